@@ -1,0 +1,66 @@
+"""How long the plus-minus loop can run, and how large its numbers can grow."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from .design import Design
+
+#: Budgets are kept in 256ths of a bit.
+UNITS_PER_BIT = 256
+
+
+@dataclass(frozen=True)
+class Budget:
+    """An iteration count in the form that hardware can run without a multiplier.
+
+    A job starts with ``UNITS_PER_BIT`` for each operand bit, plus ``slack``. Every iteration
+    spends ``cost``, and the loop stops when nothing is left.
+    """
+
+    cost: int
+    slack: int
+
+    def iterations(self, bits: int) -> int:
+        """The count for operands below ``2**bits``."""
+        return -(-(UNITS_PER_BIT * bits + self.slack) // self.cost)
+
+
+# With |a| < 2^α, |b| < 2^β and δ = α − β, every iteration lowers α or β by at least 1. Both start
+# at n + 1, since the sum of the operands may replace one, and a non-zero value keeps its own at
+# 1 or more. So one value is zero after 2n + 1 iterations.
+_POTENTIAL = Budget(cost=128, slack=128)
+
+#: The proved worst case for each (even, odd) pair of factors that has one.
+BOUNDS: Mapping[tuple[int, int], Budget] = MappingProxyType(
+    {(even, odd): _POTENTIAL for even in (2, 4, 8) for odd in (4, 8)}
+)
+
+#: Odd factor 2 has no known bound. Its loop gives up after 8n + 8 iterations, and says so.
+WATCHDOG = Budget(cost=32, slack=256)
+
+
+def budget(design: Design) -> Budget:
+    """The iterations that ``design`` allows a job."""
+    return BOUNDS[design.even, design.odd] if design.has_bound else WATCHDOG
+
+
+def value_bits(design: Design) -> int:
+    """A ``k`` such that ``|a ± b| < 2**k`` throughout the loop.
+
+    One value starts below 2^(n+1) and the other below 2^n, and the larger magnitude never grows.
+    """
+    return design.width + 2
+
+
+def coefficient_bits(design: Design) -> int:
+    """A ``k`` such that every coefficient, before its division, is below ``2**k`` in magnitude.
+
+    An iteration makes (u ± y − k·B) / 2^s with |k| ≤ 2^(s−1). For s ≥ 2, and for a lone u, that
+    keeps |u| ≤ max(B, 1), so the numerator is at most (2 + 2^(s−1))·B. With odd factor 2 the
+    magnitude may grow by B/2 in each iteration, up to the watchdog's count and the few
+    iterations that hardware runs past it.
+    """
+    largest = 1 if design.has_bound else WATCHDOG.iterations(design.width) // 2 + 8
+    multiple = max(design.even, design.odd) // 2
+    return design.width + (2 * largest + multiple - 1).bit_length()

@@ -1,0 +1,47 @@
+"""What goes into an integer engine and what comes out, field for field as on its ports."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+
+class Status(IntEnum):
+    """The verdict that comes with every result. The numbers are those on ``result_status``."""
+
+    #: The operands are coprime, and ``x`` is the inverse of ``a`` modulo ``b``.
+    OK = 0
+    #: The GCD is above 1. A full core's ``gcd``, ``x`` and ``y`` still hold.
+    NO_INVERSE = 1
+    #: Both operands are even, an inverse-only core got an even ``b``, or a width is exceeded.
+    BAD_OPERANDS = 2
+    #: The loop ran out of iterations.
+    NOT_CONVERGED = 3
+
+
+@dataclass(frozen=True)
+class Request:
+    """Two unsigned operands that fit the core's width.
+
+    ``constant_time`` asks for the worst-case count from a core that offers the choice.
+    ``operand_bits`` promises that both operands fit that many bits; 0 means the core's width.
+    """
+
+    a: int
+    b: int
+    constant_time: bool = False
+    operand_bits: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """A core's answer: ``a·x + b·y = gcd`` with ``0 ≤ x < b`` (``x = 1`` when ``b = 0``).
+
+    An inverse-only core has no ``gcd`` or ``y``, so they are ``None``. Numbers that the status
+    does not vouch for are 0. ``iterations`` counts the loop's steps until ``a`` or ``b`` was zero
+    or, in constant time, the worst-case count.
+    """
+
+    status: Status
+    gcd: int | None
+    x: int
+    y: int | None
+    iterations: int

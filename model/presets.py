@@ -1,0 +1,52 @@
+"""Named designs and named moduli."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from .design import Design
+
+_BLS12_381 = -0xD201000000010000
+_BN254 = 4965661367192848881
+
+#: The field primes of common elliptic curves.
+MODULI: Mapping[str, int] = MappingProxyType(
+    {
+        "p224": 2**224 - 2**96 + 1,
+        "bn254": 36 * _BN254**4 + 36 * _BN254**3 + 24 * _BN254**2 + 6 * _BN254 + 1,
+        "p25519": 2**255 - 19,
+        "p256": 2**256 - 2**224 + 2**192 + 2**96 - 1,
+        "secp256k1": 2**256 - 2**32 - 977,
+        "bls12-381": (_BLS12_381 - 1) ** 2 * (_BLS12_381**4 - _BLS12_381**2 + 1) // 3 + _BLS12_381,
+        "p384": 2**384 - 2**128 - 2**96 + 2**32 - 1,
+        "p448": 2**448 - 2**224 - 1,
+        "p521": 2**521 - 1,
+    }
+)
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A design and what it is for."""
+
+    design: Design
+    purpose: str
+
+
+def _inverter(name: str) -> Preset:
+    # The modulus stays a run-time operand, so the same core serves the curve's group order.
+    design = Design(width=MODULI[name].bit_length(), constant_time=True, inverse_only=True)
+    return Preset(design, f"constant-time inversion modulo {name}")
+
+
+PRESETS: Mapping[str, Preset] = MappingProxyType(
+    {
+        "pm255": Preset(
+            Design(width=255, even=2, odd=4, constant_time=True),
+            "the papers' constant-time design, with a true bound",
+        ),
+        "pm512": Preset(Design(width=512, even=8, odd=4), "the 12 nm chip's 512-bit design"),
+        "pm1024": Preset(Design(width=1024, even=8, odd=4), "the papers' design for class groups"),
+        **{name: _inverter(name) for name in MODULI},
+    }
+)

@@ -1,0 +1,1 @@
+"""A hardware generator for the large-integer extended GCD."""
