@@ -64,3 +64,13 @@ def coefficient_bits(design: Design) -> int:
     largest = 1 if design.has_bound else WATCHDOG.iterations(design.width) // 2 + 8
     multiple = max(design.even, design.odd) // 2
     return design.width + (2 * largest + multiple - 1).bit_length()
+
+
+def delta_bits(design: Design) -> int:
+    """A signed width for δ at which wrapping around cannot change a result.
+
+    Until a value is zero, −(n + 1) ≤ δ ≤ n: δ moves away from zero only while one value loses its
+    trailing zeros, from δ ≥ 0 for a and from δ < 0 for b, and a ± b has at most n + 1 of them.
+    Afterwards the zero value is even for ever, so δ is not consulted.
+    """
+    return design.width.bit_length() + 1
