@@ -1,0 +1,76 @@
+PYTHON ?= python3
+WORKERS ?= 2
+# The program that installs from conda-forge. `make setup CONDA=` takes everything from PyPI.
+CONDA ?= $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
+
+# The Python pins are in pyproject.toml.
+CONDA_PINS := verilator=5.052 yosys=0.69 iverilog=13_0
+
+BIN := .venv/bin
+EXTRAS := dev
+ifeq ($(CONDA),)
+EXTRAS := dev,verilator
+endif
+
+# Each stamp is named after all that its step depends on, so a change makes the step run again.
+checksum = $(firstword $(shell { $(1); pwd -P; } | cksum))
+VENV_STAMP := .venv/stamp-venv-$(call checksum,echo $(if $(CONDA),conda,pypi))
+PIP_STAMP := .venv/stamp-pip-$(call checksum,cat pyproject.toml)
+TOOLS_STAMP := .venv/stamp-tools-$(call checksum,echo $(CONDA_PINS))
+
+.PHONY: help setup demo lint test test-long formal bench clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
+
+setup: $(PIP_STAMP) $(TOOLS_STAMP) ## Install the pinned tools and the xgcd command into .venv
+
+demo: setup ## Generate a core, then run an inversion and a 1024-bit XGCD through the RTL
+	@mkdir -p build
+	$(BIN)/xgcd generate --preset p25519 -o build/xgcd_p25519.v
+	$(BIN)/xgcd invert --preset p25519 9 p25519
+	$(BIN)/xgcd gcd --preset pm1024 \
+	    $$($(BIN)/python -c 'print(hex(3**646))') $$($(BIN)/python -c 'print(hex(5**441))')
+
+lint: $(PIP_STAMP) ## Check style, formatting and types
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+test: setup lint ## Lint, then run the tests and benches
+	$(BIN)/pytest -n $(WORKERS)
+
+test-long: setup ## Run the slow tests that `make test` leaves out
+	$(BIN)/pytest -n $(WORKERS) -m slow
+
+formal: setup ## Run the proofs
+	$(BIN)/python -m xgcd.formal
+
+bench: setup ## Measure the figures that the manual quotes
+	$(BIN)/python benchmarks/run.py
+
+clean: ## Remove build output and caches, but keep .venv
+	rm -rf build dist .hypothesis .mypy_cache .pytest_cache .ruff_cache
+	find . -name .venv -prune -o -name __pycache__ -prune -exec rm -rf {} +
+
+$(VENV_STAMP):
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit(\
+	    "xgcd needs Python 3.11 or later: name one with make PYTHON=...")'
+	$(PYTHON) -m venv --clear .venv
+	@touch $@
+
+$(PIP_STAMP): $(VENV_STAMP)
+	@rm -f .venv/stamp-pip-*
+	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[$(EXTRAS)]'
+	@touch $@
+
+# host/tools.py looks in .venv/bin and .venv/tools/bin, so nothing needs activating.
+$(TOOLS_STAMP): $(VENV_STAMP)
+	@rm -rf .venv/stamp-tools-* .venv/tools
+ifneq ($(CONDA),)
+	$(CONDA) create --yes --quiet --prefix "$(CURDIR)/.venv/tools" \
+	    --override-channels --channel conda-forge $(CONDA_PINS)
+else
+	for name in yosys yosys-smtbmc yosys-witness; do ln -sf yowasp-$$name $(BIN)/$$name; done
+endif
+	@touch $@
