@@ -1,0 +1,83 @@
+"""The backend that needs no compiler: Amaranth's own simulator."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from amaranth.hdl import Const, Shape
+from amaranth.lib.data import Layout
+from amaranth.lib.wiring import Component
+from amaranth.sim import Simulator, SimulatorContext
+
+from .backend import Backend, no_answer
+
+_PERIOD = 10e-9
+
+
+class _Bench:
+    """A test bench that idles until it is given a request, and is advanced until it answers."""
+
+    def __init__(self, engine: Component) -> None:
+        self._engine = engine
+        self._request: Mapping[str, int] | None = None
+        self._answer: tuple[dict[str, int], int] | None = None
+        self.request_widths = {name: field.width for name, field in engine.request.payload.shape()}
+        self.simulator = Simulator(engine)
+        self.simulator.add_clock(_PERIOD)
+        self.simulator.add_testbench(self._serve)
+
+    def exchange(self, request: Mapping[str, int]) -> tuple[dict[str, int], int]:
+        self._request = request
+        while self._request is not None:
+            self.simulator.advance()
+        if self._answer is None:
+            raise no_answer(self._engine.max_cycles)
+        return self._answer
+
+    async def _serve(self, ctx: SimulatorContext) -> None:
+        ctx.set(self._engine.result.ready, 1)
+        while True:
+            if self._request is not None:
+                self._answer = await self._transact(ctx, self._request)
+                self._request = None
+            await ctx.tick()
+
+    async def _transact(
+        self, ctx: SimulatorContext, fields: Mapping[str, int]
+    ) -> tuple[dict[str, int], int] | None:
+        request, result = self._engine.request, self._engine.result
+        allowed = range(1, self._engine.max_cycles + 1)
+
+        ctx.set(request.payload, dict(fields))
+        ctx.set(request.valid, 1)
+        for _ in allowed:
+            *_, accepted = await ctx.tick().sample(request.ready)
+            if accepted:
+                break
+        else:
+            return None
+        ctx.set(request.valid, 0)
+        ctx.set(request.payload.as_value(), 0)
+
+        for cycles in allowed:
+            *_, valid, payload = await ctx.tick().sample(result.valid, result.payload.as_value())
+            if valid:
+                return _unpack(result.payload.shape(), payload), cycles
+        return None
+
+
+def _unpack(layout: Layout, bits: int) -> dict[str, int]:
+    """Each field as a plain number, even where its shape is an enumeration."""
+    return {
+        name: Const(bits >> field.offset, Shape.cast(field.shape)).value for name, field in layout
+    }
+
+
+@contextmanager
+def open_amaranth(engine: Component, waveform: Path | None) -> Iterator[Backend]:
+    """Simulate ``engine``, writing a VCD file to ``waveform`` if there is one."""
+    bench = _Bench(engine)
+    with ExitStack() as stack:
+        if waveform:
+            stack.enter_context(bench.simulator.write_vcd(str(waveform)))
+        yield bench
