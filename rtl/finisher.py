@@ -1,0 +1,147 @@
+"""From a loop's carry-save row to a binary, fully reduced result."""
+
+from amaranth.hdl import Cat, Const, Module, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from .adder import SegmentedAdder
+from .carry_save import CarrySave
+from .logic import all_set
+
+
+class _Accumulator:
+    """A signed binary register, and the statements that start and complete a sum into it."""
+
+    def __init__(self, m: Module, name: str, row: wiring.PureInterface) -> None:
+        self._row = CarrySave.at(m, name, row)
+        self._terms = CarrySave.signal(m, name, self._row.width)
+        m.submodules[f"{name}_adder"] = self._adder = SegmentedAdder(self._row.width)
+        m.d.comb += [
+            self._adder.a.eq(self._terms.sum),
+            self._adder.b.eq(self._terms.carry),
+            self._adder.carry_in.eq(self._terms.pending),
+        ]
+        self.value = self._terms.sum
+        self.negative = self.value[-1]
+
+    def load(self) -> list[object]:
+        return self._terms.eq(self._row)
+
+    def negate(self) -> list[object]:
+        return [self.value.eq(~self.value), self._terms.pending.eq(1)]
+
+    def add(self, word: Value) -> list[object]:
+        return [self._terms.carry.eq(word)]
+
+    def subtract(self, word: Value) -> list[object]:
+        complement = Cat(~word, Const(1, 1)).as_signed()
+        return [self._terms.carry.eq(complement), self._terms.pending.eq(1)]
+
+    def commit(self) -> list[object]:
+        return [self.value.eq(self._adder.sum), self._terms.carry.eq(0), self._terms.pending.eq(0)]
+
+
+class Finisher(wiring.Component):
+    """Turns a row ``±gcd = x·a + y·b`` into binary, with ``gcd ≥ 0`` and ``0 ≤ x < b``.
+
+    ``start`` reads the row. ``a`` and ``b`` must hold still from two cycles before it until the
+    result is taken, which is when ``valid`` and ``ready`` are both high.
+
+    The work is done in passes through segmented adders, each of ``pass_cycles`` whether it
+    changes anything or not. One resolves the carries, one negates the row if its value is
+    negative, and one adds (b, −a) to (x, y) if x is negative.
+
+    Args:
+        width: The operands' width.
+        inverse_only: Keep x alone. The input ``negative`` then gives the sign of the row's value,
+            and must hold still like the operands.
+        excess: With 0, the row must have −b ≤ ±x < b, and the time is fixed. Otherwise |x| may
+            reach ``excess·b``, and further passes step x down and up until it is in range.
+    """
+
+    def __init__(self, width: int, *, inverse_only: bool, excess: int = 0) -> None:
+        self.inverse_only = inverse_only
+        self.excess = excess
+        x_width = width + 1 + excess.bit_length()
+        self.pass_cycles = SegmentedAdder.latency_at(x_width) + 2
+        #: The cycles from the one with ``start`` to the first with ``valid``.
+        self.latency = range(3 * self.pass_cycles, 3 * self.pass_cycles + 1)
+        if excess:
+            self.latency = range(2 * self.pass_cycles + 2, (excess + 4) * self.pass_cycles + 3)
+
+        members = {
+            "start": In(1),
+            "b": In(width),
+            "row_x": In(CarrySave.signature(x_width)),
+            "valid": Out(1),
+            "ready": In(1),
+            "x": Out(width),
+        }
+        if inverse_only:
+            members["negative"] = In(1)
+        else:
+            members |= {
+                "a": In(width),
+                "row_gcd": In(CarrySave.signature(width + 1)),
+                "row_y": In(CarrySave.signature(width + 1)),
+                "gcd": Out(width),
+                "y": Out(width + 1),
+            }
+        super().__init__(members)
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        x = _Accumulator(m, "x", self.row_x)
+        m.d.comb += self.x.eq(x.value)
+        row, step_up, step_down = [x], x.add(self.b), x.subtract(self.b)
+        if self.inverse_only:
+            negative = self.negative
+        else:
+            gcd, y = _Accumulator(m, "gcd", self.row_gcd), _Accumulator(m, "y", self.row_y)
+            m.d.comb += [self.gcd.eq(gcd.value), self.y.eq(y.value)]
+            row += [gcd, y]
+            step_up += y.subtract(self.a)
+            step_down += y.add(self.a)
+            negative = gcd.negative
+
+        b_is_zero = all_set(m, "b_is_zero", ~self.b) if self.excess else None
+        wait = Signal(range(self.pass_cycles))
+        begin_pass = wait.eq(self.pass_cycles - 1)
+        with m.If(wait != 0):
+            m.d.sync += wait.eq(wait - 1)
+            with m.If(wait == 1):
+                m.d.sync += [number.commit() for number in row]
+
+        with m.Else(), m.FSM():
+            with m.State("IDLE"), m.If(self.start):
+                m.d.sync += [begin_pass, *(number.load() for number in row)]
+                m.next = "SIGN"
+
+            with m.State("SIGN"):
+                with m.If(negative):
+                    m.d.sync += [number.negate() for number in row]
+                m.d.sync += begin_pass
+                m.next = "DOWN" if self.excess else "UP"
+
+            if self.excess:
+                with m.State("DOWN"):
+                    with m.If(~x.negative & ~b_is_zero):
+                        m.d.sync += [begin_pass, step_down]
+                    with m.Else():
+                        m.next = "UP"
+
+            with m.State("UP"):
+                with m.If(x.negative):
+                    m.d.sync += [begin_pass, step_up]
+                if self.excess:
+                    with m.Else():
+                        m.next = "DONE"
+                else:
+                    m.d.sync += begin_pass
+                    m.next = "DONE"
+
+            with m.State("DONE"):
+                m.d.comb += self.valid.eq(1)
+                with m.If(self.ready):
+                    m.next = "IDLE"
+        return m

@@ -1,0 +1,91 @@
+"""The two streams that every integer engine has."""
+
+from dataclasses import dataclass
+
+from amaranth.hdl import Shape, signed, unsigned
+from amaranth.lib import data, stream, wiring
+from amaranth.lib.wiring import In, Out
+
+from ..model import Design, Status
+from ..model.bounds import budget
+
+
+def request_layout(design: Design) -> data.StructLayout:
+    """The payload of ``request``: the fields of :class:`xgcd.model.Request` that the core has."""
+    fields = {
+        "a": unsigned(design.width),
+        "b": unsigned(design.width),
+        "constant_time": unsigned(1),
+        "operand_bits": range(design.width + 1),
+    }
+    if not design.has_mode:
+        del fields["constant_time"]
+    return data.StructLayout(fields)
+
+
+def result_layout(design: Design) -> data.StructLayout:
+    """The payload of ``result``: the fields of :class:`xgcd.model.Result` that the core has."""
+    fields = {
+        "status": Status,
+        "gcd": unsigned(design.width),
+        "x": unsigned(design.width),
+        "y": signed(design.width + 1),
+        # Wide enough for any engine's count, so that a tighter bound changes no port.
+        "iterations": unsigned(16),
+    }
+    assert budget(design).iterations(design.width) < 1 << 16
+    if design.inverse_only:
+        del fields["gcd"], fields["y"]
+    return data.StructLayout(fields)
+
+
+class Engine(wiring.Component):
+    """An integer engine. It takes one job from ``request``, and answers it on ``result``.
+
+    Attributes:
+        design: What the engine was built for.
+        max_cycles: No job takes more cycles than this.
+    """
+
+    max_cycles: int
+
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        super().__init__(
+            {
+                "request": In(stream.Signature(request_layout(design))),
+                "result": Out(stream.Signature(result_layout(design))),
+            }
+        )
+
+    def cycles(self, iterations: int) -> range:
+        """The cycles that a job with this many iterations can take, from request to result.
+
+        They are the clock edges after the one that accepts the request, up to the first one at
+        which the result is valid. There is only one possible count unless the odd factor is 2.
+        """
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Port:
+    """A port of the generated Verilog module."""
+
+    name: str
+    width: int
+    output: bool
+    signed: bool = False
+
+
+def ports(design: Design) -> list[Port]:
+    """The Verilog ports in order: clock, reset, and each stream's handshake and fields."""
+    found = [Port("clk", 1, output=False), Port("rst", 1, output=False)]
+    for name, layout, output in (
+        ("request", request_layout(design), False),
+        ("result", result_layout(design), True),
+    ):
+        found += [Port(f"{name}_valid", 1, output), Port(f"{name}_ready", 1, not output)]
+        for field, member in layout.members.items():
+            shape = Shape.cast(member)
+            found.append(Port(f"{name}_{field}", shape.width, output, shape.signed))
+    return found

@@ -1,0 +1,43 @@
+"""Small word-wide circuits that several units share."""
+
+from collections.abc import Iterable
+from math import isqrt
+
+from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
+
+#: The cycles from the input of :func:`all_set` to its answer.
+ALL_SET_LATENCY = 2
+
+
+def wire(m: Module, name: str, value: Value, width: int | None = None) -> Signal:
+    """``value`` under a name that shows in Verilog and waveforms, cut or extended to ``width``."""
+    signal = Signal(value.shape() if width is None else width, name=name)
+    m.d.comb += signal.eq(value)
+    return signal
+
+
+def delayed(m: Module, name: str, value: Value) -> Signal:
+    """``value`` one cycle later, from a register that has no reset."""
+    signal = Signal(value.shape(), name=name, reset_less=True)
+    m.d.sync += signal.eq(value)
+    return signal
+
+
+def one_hot(choices: Iterable[tuple[Value, Value]]) -> Value:
+    """The value whose select line is high, or zero if none is. At most one may be."""
+    terms = [Mux(select, value, Const(0, value.shape())) for select, value in choices]
+    while len(terms) > 1:
+        terms = [*terms[2:], terms[0] | terms[1]]
+    return terms[0]
+
+
+def pieces(word: Value, size: int) -> list[Value]:
+    """``word`` cut into ``size`` bits at a time, lowest first. The last piece may be shorter."""
+    return [word[start : start + size] for start in range(0, len(word), size)]
+
+
+def all_set(m: Module, name: str, word: Value) -> Signal:
+    """Whether every bit of ``word`` was 1, ``ALL_SET_LATENCY`` cycles ago."""
+    bits = wire(m, f"{name}_bits", word)
+    groups = Cat(piece.all() for piece in pieces(bits, isqrt(len(bits))))
+    return delayed(m, name, delayed(m, f"{name}_groups", groups).all())

@@ -1,0 +1,56 @@
+"""Checking that a request holds operands that the core takes."""
+
+from amaranth.hdl import Cat, Const, Module, Mux
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from ..model import Design
+from .logic import ALL_SET_LATENCY, all_set, delayed, pieces
+
+_GROUP_LOG = 4
+
+
+class OperandCheck(wiring.Component):
+    """Finds the job's width and whether its operands are bad, from inputs that hold still.
+
+    ``bits`` follows after one cycle: it is ``operand_bits``, or the core's width in place of 0 or
+    of too much. ``bad`` follows after ``LATENCY`` cycles.
+    """
+
+    LATENCY = 2 + ALL_SET_LATENCY
+
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        super().__init__(
+            {
+                "a": In(design.width),
+                "b": In(design.width),
+                "operand_bits": In(range(design.width + 1)),
+                "bits": Out(range(design.width + 1)),
+                "bad": Out(1),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        width = self.design.width
+        too_many_bits = delayed(m, "too_many_bits", self.operand_bits > width)
+        in_range = (self.operand_bits != 0) & (self.operand_bits <= width)
+        m.d.sync += self.bits.eq(Mux(in_range, self.operand_bits, width))
+
+        # The places from `bits` up must be zero. Their mask is decoded in two halves: the groups
+        # that lie at or above the boundary, and the places above it in the group that it crosses.
+        groups = pieces(self.a | self.b, 1 << _GROUP_LOG)
+        group, place = self.bits[_GROUP_LOG:], self.bits[:_GROUP_LOG]
+        reached = delayed(m, "reached", Cat(group <= index for index in range(len(groups))))
+        above = delayed(m, "above", Cat(place <= index for index in range(1 << _GROUP_LOG)))
+        passed = Cat(Const(0, 1), reached)
+        clear = Cat(
+            ~Mux(passed[index], bits.any(), reached[index] & (bits & above[: len(bits)]).any())
+            for index, bits in enumerate(groups)
+        )
+        fits = all_set(m, "fits", clear)
+
+        has_odd = self.b[0] if self.design.inverse_only else self.a[0] | self.b[0]
+        m.d.comb += self.bad.eq(too_many_bits | ~fits | ~has_odd)
+        return m

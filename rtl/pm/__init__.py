@@ -1,0 +1,5 @@
+"""The plus-minus engine. :mod:`xgcd.model.pm` defines its algorithm and its letters."""
+
+from .engine import PlusMinusEngine
+
+__all__ = ["PlusMinusEngine"]
