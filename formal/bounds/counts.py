@@ -1,0 +1,93 @@
+"""From shrinking hulls to an iteration count.
+
+A run that has not converged after N iterations is at one of the few integer points, with neither
+value zero, in the hulls at that time. So we walk back from all of those, dropping every point that
+lies outside the hulls for its own time. If none is left, or none is a start, no such run exists.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from itertools import count, product
+from math import ceil
+
+from .certificate import Certificate, verify
+from .errors import Refuted, require
+
+#: (a, b, δ).
+State = tuple[int, int, int]
+
+#: The most points to consider at one time before giving up.
+_MAX_POINTS = 200_000
+_FINE = 1 << 64
+#: Widths share a walk when their scales round up to the same multiple of 1/_COARSE.
+_COARSE = 64
+
+
+def prove(certificate: Certificate, iterations: Callable[[int], int], widths: Iterable[int]) -> None:
+    """Prove that operands below 2^n converge within ``iterations(n)``, for each n in ``widths``.
+
+    Raises :class:`Refuted` with a run that takes longer, or :class:`NotProved` if the claim is
+    too close to call or too far off to follow.
+    """
+    verify(certificate)
+    dead_ends: list[tuple[Fraction, int]] = []  # A walk from this scale ends after so many steps.
+    scale, last_bits, last_limit = Fraction(1), 0, 0
+    for bits in widths:
+        limit = iterations(bits)
+        require(limit >= 0, f"the count for {bits} bits is negative")
+        # At least 2^bits · ratio^limit.
+        factor = Fraction(2) ** (bits - last_bits) * certificate.ratio ** (limit - last_limit)
+        scale, last_bits, last_limit = _round_up(scale * factor, _FINE), bits, limit
+        if not any(scale <= larger and steps <= limit for larger, steps in dead_ends):
+            coarse = _round_up(scale, _COARSE)
+            steps = _walk_back(certificate, coarse, bits, limit)
+            if steps is not None:
+                dead_ends.append((coarse, steps))
+
+
+def _walk_back(certificate: Certificate, scale: Fraction, bits: int, limit: int) -> int | None:
+    """How many steps back no point is left, or ``None`` if some last but none is a start."""
+    too_many = f"too many runs might exceed {limit} iterations at {bits} bits"
+    states = set(_unconverged(certificate, scale, too_many))
+    for steps in range(limit):
+        if not states:
+            return steps
+        require(len(states) <= _MAX_POINTS, too_many)
+        scale = _round_up(scale / certificate.ratio, _FINE)
+        earlier = (move.undo(*state) for state in states for move in certificate.loop.moves)
+        states = {state for state in earlier if state and _inside(certificate, scale, state)}
+
+    for (a, b, delta), (parity, region) in product(sorted(states), certificate.loop.starts):
+        if delta == 0 and (a % 2, b % 2) == parity and region.contains(a, b, 2**bits - 1):
+            raise Refuted(
+                f"at {bits} bits, the run from a = {a}, b = {b} takes more than {limit} iterations"
+            )
+    return None
+
+
+def _unconverged(certificate: Certificate, scale: Fraction, too_many: str) -> Iterator[State]:
+    """Every integer state in the hulls at this scale that has neither value zero."""
+    candidates = 0
+    for parity, outwards in product(certificate.loop.parities, (1, -1)):
+        for delta in count(0 if outwards > 0 else -1, outwards):
+            x, y = (int(size * scale) for size in certificate.hull(delta, parity).extent())
+            # Further out, the boxes get narrower still along one of the values.
+            if abs(delta) > certificate.edge and (y if delta > 0 else x) == 0:
+                break
+            candidates += x * y
+            require(candidates <= _MAX_POINTS, too_many)
+            for a in range(-x, x + 1) if y else ():
+                for b in range(-y, y + 1):
+                    state = a, b, delta
+                    if a and b and (a % 2, b % 2) == parity and _inside(certificate, scale, state):
+                        yield state
+
+
+def _inside(certificate: Certificate, scale: Fraction, state: State) -> bool:
+    a, b, delta = state
+    unit, factor = scale.as_integer_ratio()
+    return certificate.hull(delta, (a % 2, b % 2)).contains(a * factor, b * factor, unit)
+
+
+def _round_up(value: Fraction, denominator: int) -> Fraction:
+    return Fraction(ceil(value * denominator), denominator)
