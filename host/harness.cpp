@@ -45,6 +45,11 @@ void write(const VlWide<Words>& port) {
     for (std::size_t word = Words; word-- > 0;) std::printf("%08x", port.at(word));
 }
 
+// Left to itself, a context starts a thread for each processor.
+struct SingleThreadContext : VerilatedContext {
+    SingleThreadContext() { threads(1); }
+};
+
 class Bench {
 public:
     Bench(unsigned long max_cycles, [[maybe_unused]] const char* waveform)
@@ -129,7 +134,7 @@ private:
     }
 
     const unsigned long max_cycles_;
-    VerilatedContext context_;
+    SingleThreadContext context_;
     Vcore core_{&context_};
 #if VM_TRACE
     VerilatedVcdC trace_;

@@ -1,0 +1,5 @@
+"""The ``xgcd`` command: argument handling and printing."""
+
+from .app import main
+
+__all__ = ["main"]

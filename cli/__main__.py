@@ -1,0 +1,7 @@
+"""``python -m xgcd.cli``."""
+
+import sys
+
+from . import main
+
+sys.exit(main())

@@ -1,0 +1,80 @@
+"""The list of commands, and the exit status for each way that one can end."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from xgcd.host import CoreError, InputError, ToolError
+from xgcd.model import DesignError
+
+from . import gcd, generate, invert, presets
+from .arguments import Parser, UsageError
+from .console import say
+
+#: Each has ``add_to(commands)``, which adds its parser with a default ``run(args) -> status``.
+COMMANDS = (generate, gcd, invert, presets)
+
+BAD_INPUT = 2
+TOOL_FAILED = 3
+# What a shell reports for a program that SIGINT or SIGPIPE ended.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line ``argv``, by default the process's own, and return its exit status."""
+    try:
+        status = _dispatch(argv)
+        sys.stdout.flush()
+        return status
+    except (UsageError, DesignError, InputError) as error:
+        say(f"error: {error}")
+        return BAD_INPUT
+    except (ToolError, CoreError) as error:
+        say(f"error: {error}")
+        return TOOL_FAILED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _settle_output()
+        return PIPE_CLOSED
+    except OSError as error:
+        _settle_output()
+        where = f"{error.filename}: " if error.filename else ""
+        say(f"error: {where}{error.strerror or error}")
+        return BAD_INPUT
+
+
+def _dispatch(argv: Sequence[str] | None) -> int:
+    parser = Parser(
+        prog="xgcd", description="Generate extended-GCD hardware, and run operands through it."
+    )
+    parser.add_argument("--version", action="store_true", help="print the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
+    for command in COMMANDS:
+        command.add_to(commands)
+    args = parser.parse_args(argv)
+    if args.version:
+        print(f"xgcd {_version()}")
+        return 0
+    if args.command is None:
+        raise UsageError(f"give a command ({', '.join(commands.choices)}), or --help")
+    status: int = args.run(args)
+    return status
+
+
+def _version() -> str:
+    from importlib import metadata  # slow to import, and seldom needed
+
+    try:
+        return metadata.version("xgcd")
+    except metadata.PackageNotFoundError:
+        return "(not installed)"
+
+
+def _settle_output() -> None:
+    """Drop output that cannot be written, or Python would complain about it as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,38 @@
+"""Messages and progress, on standard error."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_REDRAW_SECONDS = 0.2
+
+
+def say(message: str) -> None:
+    """Print a line for the person, not the script, that runs the command."""
+    print(f"xgcd: {message}", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress(total: int) -> Iterator[Callable[[int], None]]:
+    """Yield a function that shows how many of ``total`` jobs are done, and wipe its line after.
+
+    It shows nothing unless standard error is a terminal. Nor does it where the results go to a
+    terminal too, since they are then their own sign of progress.
+    """
+    wanted = sys.stderr.isatty() and not sys.stdout.isatty()
+    shown = ""
+    due = time.monotonic()
+
+    def show(done: int) -> None:
+        nonlocal shown, due
+        if wanted and time.monotonic() >= due:
+            due = time.monotonic() + _REDRAW_SECONDS
+            shown = f"xgcd: {done:,} of {total:,} jobs"
+            print(f"\r{shown}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if shown:
+            print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)

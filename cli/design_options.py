@@ -1,0 +1,66 @@
+"""The options that describe a design, shared by every command that takes one."""
+
+from argparse import Namespace
+from dataclasses import fields, replace
+from typing import Any
+
+from xgcd.model import MAX_WIDTH, MIN_WIDTH, PRESETS, Design
+from xgcd.model.design import ENGINES, FACTORS
+
+from .arguments import Parser, UsageError, count
+
+# These make a preset what it is. The remaining options only leave something out of it.
+_FIXED_BY_PRESET = ("engine", "width", "even", "odd")
+
+
+def add_design_options(parser: Parser) -> None:
+    """Add an option for each field of a design. One that is not given is ``None``."""
+    group = parser.add_argument_group("design")
+    group.add_argument("--preset", metavar="NAME", help="a design from `xgcd presets`")
+    group.add_argument("--engine", choices=ENGINES, help="pm: one plus-minus iteration per clock")
+    group.add_argument(
+        "--width", type=count, metavar="N", help=f"operand bits, {MIN_WIDTH} to {MAX_WIDTH}"
+    )
+    for name, subject in (("even", "an even value"), ("odd", "the sum or difference of odd ones")):
+        group.add_argument(
+            f"--{name}",
+            type=count,
+            choices=FACTORS,
+            help=f"the largest factor that an iteration divides out of {subject}",
+        )
+    for flag, field, value, purpose in (
+        ("--constant-time", "constant_time", True, "build no early exit"),
+        ("--inverse-only", "inverse_only", True, "keep one coefficient: smaller, but gives no GCD"),
+        ("--no-late-selects", "late_selects", False, "share adders: less area, a longer period"),
+        (
+            "--no-precomputed-control",
+            "precomputed_control",
+            False,
+            "choose each branch in its own cycle: less area, a longer period",
+        ),
+    ):
+        group.add_argument(flag, dest=field, action="store_const", const=value, help=purpose)
+
+
+def given_options(args: Namespace) -> dict[str, Any]:
+    """The fields of a design that the command line sets."""
+    options = {field.name: getattr(args, field.name) for field in fields(Design)}
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def named_design(args: Namespace) -> Design | None:
+    """The design that ``--preset`` or ``--width`` names, or ``None`` without either."""
+    options = given_options(args)
+    if args.preset is None:
+        return None if args.width is None else Design(**options)
+    if args.preset.lower() not in PRESETS:
+        raise UsageError(f"there is no preset {args.preset!r}: choose from {', '.join(PRESETS)}")
+    preset = PRESETS[args.preset.lower()].design
+    for name in _FIXED_BY_PRESET:
+        fixed = getattr(preset, name)
+        if options.get(name, fixed) != fixed:
+            raise UsageError(
+                f"--{name} {options[name]} contradicts --preset {args.preset}, "
+                f"which has --{name} {fixed}"
+            )
+    return replace(preset, **options)

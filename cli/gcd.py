@@ -1,0 +1,35 @@
+"""``xgcd gcd``: extended GCDs on a simulated core."""
+
+from argparse import Namespace
+
+from xgcd.host import Core
+from xgcd.host.limits import check_gcd, check_gcd_design
+from xgcd.model import MAX_WIDTH, Design
+
+from .arguments import Commands
+from .jobs import Operation, add_job_options, run_jobs
+
+GCD = Operation(
+    operands={"a": "an integer", "b": "another"},
+    default=Design(width=MAX_WIDTH, even=8, odd=4),
+    check_design=check_gcd_design,
+    check=check_gcd,
+    method=Core.gcd,
+)
+
+
+def add_to(commands: Commands) -> None:
+    """Add this command."""
+    parser = commands.add_parser(
+        "gcd",
+        help="compute an extended GCD on a simulated core",
+        description="Find gcd(A, B), and the minimal x and y with A*x + B*y = gcd.",
+    )
+    add_job_options(parser, GCD)
+    parser.set_defaults(run=run)
+
+
+def run(args: Namespace) -> int:
+    """Run the jobs."""
+    run_jobs(args, GCD)
+    return 0

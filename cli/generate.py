@@ -1,0 +1,47 @@
+"""``xgcd generate``: write a design as Verilog."""
+
+import sys
+from argparse import Namespace
+
+from .arguments import Commands, UsageError
+from .console import say
+from .design_options import add_design_options, named_design
+from .files import check_writable, write_whole
+
+
+def add_to(commands: Commands) -> None:
+    """Add this command."""
+    parser = commands.add_parser(
+        "generate",
+        help="write a core as Verilog",
+        description="Write a core as one self-contained Verilog file.",
+        usage="%(prog)s (--preset NAME | --width N) [options] -o FILE",
+    )
+    parser.add_argument(
+        "-o", "--output", required=True, metavar="FILE", help="the file, or - for standard output"
+    )
+    parser.add_argument("--top", default="xgcd", metavar="NAME", help="the module's name (xgcd)")
+    parser.add_argument(
+        "--bus", choices=["none"], default="none", help="none: plain valid/ready streams"
+    )
+    add_design_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: Namespace) -> int:
+    """Generate the Verilog."""
+    design = named_design(args)
+    if design is None:
+        raise UsageError("say which core to generate, with --preset NAME or --width N")
+    if args.output != "-":
+        check_writable(args.output)
+
+    from xgcd.rtl import verilog  # Amaranth is slow to import
+
+    text = verilog(design, top=args.top)
+    if args.output == "-":
+        sys.stdout.write(text)
+    else:
+        write_whole(args.output, text)
+        say(f"wrote {args.output}: {design}")
+    return 0

@@ -1,0 +1,160 @@
+"""What ``gcd`` and ``invert`` share: operands in, a design to fit them, results out."""
+
+import os
+from argparse import Namespace
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from xgcd.host import Core, InputError
+from xgcd.host.batch import Batch, Row, open_batch
+from xgcd.host.limits import job_width
+from xgcd.host.numbers import parse_integer
+from xgcd.model import MAX_WIDTH, MODULI, Design
+
+from .arguments import Parser, UsageError, count
+from .console import progress, say
+from .design_options import add_design_options, given_options, named_design
+from .files import check_writable
+from .results import as_json, as_lines, as_row
+
+#: The widths that a command picks from. They are few, so that compiled simulators are reused.
+STANDARD_WIDTHS = (64, 256, 512, 1024, 2048, MAX_WIDTH)
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operation(Generic[Answer]):
+    """A kind of job.
+
+    Attributes:
+        operands: Each operand's name, which is also its batch column, and its help.
+        default: The design to use when none is named, at its widest.
+        check_design: Refuses a design that cannot do this kind of job.
+        check: Takes the operands and the bits available, and returns the bits needed.
+        method: The method of ``Core`` that does the job.
+    """
+
+    operands: Mapping[str, str]
+    default: Design
+    check_design: Callable[[Design], None] = lambda design: None
+    check: Callable[..., int]
+    method: Callable[..., Answer]
+
+
+def add_job_options(parser: Parser, operation: Operation[Answer]) -> None:
+    """Add the operands, the options for running them, and those of the design."""
+    parser.usage = f"%(prog)s [options] ({_placeholders(operation)} | --batch FILE)"
+    parser.epilog = (
+        "Numbers are decimal or 0x hex, may be negative and may contain _. These moduli have "
+        f"names: {', '.join(MODULI)}. Without --preset or --width, a design that fits is picked."
+    )
+    for name, purpose in operation.operands.items():
+        # With nargs="?" instead, an option between two operands would end them.
+        parser.add_argument(name, metavar=name.upper(), help=purpose).required = False
+    parser.add_argument(
+        "--batch",
+        metavar="FILE",
+        help=f"JSON Lines or CSV with the columns {','.join(operation.operands)}; - is stdin",
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object per job")
+    parser.add_argument(
+        "--mode", choices=["constant", "variable"], help="for a core that chooses per request"
+    )
+    parser.add_argument(
+        "--operand-bits", type=count, metavar="N", help="run a job narrower than the core"
+    )
+    parser.add_argument("--trace", metavar="FILE", help="write waveforms, as VCD")
+    parser.add_argument(
+        "--simulator",
+        choices=["auto", "verilator", "amaranth"],
+        default="auto",
+        help="auto: Verilator if it is installed, or else Amaranth's own",
+    )
+    add_design_options(parser)
+
+
+def run_jobs(args: Namespace, operation: Operation[Answer]) -> Answer | None:
+    """Check every job, then run and print each. Returns the answer, unless it was a batch."""
+    named = named_design(args)
+    design = named or _default_design(args, operation)
+    operation.check_design(design)
+    if args.mode == "variable" and design.constant_time:
+        raise UsageError("--mode variable contradicts a constant-time design")
+    options = {"constant_time": args.mode == "constant", "operand_bits": args.operand_bits}
+    available = job_width(design, **options)
+    if args.trace is not None:
+        _check_trace(args.trace, args.batch)
+
+    needed = args.operand_bits or 0
+
+    def check(*operands: int) -> None:
+        nonlocal needed
+        needed = max(needed, operation.check(*operands, available))
+
+    with ExitStack() as stack:
+        jobs: Batch | list[Row]
+        if args.batch is None:
+            jobs = [_operands(args, operation)]
+            check(*jobs[0])
+        elif any(getattr(args, name) is not None for name in operation.operands):
+            raise UsageError(f"give either {_placeholders(operation)} or --batch FILE, not both")
+        else:
+            jobs = stack.enter_context(open_batch(args.batch, list(operation.operands), check))
+        if not jobs:
+            say("the batch has no jobs")
+            return None
+        if named is None:
+            design = replace(design, width=next(w for w in STANDARD_WIDTHS if w >= needed))
+            say(f"using the {design}")
+
+        core = stack.enter_context(
+            Core(design, simulator=args.simulator, trace=args.trace, notify=say)
+        )
+        if args.batch is None:
+            answer = operation.method(core, *next(iter(jobs)), **options)
+            print(as_json(vars(answer)) if args.json else as_lines(vars(answer)))
+            return answer
+
+        show = stack.enter_context(progress(len(jobs)))
+        for done, operands in enumerate(jobs):
+            show(done)
+            fields = vars(operation.method(core, *operands, **options))
+            if done == 0 and not args.json:
+                print(",".join(fields))
+            print(as_json(fields) if args.json else as_row(fields))
+        return None
+
+
+def _default_design(args: Namespace, operation: Operation[Answer]) -> Design:
+    """The operation's own design, changed by whichever options are given."""
+    options = given_options(args)
+    if args.mode == "variable" or args.odd == 2:
+        options.setdefault("constant_time", False)
+    return replace(operation.default, **options)
+
+
+def _operands(args: Namespace, operation: Operation[Answer]) -> Row:
+    values = []
+    for name in operation.operands:
+        if getattr(args, name) is None:
+            raise UsageError(f"give the operands {_placeholders(operation)}, or --batch FILE")
+        try:
+            values.append(parse_integer(getattr(args, name)))
+        except InputError as error:
+            raise InputError(f"{name} = {error}") from None
+    return tuple(values)
+
+
+def _check_trace(trace: str, batch: str | None) -> None:
+    if trace == "-":
+        raise UsageError("--trace needs a file: standard output carries the results")
+    check_writable(trace)
+    if batch is not None and os.path.realpath(trace) == os.path.realpath(batch):
+        raise UsageError(f"--trace {trace} would overwrite the batch file")
+
+
+def _placeholders(operation: Operation[Answer]) -> str:
+    return " ".join(operation.operands).upper()

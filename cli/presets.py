@@ -1,0 +1,38 @@
+"""``xgcd presets``: list the named designs."""
+
+import json
+from argparse import Namespace
+from dataclasses import asdict
+
+from xgcd.model import PRESETS
+
+from .arguments import Commands
+
+
+def add_to(commands: Commands) -> None:
+    """Add this command."""
+    parser = commands.add_parser(
+        "presets", help="list the named designs", description="List the designs for --preset."
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object per preset")
+    parser.set_defaults(run=run)
+
+
+def run(args: Namespace) -> int:
+    """Print the presets."""
+    if args.json:
+        for name, preset in PRESETS.items():
+            print(json.dumps({"name": name, **asdict(preset.design), "purpose": preset.purpose}))
+        return 0
+
+    table = [("name", "width", "factors", "time", "outputs", "purpose")]
+    for name, preset in PRESETS.items():
+        design = preset.design
+        factors = f"({design.even}, {design.odd})"
+        time = "constant" if design.constant_time else "either" if design.has_mode else "variable"
+        outputs = "inverse" if design.inverse_only else "gcd, x, y"
+        table.append((name, str(design.width), factors, time, outputs, preset.purpose))
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    return 0

@@ -1,0 +1,221 @@
+"""Batch files: JSON Lines or CSV, as editors, shells and spreadsheets save them.
+
+The format is told from the content, not the name. Whatever could be read in two ways is refused,
+with its line.
+"""
+
+import codecs
+import csv
+import io
+import json
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from typing import IO
+
+from .numbers import InputError, parse_integer, quote
+
+#: The longest line, in characters.
+MAX_LINE = 1 << 20
+#: How many lines of text may come before the header or the first object.
+MAX_TITLE_LINES = 20
+
+_DELIMITERS = ",;\t| "
+_ENCODINGS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# Byte-order marks turn up in mid-file when files are joined, and DOS tools end a file with ^Z.
+_INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
+# Two ways to stop a spreadsheet from rounding a long number: ="123" and '123.
+_KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(.*?)'?""")
+# A line with two numbers in a row at its start, or the end of an object, is data and not a title.
+_DATA = re.compile(r"""[\s"]*[+-]?[0-9]\w*"?[,;|\s]+"?[+-]?[0-9]|.*"\s*:.*\}""")
+
+Row = tuple[int, ...]
+
+
+class Batch:
+    """Rows that have been read and checked. They wait on disk, so any number of them fits."""
+
+    def __init__(self, spool: IO[str], rows: Iterable[Row]) -> None:
+        self._spool = spool
+        self._count = 0
+        for row in rows:
+            spool.write(" ".join(map(hex, row)) + "\n")
+            self._count += 1
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Row]:
+        self._spool.seek(0)
+        return (tuple(int(word, 16) for word in line.split()) for line in self._spool)
+
+
+@contextmanager
+def open_batch(
+    path: str, columns: Sequence[str], check: Callable[..., object] = lambda *row: None
+) -> Iterator[Batch]:
+    """Read the integers in ``columns`` of the whole file at ``path`` (``-`` is standard input).
+
+    ``check`` is called with each row's values, and may raise :class:`InputError` to refuse them.
+
+    Raises:
+        InputError: The file cannot be read or a row is refused. It names the file and the line.
+    """
+    with tempfile.TemporaryFile("w+", encoding="ascii") as spool:
+        yield Batch(spool, _rows(path, columns, check))
+
+
+def _rows(path: str, columns: Sequence[str], check: Callable[..., object]) -> Iterator[Row]:
+    name = "standard input" if path == "-" else path
+    reader = _Reader(columns)
+    try:
+        with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
+            for cells in reader.records(file):
+                row = tuple(map(_integer, columns, cells))
+                check(*row)
+                yield row
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{name}, line {reader.line}: {error}") from None
+
+
+def _integer(column: str, cell: str) -> int:
+    cell = cell.strip()
+    if wrapped := _KEPT_AS_TEXT.fullmatch(cell):
+        cell = wrapped[1] or wrapped[2] or ""
+    if not cell:
+        raise InputError(f"{column} is empty")
+    try:
+        return parse_integer(cell)
+    except InputError as error:
+        raise InputError(f"{column} = {error}") from None
+
+
+class _Reader:
+    """Finds the text of the wanted columns in each record. ``line`` is where a fault lies."""
+
+    def __init__(self, columns: Sequence[str]) -> None:
+        self.columns = columns
+        self.line = 1
+
+    def records(self, file: io.BufferedReader) -> Iterator[list[str]]:
+        lines = self._lines(file)
+        delimiters = _DELIMITERS
+        titles: list[tuple[int, str]] = []
+        for line in lines:
+            text = line.strip()
+            if text.startswith("{"):
+                return self._objects(chain([line], lines))
+            if re.match(r"\[\s*(\{|$)", text):
+                raise InputError("this is a JSON array: write one object on each line instead")
+            if declared := re.match(r'"?sep=(.)', line, re.IGNORECASE):
+                delimiters = declared[1] + _DELIMITERS
+            elif header := self._header(line, delimiters):
+                return self._table(lines, *header)
+            elif text.strip(_DELIMITERS + '"'):
+                titles.append((self.line, text))
+                if _DATA.match(text) or len(titles) > MAX_TITLE_LINES:
+                    break
+        if not titles:
+            return iter(())
+        self.line, first = titles[0]
+        raise InputError(
+            f"expected a CSV header or a JSON object with {' and '.join(self.columns)}, "
+            f"not {quote(first)}"
+        )
+
+    def _lines(self, file: io.BufferedReader) -> Iterator[str]:
+        # Operands are ASCII, so a byte of some other code page can only spoil an ignored column.
+        with io.TextIOWrapper(file, _encoding(file.peek(4)), errors="replace") as text:
+            for self.line, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
+                if len(line) > MAX_LINE:
+                    raise InputError(f"the line has more than {MAX_LINE} characters")
+                yield line if line.isascii() and "\x1a" not in line else _INVISIBLE.sub("", line)
+
+    def _header(self, line: str, delimiters: str) -> tuple[str, list[str]] | None:
+        """The delimiter and the column names, if ``line`` names every wanted column."""
+        for delimiter in delimiters:
+            try:
+                names = _names(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
+            except (csv.Error, ValueError):
+                continue
+            # Split at spaces, a title such as "Values of a and b" would pass for a header.
+            exact = delimiter != " " or sorted(filter(None, names)) == sorted(self.columns)
+            if exact and set(self.columns) <= set(names):
+                return delimiter, names
+        return None
+
+    def _table(self, lines: Iterator[str], delimiter: str, names: list[str]) -> Iterator[list[str]]:
+        places = self._places(names)
+        named = max(place for place, name in enumerate(names) if name) + 1
+        table = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+        start = self.line + 1
+        try:
+            for cells in table:
+                if "".join(cells).strip() and _names(cells) != names:
+                    # An unquoted 1,000 would otherwise be read as two operands.
+                    if "".join(cells[named:]).strip():
+                        raise InputError(
+                            f"the row has {len(cells)} cells, but the header names only {named}"
+                        )
+                    yield [cells[place] if place < len(cells) else "" for place in places]
+                start = self.line + 1
+        except csv.Error as error:
+            self.line = start
+            raise InputError(f"not valid CSV ({error}): check the quotes") from None
+
+    def _objects(self, lines: Iterator[str]) -> Iterator[list[str]]:
+        # Numbers stay text, so that none is rounded. Objects become tuples, which keep every key.
+        decoder = json.JSONDecoder(
+            parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=tuple
+        )
+        for line in filter(None, map(str.strip, lines)):
+            try:
+                pairs = decoder.decode(line.removesuffix(","))
+            except json.JSONDecodeError as error:
+                raise InputError(
+                    f"expected one JSON object on each line ({error.msg}: column {error.colno})"
+                ) from None
+            except RecursionError:
+                raise InputError("the JSON is nested too deeply") from None
+            if not isinstance(pairs, tuple):
+                raise InputError(f"expected a JSON object, not {quote(line)}")
+            cells = [pairs[place][1] for place in self._places(_names(key for key, _ in pairs))]
+            for column, cell in zip(self.columns, cells, strict=True):
+                if not isinstance(cell, str):
+                    shown = "a list or object" if isinstance(cell, list | tuple) else json.dumps(cell)
+                    raise InputError(f"{column} is {shown}, not an integer")
+            yield cells
+
+    def _places(self, names: list[str]) -> list[int]:
+        for column in self.columns:
+            if column not in names:
+                raise InputError(f"{column} is missing")
+            if names.count(column) > 1:
+                raise InputError(f"{column} is given more than once")
+        return [names.index(column) for column in self.columns]
+
+
+def _names(cells: Iterable[str]) -> list[str]:
+    return [cell.strip().lower() for cell in cells]
+
+
+def _encoding(start: bytes) -> str:
+    """The encoding of a file that begins with ``start``."""
+    if start.startswith(_WORKBOOKS):
+        raise InputError("this is a workbook or an archive: save the sheet as CSV")
+    for mark, encoding in _ENCODINGS:
+        if start.startswith(mark):
+            return encoding
+    # UTF-16 without a mark gives itself away by the zero half of its first character.
+    return {0: "utf-16-be", 1: "utf-16-le"}.get(start.find(0, 0, 2), "utf-8")

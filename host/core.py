@@ -1,0 +1,178 @@
+"""GCDs and inverses of any integers, from a simulated core.
+
+A core takes two unsigned operands, of which at least one is odd. This module brings every other job
+into that form. Each job is exactly one request, even where the answer is plain without one, so that
+in constant time all jobs take the same number of cycles.
+"""
+
+import operator
+import os
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from xgcd.model import Design, Request, Status
+from xgcd.model.bezout import minimal_pair
+
+from .limits import check_gcd, check_gcd_design, check_invert, job_width
+from .simulator import Run, open_simulator
+
+
+class CoreError(RuntimeError):
+    """The core flagged its result, or gave one that does not check out."""
+
+
+@dataclass(frozen=True)
+class Bezout:
+    """``a·x + b·y = gcd``, with ``gcd ≥ 0`` and the minimal ``x`` and ``y`` of ``mpz_gcdext``.
+
+    ``cycles`` counts clocks from request to result, and ``iterations`` the steps of the loop.
+    """
+
+    gcd: int
+    x: int
+    y: int
+    cycles: int
+    iterations: int
+
+
+@dataclass(frozen=True)
+class Inversion:
+    """The inverse in [0, m), or ``None`` if there is none. The counts are as in :class:`Bezout`."""
+
+    inverse: int | None
+    cycles: int
+    iterations: int
+
+
+def _to_stderr(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+class Core:
+    """A design running in a simulator. Use it in a ``with`` statement, or call :meth:`close`.
+
+    Args:
+        design: The core to simulate.
+        simulator: ``"verilator"``, ``"amaranth"``, or ``"auto"`` for Verilator where installed.
+        trace: A file to write waveforms to.
+        notify: Gets a line of text when a build starts or the slower simulator stands in.
+
+    Raises:
+        ToolError: The simulator could not be built or started.
+    """
+
+    def __init__(
+        self,
+        design: Design,
+        *,
+        simulator: str = "auto",
+        trace: str | os.PathLike[str] | None = None,
+        notify: Callable[[str], None] = _to_stderr,
+    ) -> None:
+        self._design = design
+        self._closed = False
+        self._resources = ExitStack()
+        self._simulator = self._resources.enter_context(
+            open_simulator(
+                design,
+                trace=None if trace is None else Path(trace),
+                backend=simulator,
+                notify=notify,
+            )
+        )
+
+    @property
+    def design(self) -> Design:
+        """The design being simulated."""
+        return self._design
+
+    @property
+    def simulator(self) -> str:
+        """The simulator in use: ``"verilator"`` or ``"amaranth"``."""
+        return self._simulator.backend
+
+    def gcd(
+        self, a: int, b: int, *, constant_time: bool = False, operand_bits: int | None = None
+    ) -> Bezout:
+        """The extended GCD of any two integers whose magnitudes fit.
+
+        ``constant_time`` asks for the worst-case count, which a constant-time core always runs.
+        ``operand_bits`` narrows the job from the core's width, which shortens that count.
+
+        Raises:
+            InputError: An operand is too wide, or the design does not offer what is asked.
+            CoreError: The core did not vouch for its result.
+        """
+        a, b = operator.index(a), operator.index(b)
+        check_gcd_design(self._design)
+        bits = job_width(self._design, constant_time=constant_time, operand_bits=operand_bits)
+        check_gcd(a, b, bits)
+
+        # (|a|, |b|) = scale · (first, second), where first or second is odd.
+        scale = (a | b) & -(a | b)
+        first, second = (abs(a) // scale, abs(b) // scale) if scale else (0, 1)
+        run = self._run(Request(first, second, constant_time, operand_bits or 0))
+        gcd, x, y = run.result.gcd, run.result.x, run.result.y
+        # A common divisor that is also a combination of the operands is the greatest.
+        if not gcd or y is None or first % gcd or second % gcd or first * x + second * y != gcd:
+            raise CoreError(f"the core's GCD of {first:#x} and {second:#x} does not check out")
+
+        x, y = minimal_pair(a, b, scale * gcd, -x if a < 0 else x)
+        return Bezout(scale * gcd, x, y, run.cycles, run.result.iterations)
+
+    def invert(
+        self, x: int, m: int, *, constant_time: bool = False, operand_bits: int | None = None
+    ) -> Inversion:
+        """The inverse of ``x`` modulo any ``m ≥ 1`` that fits. ``x`` may have up to 8192 bits.
+
+        The options and errors are those of :meth:`gcd`.
+        """
+        x, m = operator.index(x), operator.index(m)
+        bits = job_width(self._design, constant_time=constant_time, operand_bits=operand_bits)
+        check_invert(x, m, bits)
+        if not 0 <= x < 1 << bits:
+            x %= m
+
+        # Two even numbers have no inverse. The core runs all the same, on an odd stand-in.
+        both_even = (x | m) % 2 == 0
+        x += both_even
+        # An inverse-only core needs an odd modulus, so for an even one it inverts m modulo x.
+        swapped = self._design.inverse_only and m % 2 == 0
+        first, second = (m, x) if swapped else (x, m)
+        run = self._run(Request(first, second, constant_time, operand_bits or 0))
+        if both_even or run.result.status is Status.NO_INVERSE:
+            return Inversion(None, run.cycles, run.result.iterations)
+
+        inverse = run.result.x
+        if inverse >= second or (first * inverse - 1) % second:
+            raise CoreError(
+                f"the core's inverse of {first:#x} modulo {second:#x} does not check out"
+            )
+        if swapped:
+            inverse = (1 + m * (x - inverse)) // x % m
+        return Inversion(inverse, run.cycles, run.result.iterations)
+
+    def _run(self, request: Request) -> Run:
+        if self._closed:
+            raise ValueError("the core is closed")
+        run = self._simulator.run(request)
+        if run.result.status not in (Status.OK, Status.NO_INVERSE):
+            raise CoreError(
+                f"the core reported {run.result.status.name} for {request.a:#x} and {request.b:#x}"
+            )
+        return run
+
+    def close(self) -> None:
+        """Stop the simulator and finish the trace."""
+        self._closed = True
+        self._resources.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

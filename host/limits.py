@@ -1,0 +1,51 @@
+"""Which jobs a design takes. Nothing here needs a simulator, so a refusal comes at once."""
+
+from xgcd.model import Design
+
+from .numbers import MAX_BITS, InputError, abridge
+
+
+def job_width(design: Design, *, constant_time: bool, operand_bits: int | None) -> int:
+    """The bits that each operand may have in a request with these options."""
+    if constant_time and not design.has_bound:
+        raise InputError(
+            "constant time needs odd factor 4 or 8: no iteration bound is known for factor 2"
+        )
+    if operand_bits is None:
+        return design.width
+    if type(operand_bits) is not int or not 1 <= operand_bits <= design.width:
+        raise InputError(
+            f"the operand width must be from 1 to {design.width} bits, not {operand_bits!r}"
+        )
+    return operand_bits
+
+
+def check_gcd_design(design: Design) -> None:
+    """Refuse a design that has no GCD among its outputs."""
+    if design.inverse_only:
+        raise InputError("an inverse-only core gives no GCD: choose one with both coefficients")
+
+
+def check_gcd(a: int, b: int, bits: int) -> int:
+    """The width that ``gcd(a, b)`` needs, which must not be above ``bits``."""
+    return max(_length("a", a, bits), _length("b", b, bits))
+
+
+def check_invert(x: int, m: int, bits: int) -> int:
+    """The width that ``invert(x, m)`` needs, which must not be above ``bits``."""
+    _length("x", x, MAX_BITS)
+    needed = _length("m", m, bits)
+    if m < 1:
+        raise InputError(f"the modulus must be at least 1, not {_show(m)}")
+    return needed
+
+
+def _length(name: str, value: int, limit: int) -> int:
+    length = value.bit_length()
+    if length > limit:
+        raise InputError(f"{name} = {_show(value)} has {length} bits, but only {limit} fit")
+    return length
+
+
+def _show(value: int) -> str:
+    return str(value) if value.bit_length() <= 64 else abridge(hex(value))

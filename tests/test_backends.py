@@ -1,0 +1,198 @@
+"""Both backends against a toy core, whose answers and timing are plain to see."""
+
+import os
+import signal
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pytest
+from amaranth.back import verilog
+from amaranth.hdl import Module, Mux, Signal, signed
+from amaranth.lib import data, stream, wiring
+
+from xgcd.host.netlist import TOP, Field, Netlist
+from xgcd.host.sim_amaranth import open_amaranth
+from xgcd.host.sim_verilator import open_verilator
+from xgcd.host.tools import ToolError, find_tool
+from xgcd.host.verilate import verilate
+
+# Verilator stores ports differently up to 8, 16, 32 and 64 bits, and beyond.
+WIDTHS = (1, 8, 9, 32, 33, 64, 65, 96, 4097)
+MAX_CYCLES = 20
+REQUEST = (Field("delay", 8), Field("rest", 8), *(Field(f"in{w}", w) for w in WIDTHS))
+RESULT = (
+    *(Field(f"unsigned{w}", w) for w in WIDTHS),
+    *(Field(f"signed{w}", w, signed=True) for w in WIDTHS),
+)
+
+needs_verilator = pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
+
+
+def layout(fields):
+    return data.StructLayout({f.name: signed(f.width) if f.signed else f.width for f in fields})
+
+
+class Echo(wiring.Component):
+    """Returns its inputs after ``delay`` idle cycles, then takes no request for ``rest`` more."""
+
+    request: wiring.In(stream.Signature(layout(REQUEST)))
+    result: wiring.Out(stream.Signature(layout(RESULT)))
+    max_cycles = MAX_CYCLES
+
+    def elaborate(self, platform):
+        m = Module()
+        request, result = self.request, self.result
+        busy, delay, rest = Signal(), Signal(8), Signal(8)
+        m.d.comb += request.ready.eq(~busy & (rest == 0))
+        m.d.comb += result.valid.eq(busy & (delay == 0))
+        with m.If(request.ready & request.valid):
+            m.d.sync += [busy.eq(1), delay.eq(request.p.delay), rest.eq(request.p.rest)]
+            for w in WIDTHS:
+                m.d.sync += result.p[f"unsigned{w}"].eq(request.p[f"in{w}"])
+                m.d.sync += result.p[f"signed{w}"].eq(request.p[f"in{w}"])
+        with m.Elif(result.valid):
+            m.d.sync += busy.eq(~result.ready)
+        with m.Elif(busy):
+            m.d.sync += delay.eq(delay - 1)
+        with m.Else():
+            m.d.sync += rest.eq(Mux(rest, rest - 1, 0))
+        return m
+
+
+@cache
+def echo_netlist():
+    m = Module()
+    m.submodules.echo = echo = Echo()
+    ports = []
+    for prefix, bundle, fields in (
+        ("request", echo.request, REQUEST),
+        ("result", echo.result, RESULT),
+    ):
+        pins = {"valid": bundle.valid, "ready": bundle.ready}
+        for name, pin in (pins | {f.name: bundle.p[f.name] for f in fields}).items():
+            port = Signal(pin.shape(), name=f"{prefix}_{name}")
+            is_input = (prefix == "request") != (name == "ready")
+            m.d.comb += pin.eq(port) if is_input else port.eq(pin)
+            ports.append(port)
+    text = verilog.convert(m, name=TOP, ports=ports, emit_src=False)
+    return Netlist(
+        title="echo", verilog=text, request=REQUEST, result=RESULT, max_cycles=MAX_CYCLES
+    )
+
+
+def ignore(message):
+    pass
+
+
+@pytest.fixture(params=[pytest.param("verilator", marks=needs_verilator), "amaranth"])
+def open_echo(request):
+    if request.param == "verilator":
+        return lambda waveform=None: open_verilator(echo_netlist(), waveform, ignore)
+    return lambda waveform=None: open_amaranth(Echo(), waveform)
+
+
+def fields(value=lambda width: 0, delay=0, rest=0):
+    return {"delay": delay, "rest": rest, **{f"in{w}": value(w) for w in WIDTHS}}
+
+
+def test_fields_of_every_size_keep_their_value_and_sign(open_echo):
+    patterns = [
+        lambda w: 2**w - 1,
+        lambda w: 0,
+        lambda w: 1,
+        lambda w: 2 ** (w - 1),
+        lambda w: 2 ** (w - 1) - 1,
+        lambda w: 3**5000 % 2**w,
+    ]
+    with open_echo() as core:
+        assert core.request_widths == {field.name: field.width for field in REQUEST}
+        for pattern in patterns:
+            answer, _ = core.exchange(fields(pattern))
+            for w in WIDTHS:
+                assert answer[f"unsigned{w}"] == pattern(w)
+                assert answer[f"signed{w}"] == (pattern(w) + 2 ** (w - 1)) % 2**w - 2 ** (w - 1)
+
+
+def test_cycles_run_from_acceptance_to_the_first_edge_with_a_result(open_echo):
+    with open_echo() as core:
+        for delay, rest in [(0, 0), (1, 7), (5, 0), (MAX_CYCLES - 1, 3), (0, 0)]:
+            assert core.exchange(fields(delay=delay, rest=rest))[1] == delay + 1
+
+
+def test_a_result_one_cycle_late_is_an_error(open_echo):
+    with pytest.raises(ToolError, match=f"within its bound of {MAX_CYCLES} cycles"):
+        with open_echo() as core:
+            core.exchange(fields(delay=MAX_CYCLES))
+
+
+def test_a_core_that_takes_no_request_is_an_error(open_echo):
+    with open_echo() as core:
+        core.exchange(fields(rest=255))
+        with pytest.raises(ToolError, match="did not answer"):
+            core.exchange(fields())
+
+
+def test_the_waveform_holds_the_widest_signals(open_echo, tmp_path):
+    value = 3**5000 % 2**4096 + 2**4096
+    with open_echo(tmp_path / "echo.vcd") as core:
+        core.exchange(fields(lambda w: value % 2**w))
+    waveform = (tmp_path / "echo.vcd").read_text()
+    assert "$enddefinitions" in waveform
+    assert f"b{value:b} " in waveform
+
+
+@contextmanager
+def failure_with_log(message):
+    with pytest.raises(ToolError, match=message) as failure:
+        yield
+    failure.value.log.unlink()
+
+
+@needs_verilator
+def test_a_killed_harness_is_an_error():
+    with open_verilator(echo_netlist(), None, ignore) as core:
+        core.exchange(fields())
+        os.kill(core._process.pid, signal.SIGKILL)
+        with failure_with_log("killed by signal 9"):
+            core.exchange(fields())
+
+
+@needs_verilator
+def test_a_harness_killed_before_its_waveform_is_complete_is_an_error(tmp_path):
+    with failure_with_log("killed by signal 9"):
+        with open_verilator(echo_netlist(), tmp_path / "echo.vcd", ignore) as core:
+            core.exchange(fields())
+            os.kill(core._process.pid, signal.SIGKILL)
+
+
+@needs_verilator
+def test_a_failed_build_names_a_log_that_gives_the_cause():
+    broken = replace(echo_netlist(), verilog=f"module {TOP}; nonsense endmodule\n")
+    with pytest.raises(ToolError, match="cannot build the simulator: verilator") as failure:
+        verilate(broken, trace=False, notify=ignore)
+    assert "syntax error" in failure.value.log.read_text()
+    assert str(failure.value.log) in str(failure.value)
+
+
+@needs_verilator
+def test_only_a_build_is_announced_and_any_cache_path_serves(tmp_path, monkeypatch):
+    monkeypatch.setenv("XGCD_CACHE", str(tmp_path / "a b#$c"))
+    messages = []
+    for _ in range(2):
+        with open_verilator(echo_netlist(), None, messages.append) as core:
+            assert core.exchange(fields(delay=2))[1] == 3
+        assert len(messages) == 1
+    assert "building" in messages[0]
+    assert Path(os.environ["XGCD_CACHE"]).is_dir()
+
+
+@needs_verilator
+def test_a_verilator_that_does_not_run_is_an_error(tmp_path, monkeypatch):
+    broken = tmp_path / "verilator"
+    broken.write_text("#!/bin/sh\nexit 1\n")
+    broken.chmod(0o755)
+    monkeypatch.setattr("xgcd.host.verilate.find_tool", lambda name: broken)
+    with pytest.raises(ToolError, match="Verilator does not run"):
+        verilate(echo_netlist(), trace=False, notify=ignore)

@@ -1,0 +1,77 @@
+"""Designs, presets and named moduli."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+import gmpy2
+import pytest
+
+from xgcd.model import MODULI, PRESETS, Design, DesignError
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"width": 7}, "from 8 to 4096 bits, not 7"),
+        ({"width": 4097}, "from 8 to 4096 bits, not 4097"),
+        ({"width": 64.0}, "not 64.0"),
+        ({"width": "64"}, "not '64'"),
+        ({"engine": "euclid"}, "not 'euclid'"),
+        ({"even": 16}, "even factor must be 2, 4 or 8, not 16"),
+        ({"odd": 3}, "odd factor must be 2, 4 or 8, not 3"),
+        ({"odd": 4.0}, "not 4.0"),
+        ({"inverse_only": "no"}, "inverse_only must be True or False"),
+        ({"odd": 2, "constant_time": True}, "no iteration bound"),
+    ],
+)
+def test_bad_options_are_refused_by_name(options: dict[str, Any], message: str) -> None:
+    with pytest.raises(DesignError, match=message):
+        Design(**{"width": 64, **options})
+
+
+def test_the_ends_of_the_width_range_are_allowed() -> None:
+    assert [Design(width=width).width for width in (8, 4096)] == [8, 4096]
+
+
+def test_requests_choose_the_mode_only_where_both_exist() -> None:
+    assert Design(width=8).has_mode
+    assert not Design(width=8, odd=2).has_mode
+    assert not Design(width=8, constant_time=True).has_mode
+
+
+def test_the_description_shows_every_option() -> None:
+    base = Design(width=8)
+    changes: list[dict[str, Any]] = [{"width": 9}, {"even": 8}, {"odd": 8}]
+    changes += [{f.name: not f.default} for f in fields(Design) if isinstance(f.default, bool)]
+    descriptions = {str(base), *(str(replace(base, **change)) for change in changes)}
+    assert len(descriptions) == len(changes) + 1
+
+
+def test_the_papers_designs_are_presets() -> None:
+    assert PRESETS["pm255"].design == Design(width=255, even=2, odd=4, constant_time=True)
+    assert PRESETS["pm512"].design == Design(width=512, even=8, odd=4)
+    assert PRESETS["pm1024"].design == Design(width=1024, even=8, odd=4)
+
+
+@pytest.mark.parametrize(
+    ("name", "bits"),
+    {
+        "p224": 224,
+        "bn254": 254,
+        "p25519": 255,
+        "p256": 256,
+        "secp256k1": 256,
+        "bls12-381": 381,
+        "p384": 384,
+        "p448": 448,
+        "p521": 521,
+    }.items(),
+)
+def test_each_curve_has_a_modulus_and_an_inverter(name: str, bits: int) -> None:
+    assert MODULI[name].bit_length() == bits
+    assert PRESETS[name].design == Design(width=bits, constant_time=True, inverse_only=True)
+
+
+@pytest.mark.parametrize("name", MODULI)
+def test_named_moduli_are_prime(name: str) -> None:
+    assert gmpy2.is_prime(MODULI[name])

@@ -1,0 +1,66 @@
+"""Every row of the public test vectors, through the simulated RTL."""
+
+from collections.abc import Callable
+from typing import Any
+
+import gmpy2
+
+from xgcd.host import Core
+from xgcd.model import PRESETS, Design
+
+Vectors = Callable[[str], list[dict[str, Any]]]
+
+# Wide simulators are slow to compile, so the tests share as few as they can.
+WIDE = Design(width=1536, even=8, odd=4)
+P256 = PRESETS["p256"].design
+SLOW_INPUT_DESIGNS = {
+    (2, 4): PRESETS["pm255"].design,
+    (4, 4): P256,
+    (2, 8): Design(width=255, even=2, odd=8, inverse_only=True),
+    (4, 8): Design(width=255, even=4, odd=8, inverse_only=True),
+}
+
+
+def test_gcd(vectors: Vectors) -> None:
+    rows = vectors("gcd.jsonl")
+    assert rows
+    with Core(WIDE) as core:
+        for row in rows:
+            a, b = int(row["a"], 0), int(row["b"], 0)
+            answer = core.gcd(a, b)
+            assert (answer.gcd, answer.x, answer.y) == gmpy2.gcdext(a, b), row
+            for key in row.keys() & {"gcd", "x", "y"}:
+                assert getattr(answer, key) == int(row[key], 0), row
+
+
+def test_modinv(vectors: Vectors) -> None:
+    rows = vectors("modinv.jsonl")
+    assert rows
+    cycles = set()
+    with Core(WIDE) as wide, Core(P256) as inverter:
+        for row in rows:
+            x, m = int(row["x"], 0), int(row["m"], 0)
+            expected = None if row["inverse"] is None else int(row["inverse"], 0)
+            assert wide.invert(x, m).inverse == expected, row
+            if m.bit_length() <= P256.width:
+                answer = inverter.invert(x, m)
+                assert answer.inverse == expected, row
+                cycles.add(answer.cycles)
+    assert len(cycles) == 1
+
+
+def test_slow_inputs_take_no_longer_in_constant_time(vectors: Vectors) -> None:
+    rows = vectors("slow-inputs.jsonl")
+    assert {(row["even"], row["odd"]) for row in rows} == set(SLOW_INPUT_DESIGNS)
+    for factors, design in SLOW_INPUT_DESIGNS.items():
+        with Core(design) as core:
+            easy = core.invert(1, 1, constant_time=True, operand_bits=255)
+            for row in rows:
+                a, b = int(row["a"], 0), int(row["b"], 0)
+                answer = core.invert(a, b, constant_time=True, operand_bits=255)
+                assert answer.inverse == gmpy2.invert(a, b), row
+                assert answer.cycles == easy.cycles, row
+                if factors == (row["even"], row["odd"]):
+                    assert answer.iterations >= row["iterations"], row
+                    if design.has_mode:
+                        assert core.invert(a, b).iterations == row["iterations"], row
