@@ -1,5 +1,5 @@
 """The ``xgcd`` command: argument handling and printing."""
 
-from .app import main
+from .app import main, run
 
-__all__ = ["main"]
+__all__ = ["main", "run"]

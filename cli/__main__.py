@@ -1,7 +1,5 @@
 """``python -m xgcd.cli``."""
 
-import sys
-
 from . import main
 
-sys.exit(main())
+main()

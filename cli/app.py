@@ -1,12 +1,13 @@
 """The list of commands, and the exit status for each way that one can end."""
 
 import os
+import signal
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
-from xgcd.host import CoreError, InputError, ToolError
-from xgcd.model import DesignError
-
+from ..host import CoreError, InputError, ToolError
+from ..model import DesignError
 from . import gcd, generate, invert, presets
 from .arguments import Parser, UsageError
 from .console import say
@@ -16,13 +17,37 @@ COMMANDS = (generate, gcd, invert, presets)
 
 BAD_INPUT = 2
 TOOL_FAILED = 3
-# What a shell reports for a program that SIGINT or SIGPIPE ended.
-INTERRUPTED = 130
+#: What a shell reports for a program that SIGPIPE ended.
 PIPE_CLOSED = 141
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    """Run the command line ``argv``, by default the process's own, and return its exit status."""
+class _Stopped(BaseException):
+    """A signal has arrived. Its number is the only argument."""
+
+
+def main() -> NoReturn:
+    """The program. A signal ends it only once its tools are stopped and its drafts removed."""
+
+    def stop(number: int, frame: object) -> NoReturn:
+        raise _Stopped(number)
+
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, stop)
+    try:
+        sys.exit(run(sys.argv[1:]))
+    except _Stopped as stopped:
+        (number,) = stopped.args
+        # A shell leaves its loop or script only if the signal itself ends the program.
+        signal.signal(number, signal.SIG_DFL)
+        _settle_output()
+        signal.raise_signal(number)
+        sys.exit(128 + number)
+
+
+def run(argv: Sequence[str]) -> int:
+    """Run the command line ``argv``, and return its exit status."""
     try:
         status = _dispatch(argv)
         sys.stdout.flush()
@@ -33,8 +58,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (ToolError, CoreError) as error:
         say(f"error: {error}")
         return TOOL_FAILED
-    except KeyboardInterrupt:
-        return INTERRUPTED
     except BrokenPipeError:
         _settle_output()
         return PIPE_CLOSED
@@ -45,7 +68,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return BAD_INPUT
 
 
-def _dispatch(argv: Sequence[str] | None) -> int:
+def _dispatch(argv: Sequence[str]) -> int:
     parser = Parser(
         prog="xgcd", description="Generate extended-GCD hardware, and run operands through it."
     )

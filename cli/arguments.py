@@ -4,8 +4,8 @@ import argparse
 import re
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
-from xgcd.host.numbers import InputError, parse_integer, quote
-from xgcd.model import MODULI
+from ..host.numbers import InputError, parse_integer, quote
+from ..model import MODULI
 
 
 class UsageError(Exception):
@@ -18,7 +18,9 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_abbrev=False, **options)
         # On its own, argparse takes -0x1f, -1_000 and -p256 for options.
-        self._negative_number_matcher = re.compile(rf"-([0-9]|({'|'.join(MODULI)})$)", re.I)
+        self._negative_number_matcher = re.compile(
+            rf"-([0-9]|({'|'.join(MODULI)})$)", re.IGNORECASE
+        )
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(message)

@@ -4,9 +4,8 @@ from argparse import Namespace
 from dataclasses import fields, replace
 from typing import Any
 
-from xgcd.model import MAX_WIDTH, MIN_WIDTH, PRESETS, Design
-from xgcd.model.design import ENGINES, FACTORS
-
+from ..model import MAX_WIDTH, MIN_WIDTH, PRESETS, Design
+from ..model.design import ENGINES, FACTORS
 from .arguments import Parser, UsageError, count
 
 # These make a preset what it is. The remaining options only leave something out of it.

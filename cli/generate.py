@@ -3,10 +3,10 @@
 import sys
 from argparse import Namespace
 
+from ..host.files import whole_file
 from .arguments import Commands, UsageError
 from .console import say
 from .design_options import add_design_options, named_design
-from .files import check_writable, write_whole
 
 
 def add_to(commands: Commands) -> None:
@@ -33,15 +33,13 @@ def run(args: Namespace) -> int:
     design = named_design(args)
     if design is None:
         raise UsageError("say which core to generate, with --preset NAME or --width N")
-    if args.output != "-":
-        check_writable(args.output)
 
-    from xgcd.rtl import verilog  # Amaranth is slow to import
+    from ..rtl import verilog  # Amaranth is slow to import
 
-    text = verilog(design, top=args.top)
     if args.output == "-":
-        sys.stdout.write(text)
+        sys.stdout.write(verilog(design, top=args.top))
     else:
-        write_whole(args.output, text)
+        with whole_file(args.output) as draft:
+            draft.write_bytes(verilog(design, top=args.top).encode())
         say(f"wrote {args.output}: {design}")
     return 0

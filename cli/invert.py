@@ -2,10 +2,9 @@
 
 from argparse import Namespace
 
-from xgcd.host import Core
-from xgcd.host.limits import check_invert
-from xgcd.model import MAX_WIDTH, Design
-
+from ..host import Core
+from ..host.limits import check_invert
+from ..model import MAX_WIDTH, Design
 from .arguments import Commands
 from .jobs import Operation, add_job_options, run_jobs
 

@@ -7,20 +7,19 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
-from xgcd.host import Core, InputError
-from xgcd.host.batch import Batch, Row, open_batch
-from xgcd.host.limits import job_width
-from xgcd.host.numbers import parse_integer
-from xgcd.model import MAX_WIDTH, MODULI, Design
-
+from ..host import Core, InputError
+from ..host.batch import Batch, Row, open_batch
+from ..host.limits import job_width
+from ..host.numbers import parse_integer
+from ..host.simulator import BACKENDS
+from ..model import MAX_WIDTH, MODULI, Design
 from .arguments import Parser, UsageError, count
 from .console import progress, say
 from .design_options import add_design_options, given_options, named_design
-from .files import check_writable
 from .results import as_json, as_lines, as_row
 
 #: The widths that a command picks from. They are few, so that compiled simulators are reused.
-STANDARD_WIDTHS = (64, 256, 512, 1024, 2048, MAX_WIDTH)
+STANDARD_WIDTHS = (64, 256, 384, 512, 521, 1024, 2048, 3072, MAX_WIDTH)
 
 Answer = TypeVar("Answer")
 
@@ -69,7 +68,7 @@ def add_job_options(parser: Parser, operation: Operation[Answer]) -> None:
     parser.add_argument("--trace", metavar="FILE", help="write waveforms, as VCD")
     parser.add_argument(
         "--simulator",
-        choices=["auto", "verilator", "amaranth"],
+        choices=BACKENDS,
         default="auto",
         help="auto: Verilator if it is installed, or else Amaranth's own",
     )
@@ -108,11 +107,12 @@ def run_jobs(args: Namespace, operation: Operation[Answer]) -> Answer | None:
             return None
         if named is None:
             design = replace(design, width=next(w for w in STANDARD_WIDTHS if w >= needed))
-            say(f"using the {design}")
 
         core = stack.enter_context(
             Core(design, simulator=args.simulator, trace=args.trace, notify=say)
         )
+        if named is None:
+            say(f"using the {design}")
         if args.batch is None:
             answer = operation.method(core, *next(iter(jobs)), **options)
             print(as_json(vars(answer)) if args.json else as_lines(vars(answer)))
@@ -151,7 +151,6 @@ def _operands(args: Namespace, operation: Operation[Answer]) -> Row:
 def _check_trace(trace: str, batch: str | None) -> None:
     if trace == "-":
         raise UsageError("--trace needs a file: standard output carries the results")
-    check_writable(trace)
     if batch is not None and os.path.realpath(trace) == os.path.realpath(batch):
         raise UsageError(f"--trace {trace} would overwrite the batch file")
 

@@ -4,8 +4,7 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 
-from xgcd.model import PRESETS
-
+from ..model import PRESETS
 from .arguments import Commands
 
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from xgcd.host.numbers import decimal
+from ..host.numbers import decimal
 
 Fields = Mapping[str, int | None]
 

@@ -193,7 +193,9 @@ class _Reader:
             cells = [pairs[place][1] for place in self._places(_names(key for key, _ in pairs))]
             for column, cell in zip(self.columns, cells, strict=True):
                 if not isinstance(cell, str):
-                    shown = "a list or object" if isinstance(cell, list | tuple) else json.dumps(cell)
+                    shown = (
+                        "a list or object" if isinstance(cell, list | tuple) else json.dumps(cell)
+                    )
                     raise InputError(f"{column} is {shown}, not an integer")
             yield cells
 

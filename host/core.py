@@ -5,18 +5,18 @@ into that form. Each job is exactly one request, even where the answer is plain 
 in constant time all jobs take the same number of cycles.
 """
 
+import math
 import operator
 import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
-from pathlib import Path
+from types import TracebackType
 from typing import Self
 
-from xgcd.model import Design, Request, Status
-from xgcd.model.bezout import minimal_pair
-
+from ..model import Design, Request, Status
+from ..model.bezout import minimal_pair
 from .limits import check_gcd, check_gcd_design, check_invert, job_width
 from .simulator import Run, open_simulator
 
@@ -62,6 +62,7 @@ class Core:
         notify: Gets a line of text when a build starts or the slower simulator stands in.
 
     Raises:
+        InputError: ``trace`` cannot be written.
         ToolError: The simulator could not be built or started.
     """
 
@@ -74,15 +75,9 @@ class Core:
         notify: Callable[[str], None] = _to_stderr,
     ) -> None:
         self._design = design
-        self._closed = False
         self._resources = ExitStack()
         self._simulator = self._resources.enter_context(
-            open_simulator(
-                design,
-                trace=None if trace is None else Path(trace),
-                backend=simulator,
-                notify=notify,
-            )
+            open_simulator(design, trace=trace, backend=simulator, notify=notify)
         )
 
     @property
@@ -144,21 +139,23 @@ class Core:
         swapped = self._design.inverse_only and m % 2 == 0
         first, second = (m, x) if swapped else (x, m)
         run = self._run(Request(first, second, constant_time, operand_bits or 0))
-        if both_even or run.result.status is Status.NO_INVERSE:
-            return Inversion(None, run.cycles, run.result.iterations)
-
-        inverse = run.result.x
-        if inverse >= second or (first * inverse - 1) % second:
+        inverse, found = run.result.x, run.result.status is Status.OK
+        if found:
+            sound = inverse < second and (first * inverse - 1) % second == 0
+        else:
+            sound = math.gcd(first, second) > 1
+        if not sound:
             raise CoreError(
                 f"the core's inverse of {first:#x} modulo {second:#x} does not check out"
             )
+
+        if both_even or not found:
+            return Inversion(None, run.cycles, run.result.iterations)
         if swapped:
             inverse = (1 + m * (x - inverse)) // x % m
         return Inversion(inverse, run.cycles, run.result.iterations)
 
     def _run(self, request: Request) -> Run:
-        if self._closed:
-            raise ValueError("the core is closed")
         run = self._simulator.run(request)
         if run.result.status not in (Status.OK, Status.NO_INVERSE):
             raise CoreError(
@@ -168,11 +165,15 @@ class Core:
 
     def close(self) -> None:
         """Stop the simulator and finish the trace."""
-        self._closed = True
         self._resources.close()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self._resources.__exit__(kind, error, traceback)

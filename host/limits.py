@@ -1,7 +1,6 @@
 """Which jobs a design takes. Nothing here needs a simulator, so a refusal comes at once."""
 
-from xgcd.model import Design
-
+from ..model import Design
 from .numbers import MAX_BITS, InputError, abridge
 
 

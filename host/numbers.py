@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from xgcd.model import MAX_WIDTH, MODULI
+from ..model import MAX_WIDTH, MODULI
 
 #: The longest number that is read at all: the product of two operands of the widest core.
 MAX_BITS = 2 * MAX_WIDTH

@@ -1,15 +1,15 @@
 """Running requests through a core's RTL, in Verilator or in Amaranth's own simulator."""
 
 import os
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from ..model import Design, Request, Result, Status
 from .backend import Backend
+from .files import whole_file
+from .numbers import InputError
 from .tools import ToolError, find_tool
 
 BACKENDS = ("auto", "verilator", "amaranth")
@@ -88,7 +88,7 @@ class Simulator:
 def open_simulator(
     design: Design,
     *,
-    trace: Path | None = None,
+    trace: str | os.PathLike[str] | None = None,
     backend: str = "auto",
     notify: Callable[[str], None] = lambda message: None,
 ) -> Iterator[Simulator]:
@@ -96,7 +96,7 @@ def open_simulator(
 
     Args:
         design: The core to generate.
-        trace: A VCD file for the waveform. It appears only if the block ends without an error.
+        trace: A VCD file for the waveform. It appears when the block ends, unless by an interrupt.
         backend: ``"verilator"``, ``"amaranth"``, or ``"auto"`` for Verilator where there is one.
         notify: Gets one line when a build starts, or when ``"auto"`` finds no Verilator.
 
@@ -107,7 +107,7 @@ def open_simulator(
     if backend not in BACKENDS:
         raise ValueError(f"backend must be one of {', '.join(BACKENDS)}, not {backend!r}")
     with ExitStack() as stack:
-        waveform = None if trace is None else stack.enter_context(_staged(Path(trace)))
+        waveform = None if trace is None else stack.enter_context(whole_file(trace))
         if backend == "auto":
             backend = "verilator" if find_tool("verilator") else "amaranth"
             if backend == "amaranth":
@@ -129,21 +129,10 @@ def open_simulator(
         simulator = Simulator(design, backend, core)
         try:
             yield simulator
+        except Exception:
+            # A job that went wrong is the one whose waveform is wanted most.
+            with suppress(ToolError, InputError):
+                stack.close()
+            raise
         finally:
             simulator._unusable = "is closed"
-
-
-@contextmanager
-def _staged(trace: Path) -> Iterator[Path]:
-    """A file to write, which replaces ``trace`` if the block succeeds."""
-    target = Path(os.path.realpath(trace))
-    try:
-        if target.exists() and not target.is_file():
-            raise ValueError(f"cannot write the waveform to {trace}: it is not a regular file")
-        scratch = tempfile.TemporaryDirectory(prefix=".xgcd-", dir=target.parent)
-    except OSError as error:
-        raise ValueError(f"cannot write the waveform to {trace}: {error.strerror}") from None
-    with scratch as folder:
-        partial = Path(folder, "trace.vcd")
-        yield partial
-        partial.replace(target)

@@ -9,7 +9,7 @@ from typing import Any
 import gmpy2
 import pytest
 
-from xgcd.host import Core, CoreError, InputError
+from xgcd.host import Core, CoreError, InputError, ToolError
 from xgcd.host.simulator import Run
 from xgcd.model import Design, Request, Status, pm
 from xgcd.model.bounds import budget
@@ -151,7 +151,7 @@ def test_a_closed_core_says_so() -> None:
     with Core(FULL) as core:
         pass
     core.close()
-    with pytest.raises(ValueError, match="closed"):
+    with pytest.raises(ToolError, match="closed"):
         core.gcd(3, 7)
 
 
@@ -165,6 +165,7 @@ def test_a_closed_core_says_so() -> None:
         ("gcd", {"gcd": 0, "x": 0, "y": 0}, "does not check out"),
         ("gcd", {"gcd": 3, "x": 1, "y": 0}, "does not check out"),
         ("gcd", {"gcd": 7, "x": 0, "y": 1}, "does not check out"),
+        ("invert", {"status": Status.NO_INVERSE}, "does not check out"),
         ("invert", {"x": 4}, "does not check out"),
         ("invert", {"x": 5 + 7}, "does not check out"),
     ],
