@@ -1,7 +1,14 @@
 PYTHON ?= python3
 WORKERS ?= 2
-# The program that installs from conda-forge. `make setup CONDA=` takes everything from PyPI.
-CONDA ?= $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
+
+# Each stamp is named after all that its step depends on, so a change makes the step run again.
+checksum = $(firstword $(shell { $(1); pwd -P; } | cksum))
+venv_stamp = .venv/stamp-venv-$(call checksum,echo $(1))
+
+# The program that installs from conda-forge. `make setup CONDA=` takes everything from PyPI, and
+# later runs keep to that. The environment has no say: some CI services put a folder in $CONDA.
+CONDA := $(if $(wildcard $(call venv_stamp,pypi)),,$(firstword \
+    $(foreach name,micromamba mamba conda,$(shell command -v $(name)))))
 
 # The Python pins are in pyproject.toml.
 CONDA_PINS := verilator=5.052 yosys=0.69 iverilog=13_0
@@ -12,9 +19,7 @@ ifeq ($(CONDA),)
 EXTRAS := dev,verilator
 endif
 
-# Each stamp is named after all that its step depends on, so a change makes the step run again.
-checksum = $(firstword $(shell { $(1); pwd -P; } | cksum))
-VENV_STAMP := .venv/stamp-venv-$(call checksum,echo $(if $(CONDA),conda,pypi))
+VENV_STAMP := $(call venv_stamp,$(if $(CONDA),conda,pypi))
 PIP_STAMP := .venv/stamp-pip-$(call checksum,cat pyproject.toml)
 TOOLS_STAMP := .venv/stamp-tools-$(call checksum,echo $(CONDA_PINS))
 

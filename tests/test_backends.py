@@ -1,17 +1,18 @@
 """Both backends against a toy core, whose answers and timing are plain to see."""
 
 import os
+import shutil
 import signal
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import pytest
 from amaranth.back import verilog
 from amaranth.hdl import Module, Mux, Signal, signed
 from amaranth.lib import data, stream, wiring
 
+from xgcd.host.cache import cache_folder
 from xgcd.host.netlist import TOP, Field, Netlist
 from xgcd.host.sim_amaranth import open_amaranth
 from xgcd.host.sim_verilator import open_verilator
@@ -178,14 +179,18 @@ def test_a_failed_build_names_a_log_that_gives_the_cause():
 
 @needs_verilator
 def test_only_a_build_is_announced_and_any_cache_path_serves(tmp_path, monkeypatch):
-    monkeypatch.setenv("XGCD_CACHE", str(tmp_path / "a b#$c"))
+    awkward = tmp_path / "a b#$c"
+    verilate(echo_netlist(), trace=False, notify=ignore)
+    for runtime in cache_folder().glob("runtime-" + "?" * 32):
+        shutil.copytree(runtime, awkward / runtime.name)  # spares the test most of its time
+    monkeypatch.setenv("XGCD_CACHE", str(awkward))
     messages = []
     for _ in range(2):
         with open_verilator(echo_netlist(), None, messages.append) as core:
             assert core.exchange(fields(delay=2))[1] == 3
         assert len(messages) == 1
     assert "building" in messages[0]
-    assert Path(os.environ["XGCD_CACHE"]).is_dir()
+    assert list(awkward.glob("simulator-*/harness"))
 
 
 @needs_verilator

@@ -1,0 +1,329 @@
+"""The ``xgcd`` command, on the simulated RTL."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+import sysconfig
+import tracemalloc
+from collections import namedtuple
+from contextlib import redirect_stdout, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import gmpy2
+import pytest
+
+from xgcd import cli
+from xgcd.host import Core
+from xgcd.host.tools import find_tool
+from xgcd.model import MODULI, PRESETS, Design, pm
+from xgcd.model.bounds import budget
+from xgcd.rtl import verilog
+
+# What each command picks for small operands.
+FULL = Design(width=64, even=8, odd=4)
+INVERTER = Design(width=64, constant_time=True, inverse_only=True)
+
+XGCD = Path(sysconfig.get_path("scripts"), "xgcd")
+
+Outcome = namedtuple("Outcome", "status out err")
+
+needs_verilator = pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def xgcd(capsys):
+    return lambda line: Outcome(cli.run(line.split()), *capsys.readouterr())
+
+
+@pytest.fixture
+def answer(xgcd):
+    def run(line):
+        status, out, _ = xgcd(f"{line} --json")
+        assert status == 0
+        return json.loads(out)
+
+    return run
+
+
+def write_jobs(count):
+    Path("jobs.csv").write_text("a,b\n" + "240,46\n" * count)
+
+
+def test_gcd(xgcd):
+    status, out, err = xgcd("gcd -0xf0 4_6")
+    with Core(FULL) as core:
+        direct = core.gcd(-240, 46)
+    assert status == 0
+    assert dict(map(str.split, out.splitlines())) == {
+        "gcd": "2",
+        "x": "9",
+        "y": "47",
+        "cycles": str(direct.cycles),
+        "iterations": str(direct.iterations),
+    }
+    assert f"using the {FULL}" in err
+
+
+def test_json_has_hex_strings_and_plain_counts(answer):
+    result = answer("gcd 240 46")
+    assert type(result.pop("cycles")) is int
+    iterations = pm.iterations(120, 23, FULL.even, FULL.odd)
+    assert result == {"gcd": "0x2", "x": "-0x9", "y": "0x2f", "iterations": iterations}
+    assert list(answer("invert 3 7")) == ["inverse", "cycles", "iterations"]
+
+
+@pytest.mark.parametrize(("x", "m"), [(3, 7), (-3, 7), (3, 10), (5, 1), (2**100, 7)])
+def test_invert(answer, x, m):
+    assert answer(f"invert {x} {m}")["inverse"] == hex(pow(x, -1, m))
+
+
+def test_no_inverse_is_exit_status_1(xgcd):
+    status, out, _ = xgcd("invert 6 9")
+    assert (status, "no inverse" in out) == (1, True)
+    status, out, _ = xgcd("invert 6 9 --json")
+    assert (status, json.loads(out)["inverse"]) == (1, None)
+
+
+def test_a_named_modulus_gets_a_core_that_fits(xgcd):
+    status, out, err = xgcd("invert -p224 --json p25519")
+    assert status == 0
+    assert int(json.loads(out)["inverse"], 0) == pow(-MODULI["p224"], -1, 2**255 - 19)
+    assert f"using the {PRESETS['p256'].design}" in err
+
+
+@pytest.mark.slow
+def test_decimal_operands_of_the_greatest_width(xgcd):
+    a, b = gmpy2.mpz(3) ** 2584, 1 - gmpy2.mpz(2) ** 4096
+    out = xgcd(f"gcd {a} {b}").out
+    assert out.split()[1:6:2] == [str(value) for value in gmpy2.gcdext(a, b)]
+
+
+def test_mode_and_operand_bits_reach_the_core(answer):
+    def iterations(options):
+        return answer(f"gcd 3 7 {options}")["iterations"]
+
+    assert iterations("--mode variable") == iterations("") == pm.iterations(3, 7, 8, 4)
+    assert iterations("--mode constant") == budget(FULL).iterations(64)
+    assert iterations("--mode constant --operand-bits 9") == budget(FULL).iterations(9)
+
+
+@pytest.mark.parametrize(
+    ("options", "design"),
+    [
+        ("", INVERTER),
+        ("--mode variable", replace(INVERTER, constant_time=False)),
+        ("--odd 2", replace(INVERTER, odd=2, constant_time=False)),
+    ],
+)
+def test_options_adjust_the_design_that_is_picked(xgcd, options, design):
+    status, out, err = xgcd(f"invert 3 7 --simulator amaranth {options}")
+    assert (status, out.split()[1], err) == (0, "5", f"xgcd: using the {design}\n")
+
+
+def test_a_batch_gives_a_row_for_each_job_in_order(xgcd):
+    Path("jobs.csv").write_text("\ufeffInverses\r\nM;X\r\n7;3\r\n\r\n9;6\r\n10;-3\r\n")
+    status, out, _ = xgcd("invert --batch jobs.csv --json")
+    assert status == 0
+    assert [json.loads(line)["inverse"] for line in out.splitlines()] == ["0x5", None, "0x3"]
+    status, out, _ = xgcd("invert --batch jobs.csv")
+    assert status == 0
+    assert [line.split(",")[0] for line in out.splitlines()] == ["inverse", "5", "none", "3"]
+
+
+def test_the_widest_row_of_a_batch_picks_the_design(xgcd):
+    Path("jobs.csv").write_text("x,m\n3,7\n3,p256\n3,7\n")
+    assert f"using the {PRESETS['p256'].design}" in xgcd("invert --batch jobs.csv").err
+
+
+def test_an_empty_batch_says_so(xgcd):
+    write_jobs(0)
+    assert xgcd("gcd --batch jobs.csv --json") == (0, "", "xgcd: the batch has no jobs\n")
+
+
+@needs_verilator
+def test_memory_does_not_grow_with_the_batch():
+    def peak(count):
+        write_jobs(count)
+        with Path("out").open("w") as out, redirect_stdout(out):
+            tracemalloc.start()
+            try:
+                assert cli.run(["gcd", "--batch", "jobs.csv", "--json"]) == 0
+                return tracemalloc.get_traced_memory()[1]
+            finally:
+                tracemalloc.stop()
+
+    peak(1)  # imports and builds
+    assert peak(12_000) - peak(2_000) < 100_000
+
+
+@pytest.mark.parametrize("backend", [pytest.param("verilator", marks=needs_verilator), "amaranth"])
+def test_trace(answer, folder, backend):
+    a = 0xDEADBEEF
+    assert answer(f"gcd {a} 7 --trace run.vcd --simulator {backend}") == answer(f"gcd {a} 7")
+    assert f"{a:b} " in Path("run.vcd").read_text()
+    assert list(folder.iterdir()) == [folder / "run.vcd"]
+
+
+@pytest.mark.parametrize(
+    ("options", "design"),
+    [
+        (
+            "--engine pm --width 9 --even 2 --odd 8 --no-late-selects --bus none",
+            Design(width=9, even=2, odd=8, late_selects=False),
+        ),
+        (
+            "--width 8 --constant-time --inverse-only --no-precomputed-control",
+            Design(width=8, constant_time=True, inverse_only=True, precomputed_control=False),
+        ),
+        ("--preset PM255 --inverse-only", replace(PRESETS["pm255"].design, inverse_only=True)),
+    ],
+)
+def test_generate(xgcd, options, design):
+    outcome = xgcd(f"generate {options} --top mine -o core.v")
+    assert outcome == (0, "", f"xgcd: wrote core.v: {design}\n")
+    assert Path("core.v").read_text() == verilog(design, top="mine")
+
+
+def test_generate_to_standard_output(xgcd):
+    assert xgcd("generate --width 8 -o -") == (0, verilog(Design(width=8)), "")
+
+
+def test_presets(xgcd):
+    assert [line.split()[0] for line in xgcd("presets").out.splitlines()] == ["name", *PRESETS]
+    rows = [json.loads(line) for line in xgcd("presets --json").out.splitlines()]
+    assert len(rows) == len(PRESETS)
+    for row in rows:
+        preset = PRESETS[row.pop("name")]
+        assert (row.pop("purpose"), Design(**row)) == (preset.purpose, preset.design)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("", "give a command"),
+        ("invent 3 7", "invalid choice: 'invent'"),
+        ("gcd 3", "give the operands A B"),
+        ("gcd 3 7 9", "unrecognized arguments: 9"),
+        ("gcd 3 7 --wid 8", "unrecognized arguments: --wid"),
+        ("gcd 3 seven", "b = 'seven' is not"),
+        ("gcd 1.2E+76 7", "a = '1.2E+76' is in scientific notation"),
+        ("gcd 256 7 --width 8", "a = 256 has 9 bits, but only 8 fit"),
+        ("gcd 256 7 --operand-bits 8", "a = 256 has 9 bits, but only 8 fit"),
+        pytest.param(f"gcd 3 {2**4096:#x}", "4097 bits, but only 4096 fit", id="widest"),
+        ("gcd 3 7 --width 8 --operand-bits 9", "from 1 to 8 bits, not 9"),
+        ("gcd 3 7 --inverse-only", "gives no GCD"),
+        ("gcd 3 7 --preset p256", "gives no GCD"),
+        ("gcd 3 7 --odd 2 --mode constant", "no iteration bound"),
+        ("gcd 3 7 --constant-time --mode variable", "--mode variable contradicts"),
+        ("gcd 3 7 --batch jobs.csv", "not both"),
+        ("gcd --batch absent.csv", "cannot read absent.csv"),
+        ("gcd --batch .", "cannot read ."),
+        ("gcd --batch jobs.csv --width 8", "jobs.csv, line 3: b = 256 has 9 bits"),
+        ("gcd --batch jobs.csv --trace ./jobs.csv", "would overwrite the batch file"),
+        ("gcd 3 7 --trace absent/run.vcd", "cannot write absent/run.vcd"),
+        ("gcd 3 7 --trace -", "--trace needs a file"),
+        ("invert 3 0", "at least 1, not 0"),
+        ("invert 3 p256 --preset p25519", "256 bits, but only 255 fit"),
+        ("invert --batch jobs.csv", "jobs.csv, line 1: expected a CSV header"),
+        ("generate -o core.v", "--preset NAME or --width N"),
+        ("generate --width 8", "required: -o"),
+        ("generate --width 4097 -o core.v", "not 4097"),
+        ("generate --width wide -o core.v", "'wide' is not a whole number"),
+        ("generate --width 8 --even 3 -o core.v", "--even: invalid choice"),
+        ("generate --width 8 --odd 2 --constant-time -o core.v", "no iteration bound"),
+        ("generate --width 8 --top 1st -o core.v", "1st"),
+        ("generate --width 8 --top module -o core.v", "module"),
+        ("generate --width 8 --bus pci -o core.v", "'pci'"),
+        ("generate --width 8 -o absent/core.v", "cannot write absent/core.v"),
+        ("generate --preset p257 -o core.v", "there is no preset 'p257'"),
+        ("generate --preset pm255 --width 256 -o core.v", "--width 256 contradicts"),
+    ],
+)
+def test_bad_input_gets_status_2_one_line_and_no_output(xgcd, folder, line, cause):
+    files = {"jobs.csv": "a,b\n3,7\n3,256\n", "core.v": "old"}
+    for name, text in files.items():
+        Path(name).write_text(text)
+    status, out, err = xgcd(line)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert err.startswith("xgcd: error: ")
+    assert cause in err
+    assert {path.name: path.read_text() for path in folder.iterdir()} == files
+
+
+@needs_verilator
+def test_a_failed_tool_gets_status_3_and_the_path_of_its_log(xgcd, folder, monkeypatch):
+    monkeypatch.setenv("XGCD_CACHE", str(folder))
+    monkeypatch.setattr("xgcd.host.verilate._MAKE_FLAGS", ("CXX=absent-compiler",))
+    status, out, err = xgcd("gcd 3 7 --width 8")
+    assert (status, out) == (3, "")
+    (log,) = (path for path in folder.glob("*.log") if str(path) in err)
+    assert "absent-compiler" in log.read_text()
+
+
+def start(line, **streams):
+    """The installed command as a process, with no tools on its PATH but the system's."""
+    return subprocess.Popen(
+        [XGCD, *line.split()],
+        env=os.environ | {"PATH": os.defpath},
+        text=True,
+        # A test run in the background would hand down an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+        **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | streams,
+    )
+
+
+def test_a_batch_on_standard_input():
+    process = start("invert --batch - --json")
+    out, _ = process.communicate('{"x": 3, "m": 7}\n')
+    assert (process.returncode, json.loads(out)["inverse"]) == (0, "0x5")
+
+
+def test_the_module_runs_as_the_command():
+    process = subprocess.run([sys.executable, "-m", "xgcd.cli", "invert", "6", "9"], check=False)
+    assert process.returncode == 1
+
+
+def test_a_closed_pipe_ends_the_run_quietly():
+    write_jobs(10_000)  # more output than a pipe holds
+    with start("gcd --batch jobs.csv --json") as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert "rror" not in process.stderr.read()
+    assert process.returncode == 141
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda stop: stop.name)
+def test_a_signal_leaves_no_traceback_and_no_half_waveform(folder, stop):
+    write_jobs(10_000)
+    process = start("gcd --batch jobs.csv --json --trace run.vcd")
+    process.stdout.readline()
+    process.send_signal(stop)
+    _, err = process.communicate()
+    assert process.returncode == -stop
+    assert "Traceback" not in err
+    assert list(folder.iterdir()) == [folder / "jobs.csv"]
+
+
+def test_progress_shows_only_on_a_terminal():
+    write_jobs(3)
+    assert "of 3 jobs" not in start("gcd --batch jobs.csv").communicate()[1]
+
+    screen, terminal = pty.openpty()
+    out, _ = start("gcd --batch jobs.csv", stderr=terminal).communicate()
+    os.close(terminal)
+    shown = b""
+    with os.fdopen(screen, "rb", buffering=0) as reader, suppress(OSError):  # Linux ends with EIO
+        while chunk := reader.read(4096):
+            shown += chunk
+    assert b"0 of 3 jobs" in shown
+    assert len(out.splitlines()) == 4
