@@ -14,10 +14,19 @@ after both were made odd, and ours to A and B themselves, which needs no correct
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
+from typing import Protocol, Self, TypeVar
 
 from .bounds import budget
 from .contract import Request, Result, Status
 from .design import Design
+
+
+class _Additive(Protocol):
+    def __add__(self, other: Self, /) -> Self: ...
+    def __sub__(self, other: Self, /) -> Self: ...
+
+
+_Number = TypeVar("_Number", bound=_Additive)
 
 
 class Source(Enum):
@@ -28,7 +37,7 @@ class Source(Enum):
     SUM = "a + b"
     DIFFERENCE = "a - b"
 
-    def of(self, first: int, second: int) -> int:
+    def of(self, first: _Number, second: _Number) -> _Number:
         """This combination of an entry of row a and the entry below it in row b."""
         match self:
             case Source.A:

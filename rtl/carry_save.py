@@ -68,6 +68,14 @@ class CarrySave:
             raise ValueError(f"cannot widen {other.name} from {other.width} to {self.width} bits")
         return [self.sum.eq(other.sum), self.carry.eq(other.carry), self.pending.eq(other.pending)]
 
+    def drive(self, port: wiring.PureInterface) -> list[object]:
+        """The statements that put this number on a port, as :meth:`eq` would."""
+        return CarrySave.at(self.m, "a port", port).eq(self)
+
+    def cut(self, width: int) -> CarrySave:
+        """The number modulo ``2**width``."""
+        return CarrySave(self.m, self.name, self.sum[:width], self.carry[:width], self.pending)
+
     def __add__(self, other: CarrySave) -> CarrySave:
         return self._compress(f"{self.name}_plus_{other.name}", other, Const(0, 1))
 

@@ -6,7 +6,7 @@ from amaranth.lib.wiring import In, Out
 
 from .adder import SegmentedAdder
 from .carry_save import CarrySave
-from .logic import all_set
+from .logic import ALL_SET_LATENCY, all_set
 
 
 class _Accumulator:
@@ -44,8 +44,8 @@ class _Accumulator:
 class Finisher(wiring.Component):
     """Turns a row ``±gcd = x·a + y·b`` into binary, with ``gcd ≥ 0`` and ``0 ≤ x < b``.
 
-    ``start`` reads the row. ``a`` and ``b`` must hold still from two cycles before it until the
-    result is taken, which is when ``valid`` and ``ready`` are both high.
+    ``start`` reads the row. ``a`` and ``b`` must hold still from then until the result is taken,
+    which is when ``valid`` and ``ready`` are both high. ``coprime`` says that the GCD is 1.
 
     The work is done in passes through segmented adders, each of ``pass_cycles`` whether it
     changes anything or not. One resolves the carries, one negates the row if its value is
@@ -53,8 +53,8 @@ class Finisher(wiring.Component):
 
     Args:
         width: The operands' width.
-        inverse_only: Keep x alone. The input ``negative`` then gives the sign of the row's value,
-            and must hold still like the operands.
+        inverse_only: Keep x alone, and make it 0 unless the GCD is 1. The row's value is then only
+            compared with ±1, and must hold still.
         excess: With 0, the row must have −b ≤ ±x < b, and the time is fixed. Otherwise |x| may
             reach ``excess·b``, and further passes step x down and up until it is in range.
     """
@@ -64,6 +64,8 @@ class Finisher(wiring.Component):
         self.excess = excess
         x_width = width + 1 + excess.bit_length()
         self.pass_cycles = SegmentedAdder.latency_at(x_width) + 2
+        # Each test of a whole word has one pass in which to settle.
+        assert self.pass_cycles >= ALL_SET_LATENCY
         #: The cycles from the one with ``start`` to the first with ``valid``.
         self.latency = range(3 * self.pass_cycles, 3 * self.pass_cycles + 1)
         if excess:
@@ -72,17 +74,16 @@ class Finisher(wiring.Component):
         members = {
             "start": In(1),
             "b": In(width),
+            "row_gcd": In(CarrySave.signature(width + 1)),
             "row_x": In(CarrySave.signature(x_width)),
             "valid": Out(1),
             "ready": In(1),
+            "coprime": Out(1),
             "x": Out(width),
         }
-        if inverse_only:
-            members["negative"] = In(1)
-        else:
+        if not inverse_only:
             members |= {
                 "a": In(width),
-                "row_gcd": In(CarrySave.signature(width + 1)),
                 "row_y": In(CarrySave.signature(width + 1)),
                 "gcd": Out(width),
                 "y": Out(width + 1),
@@ -95,16 +96,19 @@ class Finisher(wiring.Component):
         m.d.comb += self.x.eq(x.value)
         row, step_up, step_down = [x], x.add(self.b), x.subtract(self.b)
         if self.inverse_only:
-            negative = self.negative
+            value = CarrySave.at(m, "value", self.row_gcd)
+            negative = all_set(m, "is_minus_one", value.matches(-1))
+            m.d.comb += self.coprime.eq(all_set(m, "is_one", value.matches(1)) | negative)
         else:
             gcd, y = _Accumulator(m, "gcd", self.row_gcd), _Accumulator(m, "y", self.row_y)
             m.d.comb += [self.gcd.eq(gcd.value), self.y.eq(y.value)]
+            m.d.comb += self.coprime.eq(all_set(m, "is_one", ~(gcd.value ^ 1)))
             row += [gcd, y]
             step_up += y.subtract(self.a)
             step_down += y.add(self.a)
             negative = gcd.negative
 
-        b_is_zero = all_set(m, "b_is_zero", ~self.b) if self.excess else None
+        b_is_zero = all_set(m, "b_is_zero", ~self.b) if self.excess else Const(0)
         wait = Signal(range(self.pass_cycles))
         begin_pass = wait.eq(self.pass_cycles - 1)
         with m.If(wait != 0):
@@ -112,7 +116,7 @@ class Finisher(wiring.Component):
             with m.If(wait == 1):
                 m.d.sync += [number.commit() for number in row]
 
-        with m.Else(), m.FSM():
+        with m.Else(), m.FSM(name="phase"):
             with m.State("IDLE"), m.If(self.start):
                 m.d.sync += [begin_pass, *(number.load() for number in row)]
                 m.next = "SIGN"
@@ -120,6 +124,9 @@ class Finisher(wiring.Component):
             with m.State("SIGN"):
                 with m.If(negative):
                     m.d.sync += [number.negate() for number in row]
+                if self.inverse_only:
+                    with m.Elif(~self.coprime):
+                        m.d.sync += x.value.eq(0)
                 m.d.sync += begin_pass
                 m.next = "DOWN" if self.excess else "UP"
 

@@ -31,6 +31,11 @@ def one_hot(choices: Iterable[tuple[Value, Value]]) -> Value:
     return terms[0]
 
 
+def at_most(value: Value, limit: int) -> Value:
+    """Whether the unsigned ``value`` is at most ``limit``, with no comparison if it always is."""
+    return value <= limit if limit + 1 < 1 << len(value) else Const(1, 1)
+
+
 def pieces(word: Value, size: int) -> list[Value]:
     """``word`` cut into ``size`` bits at a time, lowest first. The last piece may be shorter."""
     return [word[start : start + size] for start in range(0, len(word), size)]

@@ -5,7 +5,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ..model import Design
-from .logic import ALL_SET_LATENCY, all_set, delayed, pieces
+from .logic import ALL_SET_LATENCY, all_set, at_most, delayed, pieces
 
 _GROUP_LOG = 4
 
@@ -34,16 +34,16 @@ class OperandCheck(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         width = self.design.width
-        too_many_bits = delayed(m, "too_many_bits", self.operand_bits > width)
-        in_range = (self.operand_bits != 0) & (self.operand_bits <= width)
-        m.d.sync += self.bits.eq(Mux(in_range, self.operand_bits, width))
+        allowed = at_most(self.operand_bits, width)
+        too_many_bits = delayed(m, "too_many_bits", ~allowed)
+        m.d.sync += self.bits.eq(Mux(allowed & self.operand_bits.any(), self.operand_bits, width))
 
         # The places from `bits` up must be zero. Their mask is decoded in two halves: the groups
         # that lie at or above the boundary, and the places above it in the group that it crosses.
         groups = pieces(self.a | self.b, 1 << _GROUP_LOG)
         group, place = self.bits[_GROUP_LOG:], self.bits[:_GROUP_LOG]
-        reached = delayed(m, "reached", Cat(group <= index for index in range(len(groups))))
-        above = delayed(m, "above", Cat(place <= index for index in range(1 << _GROUP_LOG)))
+        reached = delayed(m, "reached", Cat(at_most(group, index) for index in range(len(groups))))
+        above = delayed(m, "above", Cat(at_most(place, index) for index in range(1 << _GROUP_LOG)))
         passed = Cat(Const(0, 1), reached)
         clear = Cat(
             ~Mux(passed[index], bits.any(), reached[index] & (bits & above[: len(bits)]).any())

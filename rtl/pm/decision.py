@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from amaranth.hdl import Cat, Module, Mux, Signal, Value, signed
+from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value, signed
 from amaranth.lib import data
 
 from ...model import Design
@@ -22,14 +22,15 @@ def quotients(design: Design) -> list[tuple[Source, int]]:
 
 def multiples(design: Design) -> list[int]:
     """Every k, but zero, that an iteration can take."""
-    half = 1 << max_shift(design) - 1
+    half = 1 << (max_shift(design) - 1)
     return [k for k in range(1 - half, half + 1) if k]
 
 
 def decision_layout(design: Design) -> data.StructLayout:
-    """A branch and its multiple k, in few bits. The source is a ± b, or one row left alone."""
+    """A branch of the model and its multiple k, in few bits. Unless ``active``, nothing moves."""
     return data.StructLayout(
         {
+            "active": 1,
             "use_a": 1,
             "use_b": 1,
             "subtract": 1,
@@ -43,8 +44,8 @@ def decision_layout(design: Design) -> data.StructLayout:
 def selects_layout(design: Design) -> data.StructLayout:
     """A decision spelled out in lines that each steer a whole word.
 
-    ``quotient`` and ``multiple`` are one-hot, in the order of the functions of those names.
-    ``shift`` is one-hot from 1. With neither ``write_a`` nor ``write_b`` the rows hold still.
+    ``quotient`` and ``multiple`` are one-hot, in the order of :func:`quotients` and
+    :func:`multiples`. ``shift`` is one-hot from 1.
     """
     if design.late_selects:
         route = {"quotient": len(quotients(design))}
@@ -57,9 +58,9 @@ def selects_layout(design: Design) -> data.StructLayout:
 
 @dataclass(frozen=True)
 class LowBits:
-    """All that a decision depends on: the state's lowest bits in binary, and the sign of δ.
+    """All that a decision depends on: ``max_shift`` low bits in binary, and the sign of δ.
 
-    ``u`` and ``y`` are the coefficients that move by multiples of the odd ``modulus``.
+    ``u`` and ``y`` are coefficients that move by multiples of the odd ``modulus``.
     """
 
     a: Value
@@ -70,35 +71,69 @@ class LowBits:
     delta_negative: Value
 
 
-def takes(decision: data.View, source: Source) -> Value:
-    """Whether ``decision`` has this source."""
-    match source:
-        case Source.A:
-            return ~decision.use_b
-        case Source.B:
-            return ~decision.use_a
-        case Source.SUM:
-            return decision.use_a & decision.use_b & ~decision.subtract
-        case Source.DIFFERENCE:
-            return decision.subtract
+def decide(m: Module, design: Design, low: LowBits, active: Value) -> data.View:
+    """``choose`` and ``multiple`` of the model, in gates."""
+    shifts = range(1, max_shift(design) + 1)
+    both_odd = wire(m, "both_odd", low.a[0] & low.b[0])
+    subtract = wire(m, "subtract", both_odd & (low.a[1] == low.b[1] if design.odd > 2 else 1))
+    chosen = {
+        Source.A: ~low.a[0],
+        Source.B: low.a[0] & ~low.b[0],
+        Source.SUM: both_odd & ~subtract,
+        Source.DIFFERENCE: subtract,
+    }
 
+    def source(name: str, first: Value, second: Value) -> Value:
+        options = ((line, kind.of(first, second)[: len(first)]) for kind, line in chosen.items())
+        return wire(m, name, one_hot(options))
 
-def combine(decision: data.View, first: Value, second: Value) -> Value:
-    """The decision's source, of an entry of row a and the one below it, at their own width."""
-    return one_hot(
-        (takes(decision, source), source.of(first, second)[: len(first)]) for source in Source
-    )
+    # The factor's own bit stops the count of trailing zeros.
+    value = source("value", low.a, low.b) | Mux(both_odd, design.odd, design.even)
+    shift_is = {s: wire(m, f"shift_is_{s}", value[s] & ~value[1:s].any()) for s in shifts}
 
+    # Modulo 8 or less, an odd number is its own inverse.
+    ratio = wire(m, "ratio", source("coefficient", low.u, low.y) * low.modulus, len(shifts))
+    centred = {s: Cat(ratio[:s], ratio[s - 1] & ratio[: s - 1].any()).as_signed() for s in shifts}
 
-def decide(m: Module, design: Design, low: LowBits) -> data.View:
-    """``choose`` and ``multiple`` of the model, in gates. They read ``max_shift`` low bits."""
-    bits = max_shift(design)
-    a, b = low.a[:bits], low.b[:bits]
     decision = Signal(decision_layout(design), name="decided")
-    # Separate wires, so that no field of `decision` seems to depend on another.
-    source = _Route(
-        use_a=wire(m, "use_a", ~a[0] | b[0]),
-        use_b=wire(m, "use_b", a[0]),
-        subtract=wire(m, "subtract", a[0] & b[0] & (a[1] == b[1] if design.odd > 2 else 1), 1),
-    )
+    m.d.comb += [
+        decision.active.eq(active),
+        decision.use_a.eq(~chosen[Source.B]),
+        decision.use_b.eq(~chosen[Source.A]),
+        decision.subtract.eq(subtract),
+        decision.shift.eq(one_hot((shift_is[s], Const(s)) for s in shifts)),
+        decision.into_b.eq(chosen[Source.B] | (both_odd & low.delta_negative)),
+        decision.k.eq(one_hot((shift_is[s], centred[s]) for s in shifts)),
+    ]
     return decision
+
+
+def takes(decision: data.View, source: Source, shift: int) -> Value:
+    """Whether ``decision`` divides this source by ``2**shift``."""
+    has_source = {
+        Source.A: ~decision.use_b,
+        Source.B: ~decision.use_a,
+        Source.SUM: decision.use_a & decision.use_b & ~decision.subtract,
+        Source.DIFFERENCE: decision.subtract,
+    }
+    return has_source[source] & (decision.shift == shift)
+
+
+def spell_out(m: Module, name: str, design: Design, decision: data.View) -> data.View:
+    """The select lines for ``decision``."""
+    selects = Signal(selects_layout(design), name=name)
+    m.d.comb += [
+        selects.multiple.eq(Cat(decision.k == k for k in multiples(design))),
+        selects.write_a.eq(decision.active & ~decision.into_b),
+        selects.write_b.eq(decision.active & decision.into_b),
+    ]
+    if design.late_selects:
+        m.d.comb += selects.quotient.eq(Cat(takes(decision, *kind) for kind in quotients(design)))
+    else:
+        m.d.comb += [
+            selects.use_a.eq(decision.use_a),
+            selects.use_b.eq(decision.use_b),
+            selects.subtract.eq(decision.subtract),
+            selects.shift.eq(Cat(decision.shift == s + 1 for s in range(max_shift(design)))),
+        ]
+    return selects

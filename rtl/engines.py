@@ -1,0 +1,12 @@
+"""The engine that builds each kind of design."""
+
+from ..model import Design
+from .interface import Engine
+from .pm import PlusMinusEngine
+
+_ENGINES = {"pm": PlusMinusEngine}
+
+
+def make_engine(design: Design) -> Engine:
+    """The Amaranth component for ``design``, to simulate or to place in a larger design."""
+    return _ENGINES[design.engine](design)

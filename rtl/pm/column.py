@@ -1,0 +1,61 @@
+"""One column of the state: an entry of row a, and the entry below it in row b."""
+
+from amaranth.hdl import Module
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from ...model import Design
+from ..adder import SegmentedAdder
+from ..carry_save import CarrySave
+from ..logic import delayed
+from .decision import selects_layout
+from .step import Step, needs_triple
+
+
+class Column(wiring.Component):
+    """Two carry-save registers, and the :class:`Step` that writes to one of them in each cycle.
+
+    ``load`` sets the rows to ``start_a`` and ``start_b``. It must not come with a write. A column
+    with a ``sign`` has an ``operand``, which must be ``settling`` cycles old at the first write.
+    """
+
+    def __init__(self, design: Design, width: int, sign: int = 0) -> None:
+        self.step = Step(design, width, sign)
+        self._tripler = SegmentedAdder(design.width + 2) if sign and needs_triple(design) else None
+        self.settling = self._tripler.latency + 1 if self._tripler else 0
+        number = CarrySave.signature(width)
+        super().__init__(
+            {
+                "selects": In(selects_layout(design)),
+                "load": In(1),
+                "start_a": In(number),
+                "start_b": In(number),
+                **({"operand": In(design.width)} if sign else {}),
+                "row_a": Out(number),
+                "row_b": Out(number),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.step = step = self.step
+        m.d.comb += step.selects.eq(self.selects)
+        if step.sign:
+            m.d.comb += step.operand.eq(self.operand)
+        if tripler := self._tripler:
+            m.submodules.tripler = tripler
+            m.d.comb += [tripler.a.eq(self.operand), tripler.b.eq(self.operand.shift_left(1))]
+            m.d.comb += step.triple.eq(delayed(m, "triple", tripler.sum))
+
+        quotient = CarrySave.at(m, "quotient", step.quotient)
+        for name, write, start, output, feedback in (
+            ("a", self.selects.write_a, self.start_a, self.row_a, step.row_a),
+            ("b", self.selects.write_b, self.start_b, self.row_b, step.row_b),
+        ):
+            row = CarrySave.signal(m, name, step.width)
+            with m.If(write):
+                m.d.sync += row.eq(quotient)
+            with m.Elif(self.load):
+                m.d.sync += row.eq(CarrySave.at(m, "start", start))
+            m.d.comb += [row.drive(output), row.drive(feedback)]
+        return m

@@ -1,0 +1,98 @@
+"""The plus-minus loop: its columns and their control."""
+
+from amaranth.hdl import Const, Module, Mux, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from ...model import Design
+from ...model.bounds import coefficient_bits, value_bits
+from ..carry_save import CarrySave
+from ..logic import delayed, wire
+from ..shift import GUARD_BITS
+from .column import Column
+from .control import Control
+
+
+class Loop(wiring.Component):
+    """Holds the model's ``State`` for the operands ``A`` and ``B``, and steps it once a cycle.
+
+    ``load`` sets the first state. From then on the operands must hold still. Each cycle with
+    ``run`` high is followed by one iteration; the first may come ``lead`` cycles after ``load``.
+    The outputs ``a``, ``b``, ``u``, ``y`` and, unless the core is inverse-only, ``m`` and ``n``
+    come straight from the registers.
+    """
+
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self.control = Control(design)
+        #: The columns, by the letters of their two entries.
+        self.columns = {
+            "ab": Column(design, value_bits(design) + GUARD_BITS),
+            "uy": Column(design, coefficient_bits(design) + GUARD_BITS, sign=-1),
+        }
+        if not design.inverse_only:
+            self.columns["mn"] = Column(design, coefficient_bits(design) + GUARD_BITS, sign=1)
+        self.lead = max(1, self.columns["uy"].settling - 1)
+
+        members = {"A": In(design.width), "B": In(design.width), "load": In(1), "run": In(1)}
+        for letters, column in self.columns.items():
+            members |= {name: Out(CarrySave.signature(column.step.width)) for name in letters}
+        super().__init__(members)
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.control = control = self.control
+        m.d.comb += [control.load.eq(self.load), control.run.eq(self.run)]
+
+        state, start = {}, self._start(m)
+        for letters, column in self.columns.items():
+            m.submodules[letters] = column
+            m.d.comb += [column.selects.eq(control.selects), column.load.eq(self.load)]
+            if column.step.sign:
+                m.d.comb += column.operand.eq(self.B if letters == "uy" else self.A)
+            ports = ((column.start_a, column.row_a), (column.start_b, column.row_b))
+            for name, (first, row) in zip(letters, ports, strict=True):
+                state[name] = CarrySave.at(m, name, row)
+                m.d.comb += [first.sum.eq(start[name][0]), first.carry.eq(start[name][1])]
+                m.d.comb += state[name].drive(getattr(self, name))
+
+        u, y, modulus = self._guide(m, state)
+        m.d.comb += [
+            state["a"].drive(control.a),
+            state["b"].drive(control.b),
+            u.drive(control.u),
+            y.drive(control.y),
+            control.modulus.eq(modulus),
+        ]
+        return m
+
+    def _start(self, m: Module) -> dict[str, tuple[Value, Value]]:
+        """The model's ``start``, as two words for each entry. A + B needs no adder in this form."""
+        A_even, B_even = wire(m, "A_even", ~self.A[0]), wire(m, "B_even", ~self.B[0])
+        zero, one = Const(0), Const(1)
+        return {
+            "a": (self.A, Mux(A_even, self.B, 0)),
+            "u": (one, zero),
+            "m": (A_even, zero),
+            "b": (self.B, Mux(B_even, self.A, 0)),
+            "y": (B_even, zero),
+            "n": (one, zero),
+        }
+
+    def _guide(self, m: Module, state: dict[str, CarrySave]) -> tuple[CarrySave, CarrySave, Value]:
+        """The low bits of the column that decides k, and the odd number that it moves by.
+
+        That is u and y, which move by −k·B. If B is even it is m and n, which move by −k·(−A).
+        """
+        bits = self.control.slice_bits
+        if self.design.inverse_only:
+            return state["u"], state["y"], self.B[:bits]
+        B_odd = delayed(m, "B_odd", self.B[0])
+        u, y = (
+            CarrySave.select(
+                f"guide_{usual}",
+                [(B_odd, state[usual].cut(bits)), (~B_odd, state[other].cut(bits))],
+            )
+            for usual, other in ("um", "yn")
+        )
+        return u, y, delayed(m, "modulus", Mux(self.B[0], self.B[:bits], (-self.A[:bits])[:bits]))
