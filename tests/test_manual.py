@@ -1,0 +1,80 @@
+"""The examples in the manual do what it says."""
+
+import os
+import re
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+from amaranth.sim import Simulator
+
+from xgcd import cli
+from xgcd.cli.app import COMMANDS
+from xgcd.cli.jobs import STANDARD_WIDTHS
+from xgcd.model import MODULI
+
+DOCS = Path(__file__).parents[1] / "docs"
+COMMAND_LINE = (DOCS / "command-line.md").read_text(encoding="utf-8")
+PYTHON = (DOCS / "python.md").read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    found = re.findall(rf"^```{language}\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+    assert found
+    return found
+
+
+def execute(code):
+    names = {"__name__": "example"}
+    exec(code, names)
+    return names
+
+
+@pytest.mark.parametrize("code", blocks(PYTHON, "python"), ids=lambda code: code.split()[1])
+def test_python_examples(code):
+    execute(code)
+
+
+def test_the_component_works_in_a_users_own_design():
+    (code,) = (code for code in blocks(PYTHON, "python") if "class Reciprocal" in code)
+    top = execute(code)["Reciprocal"]()
+    inverses = []
+
+    async def send(ctx):
+        ctx.set(top.i.valid, 1)
+        for value in (2, 0, 65520, 12345):
+            ctx.set(top.i.payload, value)
+            await ctx.tick().until(top.i.ready)
+        ctx.set(top.i.valid, 0)
+
+    async def receive(ctx):
+        ctx.set(top.o.ready, 1)
+        while True:
+            inverses.extend(await ctx.tick().sample(top.o.payload).until(top.o.valid))
+
+    simulator = Simulator(top)
+    simulator.add_clock(1e-6)
+    simulator.add_testbench(send)
+    simulator.add_testbench(receive)
+    simulator.run_until(400e-6)
+    assert inverses == [pow(2, -1, 65521), 0, 65520, pow(12345, -1, 65521)]
+
+
+@pytest.mark.parametrize(
+    "example", "".join(blocks(COMMAND_LINE, "console")).split("$ ")[1:], ids=lambda text: text[:20]
+)
+def test_shell_examples(example):
+    command, output = example.split("\n", 1)
+    environment = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.defpath}
+    assert subprocess.check_output(command, shell=True, env=environment, text=True) == output
+
+
+def test_every_option_modulus_and_standard_width_is_in_the_manual(capsys):
+    for command in COMMANDS:
+        with pytest.raises(SystemExit):
+            cli.run([command.__name__.rpartition(".")[2], "--help"])
+    options = set(re.findall(r"^  (--[a-z-]+)", capsys.readouterr().out, re.MULTILINE))
+    assert "--no-late-selects" in options
+    words = set(re.findall(r"[\w-]+", COMMAND_LINE))
+    assert {*options, *MODULI, *map(str, STANDARD_WIDTHS)} <= words
