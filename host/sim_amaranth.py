@@ -80,4 +80,5 @@ def open_amaranth(engine: Component, waveform: Path | None) -> Iterator[Backend]
     with ExitStack() as stack:
         if waveform:
             stack.enter_context(bench.simulator.write_vcd(str(waveform)))
+        bench.simulator.advance()  # Python warns of a bench that was never started.
         yield bench
