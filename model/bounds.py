@@ -26,14 +26,17 @@ class Budget:
         return -(-(UNITS_PER_BIT * bits + self.slack) // self.cost)
 
 
-# With |a| < 2^α, |b| < 2^β and δ = α − β, every iteration lowers α or β by at least 1. Both start
-# at n + 1, since the sum of the operands may replace one, and a non-zero value keeps its own at
-# 1 or more. So one value is zero after 2n + 1 iterations.
-_POTENTIAL = Budget(cost=128, slack=128)
-
-#: The proved worst case for each (even, odd) pair of factors that has one.
+#: The proved worst case for each (even, odd) pair of factors that has one. It holds for operands
+#: of 1 to 4096 bits: ``python -m xgcd.formal.bounds`` checks every width.
 BOUNDS: Mapping[tuple[int, int], Budget] = MappingProxyType(
-    {(even, odd): _POTENTIAL for even in (2, 4, 8) for odd in (4, 8)}
+    {
+        (2, 4): Budget(cost=128, slack=128),
+        (4, 4): Budget(cost=156, slack=125),
+        (8, 4): Budget(cost=156, slack=125),
+        (2, 8): Budget(cost=128, slack=-128),
+        (4, 8): Budget(cost=164, slack=-8),
+        (8, 8): Budget(cost=164, slack=-111),
+    }
 )
 
 #: Odd factor 2 has no known bound. Its loop gives up after 8n + 8 iterations, and says so.
