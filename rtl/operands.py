@@ -5,7 +5,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ..model import Design
-from .logic import ALL_SET_LATENCY, all_set, at_most, delayed, pieces
+from .logic import ALL_SET_LATENCY, all_set, at_most, delayed, pieces, wire
 
 _GROUP_LOG = 4
 
@@ -40,7 +40,7 @@ class OperandCheck(wiring.Component):
 
         # The places from `bits` up must be zero. Their mask is decoded in two halves: the groups
         # that lie at or above the boundary, and the places above it in the group that it crosses.
-        groups = pieces(self.a | self.b, 1 << _GROUP_LOG)
+        groups = pieces(wire(m, "either", self.a | self.b), 1 << _GROUP_LOG)
         group, place = self.bits[_GROUP_LOG:], self.bits[:_GROUP_LOG]
         reached = delayed(m, "reached", Cat(at_most(group, index) for index in range(len(groups))))
         above = delayed(m, "above", Cat(at_most(place, index) for index in range(1 << _GROUP_LOG)))
