@@ -42,6 +42,9 @@ BOUNDS: Mapping[tuple[int, int], Budget] = MappingProxyType(
 #: Odd factor 2 has no known bound. Its loop gives up after 8n + 8 iterations, and says so.
 WATCHDOG = Budget(cost=32, slack=256)
 
+#: How many iterations hardware may run past the watchdog before a coefficient can overflow.
+OVERRUN = 14
+
 
 def budget(design: Design) -> Budget:
     """The iterations that ``design`` allows a job."""
@@ -61,10 +64,9 @@ def coefficient_bits(design: Design) -> int:
 
     An iteration makes (u ± y − k·B) / 2^s with |k| ≤ 2^(s−1). For s ≥ 2, and for a lone u, that
     keeps |u| ≤ max(B, 1), so the numerator is at most (2 + 2^(s−1))·B. With odd factor 2 the
-    magnitude may grow by B/2 in each iteration, up to the watchdog's count and the few
-    iterations that hardware runs past it.
+    magnitude may grow by B/2 in each iteration, up to the watchdog's count and ``OVERRUN`` more.
     """
-    largest = 1 if design.has_bound else WATCHDOG.iterations(design.width) // 2 + 8
+    largest = 1 if design.has_bound else 1 + (WATCHDOG.iterations(design.width) + OVERRUN) // 2
     multiple = max(design.even, design.odd) // 2
     return design.width + (2 * largest + multiple - 1).bit_length()
 

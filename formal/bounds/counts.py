@@ -12,24 +12,27 @@ from math import ceil
 
 from .certificate import Certificate, verify
 from .errors import Refuted, require
+from .loops import State
 
-#: (a, b, δ).
-State = tuple[int, int, int]
-
-#: The most points to consider at one time before giving up.
-_MAX_POINTS = 200_000
 _FINE = 1 << 64
 #: Widths share a walk when their scales round up to the same multiple of 1/_COARSE.
 _COARSE = 64
 
 
-def prove(certificate: Certificate, iterations: Callable[[int], int], widths: Iterable[int]) -> None:
+def prove(
+    certificate: Certificate,
+    iterations: Callable[[int], int],
+    widths: Iterable[int],
+    *,
+    max_points: int = 200_000,
+) -> None:
     """Prove that operands below 2^n converge within ``iterations(n)``, for each n in ``widths``.
 
-    Raises :class:`Refuted` with a run that takes longer, or :class:`NotProved` if the claim is
-    too close to call or too far off to follow.
+    Raises :class:`Refuted` with a run that takes longer, or :class:`NotProved` if ``max_points``
+    integer points do not settle the claim.
     """
     verify(certificate)
+    walker = _Walker(certificate, max_points)
     dead_ends: list[tuple[Fraction, int]] = []  # A walk from this scale ends after so many steps.
     scale, last_bits, last_limit = Fraction(1), 0, 0
     for bits in widths:
@@ -40,44 +43,52 @@ def prove(certificate: Certificate, iterations: Callable[[int], int], widths: It
         scale, last_bits, last_limit = _round_up(scale * factor, _FINE), bits, limit
         if not any(scale <= larger and steps <= limit for larger, steps in dead_ends):
             coarse = _round_up(scale, _COARSE)
-            steps = _walk_back(certificate, coarse, bits, limit)
+            steps = walker.walk_back(coarse, bits, limit)
             if steps is not None:
                 dead_ends.append((coarse, steps))
 
 
-def _walk_back(certificate: Certificate, scale: Fraction, bits: int, limit: int) -> int | None:
-    """How many steps back no point is left, or ``None`` if some last but none is a start."""
-    too_many = f"too many runs might exceed {limit} iterations at {bits} bits"
-    states = set(_unconverged(certificate, scale, too_many))
-    for steps in range(limit):
-        if not states:
-            return steps
-        require(len(states) <= _MAX_POINTS, too_many)
-        scale = _round_up(scale / certificate.ratio, _FINE)
-        earlier = (move.undo(*state) for state in states for move in certificate.loop.moves)
-        states = {state for state in earlier if state and _inside(certificate, scale, state)}
+class _Walker:
+    """Walks back through the hulls, and gives up after ``allowance`` points in all."""
 
-    for (a, b, delta), (parity, region) in product(sorted(states), certificate.loop.starts):
-        if delta == 0 and (a % 2, b % 2) == parity and region.contains(a, b, 2**bits - 1):
-            raise Refuted(
-                f"at {bits} bits, the run from a = {a}, b = {b} takes more than {limit} iterations"
-            )
-    return None
+    def __init__(self, certificate: Certificate, allowance: int) -> None:
+        self.certificate = certificate
+        self.allowance = allowance
+
+    def walk_back(self, scale: Fraction, bits: int, limit: int) -> int | None:
+        """How many steps back no point is left, or ``None`` if some last but none is a start."""
+
+        def spend(points: int) -> None:
+            self.allowance -= points
+            require(self.allowance >= 0, f"too many runs might exceed {limit} at {bits} bits")
+
+        certificate, loop = self.certificate, self.certificate.loop
+        states = set(_unconverged(certificate, scale, spend))
+        for steps in range(limit):
+            if not states:
+                return steps
+            spend(len(states))
+            scale = _round_up(scale / certificate.ratio, _FINE)
+            states = {s for s in loop.predecessors(states) if _inside(certificate, scale, s)}
+        for state in sorted(states):
+            if loop.is_start(state, bits):
+                raise Refuted(bits, limit, state[:2])
+        return None
 
 
-def _unconverged(certificate: Certificate, scale: Fraction, too_many: str) -> Iterator[State]:
+def _unconverged(
+    certificate: Certificate, scale: Fraction, spend: Callable[[int], None]
+) -> Iterator[State]:
     """Every integer state in the hulls at this scale that has neither value zero."""
-    candidates = 0
     for parity, outwards in product(certificate.loop.parities, (1, -1)):
         for delta in count(0 if outwards > 0 else -1, outwards):
             x, y = (int(size * scale) for size in certificate.hull(delta, parity).extent())
             # Further out, the boxes get narrower still along one of the values.
             if abs(delta) > certificate.edge and (y if delta > 0 else x) == 0:
                 break
-            candidates += x * y
-            require(candidates <= _MAX_POINTS, too_many)
-            for a in range(-x, x + 1) if y else ():
-                for b in range(-y, y + 1):
+            if x and y:
+                spend(4 * x * y)
+                for a, b in product(range(-x, x + 1), range(-y, y + 1)):
                     state = a, b, delta
                     if a and b and (a % 2, b % 2) == parity and _inside(certificate, scale, state):
                         yield state

@@ -6,7 +6,14 @@ class NotProved(Exception):
 
 
 class Refuted(NotProved):
-    """The claim is false, and the message gives a counterexample."""
+    """An iteration count is false: the run from the values ``first`` takes longer."""
+
+    def __init__(self, bits: int, limit: int, first: tuple[int, int]) -> None:
+        super().__init__(bits, limit, first)
+        self.bits, self.limit, self.first = bits, limit, first
+
+    def __str__(self) -> str:
+        return f"at {self.bits} bits, the run from {self.first} takes over {self.limit} iterations"
 
 
 def require(condition: bool, complaint: str) -> None:

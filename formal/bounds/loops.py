@@ -1,6 +1,6 @@
 """GCD loops as the checker sees them: a few linear maps on two values (a, b), steered by δ."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
@@ -13,6 +13,8 @@ from .polygon import Point, Polygon
 #: (a mod 2, b mod 2).
 Parity = tuple[int, int]
 Matrix = tuple[Point, Point]
+#: (a, b, δ).
+State = tuple[int, int, int]
 
 BOTH_ODD = (1, 1)
 #: One pair of operands for each way in which they can fail to be both even.
@@ -43,7 +45,7 @@ class Move:
         (p, q), (r, s) = self.matrix
         return p * a + q * b, r * a + s * b
 
-    def undo(self, a: int, b: int, delta: int) -> tuple[int, int, int] | None:
+    def undo(self, a: int, b: int, delta: int) -> State | None:
         """The integer (a, b, δ), if any, from which this move leads to the given one."""
         earlier = self.flip * (delta - self.change)
         if (a % 2, b % 2) != self.after or (earlier < 0) != self.negative:
@@ -73,6 +75,19 @@ class Loop:
     def moves_from(self, delta: int, parity: Parity) -> Iterator[Move]:
         """Every move that the loop may take next."""
         return (m for m in self.moves if m.negative == (delta < 0) and m.before == parity)
+
+    def predecessors(self, states: Iterable[State]) -> set[State]:
+        """Every integer state that one iteration turns into one of ``states``."""
+        earlier = (move.undo(*state) for state in states for move in self.moves)
+        return {state for state in earlier if state}
+
+    def is_start(self, state: State, bits: int) -> bool:
+        """Whether some operands below 2^bits start the loop in ``state``."""
+        a, b, delta = state
+        return delta == 0 and any(
+            (a % 2, b % 2) == parity and region.contains(a, b, 2**bits - 1)
+            for parity, region in self.starts
+        )
 
 
 def weights(branch: pm.Branch) -> Point:
@@ -119,6 +134,13 @@ def _start(A: int, B: int) -> tuple[Parity, Polygon]:
     square = product((0, 1), repeat=2)
     corners = [(first.u * x + first.m * y, first.y * x + first.n * y) for x, y in square]
     return (first.a % 2, first.b % 2), Polygon(corners)
+
+
+def operands(a: int, b: int, bits: int) -> tuple[int, int]:
+    """Operands below 2^bits that start the plus-minus loop with the values ``a`` and ``b``."""
+    if max(a, b) < 2**bits:
+        return a, b
+    return (a - b, b) if a > b else (a, b - a)
 
 
 @cache

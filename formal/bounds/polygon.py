@@ -35,6 +35,10 @@ class Polygon:
         """Whether (x, y)/unit lies inside or on the boundary. ``unit`` must be positive."""
         return all(p * x + q * y <= r * unit for p, q, r in self._sides)
 
+    def gauge(self, x: int, y: int) -> int:
+        """The least scale at which this holds (x, y), rounded down. The origin must be inside."""
+        return max((p * x + q * y) // r for p, q, r in self._sides)
+
     def extent(self) -> tuple[Fraction, Fraction]:
         """The largest |x| and the largest |y|."""
         return (

@@ -1,0 +1,37 @@
+"""Finding runs that come close to the worst case, to show how tight a bound is."""
+
+from heapq import nsmallest
+from itertools import product
+
+from .certificate import Certificate
+from .errors import NotProved
+from .loops import State
+
+
+def slow_run(certificate: Certificate, bits: int, *, beam: int = 40) -> tuple[int, int]:
+    """The first values of a long run on operands below 2^bits.
+
+    It walks back from a = ±1, b = ±1, one iteration before the end. At each step it keeps the
+    ``beam`` states that lie deepest inside their hulls, since those have the most room to grow.
+    """
+    loop, edge = certificate.loop, certificate.edge
+
+    def depth(state: State) -> tuple[int, State]:
+        a, b, delta = state
+        return certificate.hull(delta, (a % 2, b % 2)).gauge(a << 32, b << 32), state
+
+    def plausible(state: State) -> bool:
+        a, b, delta = state
+        return abs(delta) <= edge and max(abs(a), abs(b)) < 2 << bits
+
+    # Negating both values changes no branch, so one sign of a stands for both.
+    states = list(product((1,), (1, -1), range(-edge, edge + 1)))
+    slowest = None
+    while states:
+        for (a, b, delta), sign in product(states, (1, -1)):
+            if loop.is_start((sign * a, sign * b, delta), bits):
+                slowest = sign * a, sign * b
+        states = nsmallest(beam, filter(plausible, loop.predecessors(states)), key=depth)
+    if slowest is None:
+        raise NotProved(f"found no run at {bits} bits")
+    return slowest
