@@ -33,6 +33,8 @@ class Column(wiring.Component):
                 **({"operand": In(design.width)} if sign else {}),
                 "row_a": Out(number),
                 "row_b": Out(number),
+                "next_a": Out(number),
+                "next_b": Out(number),
             }
         )
 
@@ -48,14 +50,15 @@ class Column(wiring.Component):
             m.d.comb += step.triple.eq(delayed(m, "triple", tripler.sum))
 
         quotient = CarrySave.at(m, "quotient", step.quotient)
-        for name, write, start, output, feedback in (
-            ("a", self.selects.write_a, self.start_a, self.row_a, step.row_a),
-            ("b", self.selects.write_b, self.start_b, self.row_b, step.row_b),
-        ):
+        for name in "ab":
             row = CarrySave.signal(m, name, step.width)
-            with m.If(write):
-                m.d.sync += row.eq(quotient)
+            upcoming = CarrySave.at(m, f"next_{name}", getattr(self, f"next_{name}"))
+            with m.If(self.selects[f"write_{name}"]):
+                m.d.comb += upcoming.eq(quotient)
             with m.Elif(self.load):
-                m.d.sync += row.eq(CarrySave.at(m, "start", start))
-            m.d.comb += [row.drive(output), row.drive(feedback)]
+                m.d.comb += upcoming.eq(CarrySave.at(m, "start", getattr(self, f"start_{name}")))
+            with m.Else():
+                m.d.comb += upcoming.eq(row)
+            m.d.sync += row.eq(upcoming)
+            m.d.comb += [row.drive(getattr(unit, f"row_{name}")) for unit in (self, step)]
         return m

@@ -7,73 +7,81 @@ from amaranth.lib.wiring import In, Out
 from ...model import Design
 from ...model.bounds import delta_bits
 from ...model.pm import branches
-from ..carry_save import CarrySave
 from ..logic import delayed, one_hot, wire
-from ..shift import GUARD_BITS
 from .decision import (
     LowBits,
     decide,
     decision_layout,
     max_shift,
+    multiples,
     selects_layout,
     spell_out,
     takes,
 )
-from .step import Step, needs_triple
+from .lookahead import Lookahead
 
 
 class Control(wiring.Component):
     """Drives ``selects`` for one iteration in the cycle after each one in which ``run`` is high.
 
-    It reads the low ``slice_bits`` of the values ``a`` and ``b``, and of coefficients ``u`` and
-    ``y`` that move by −k times the odd ``modulus``. ``load`` zeroes δ, and must not come with an
-    iteration.
+    It reads the low ``window_bits`` of the values ``a`` and ``b``, and of coefficients ``u`` and
+    ``y`` that move by −k times the odd ``modulus``, all in binary. ``load`` zeroes δ, and must not
+    come with an iteration.
 
-    With precomputed control, a copy of the datapath that is only ``slice_bits`` wide runs beside
-    the wide one. Its select lines have almost no load, so it knows the next state's low bits early
-    enough to decide on them in the same cycle. The wide selects then come straight from registers.
+    With precomputed control, a :class:`Lookahead` finds the next state's low bits early enough to
+    decide on them in the same cycle. The wide selects then come straight from registers.
     """
 
     def __init__(self, design: Design) -> None:
         self.design = design
-        # One shift's worth of bits is dropped, and the next decision reads as many again.
-        self.slice_bits = 2 * max_shift(design) + GUARD_BITS
-        number = CarrySave.signature(self.slice_bits)
+        self.window_bits = max_shift(design) * (2 if design.precomputed_control else 1)
         self.delta = Signal(signed(delta_bits(design)), reset_less=True)
         super().__init__(
             {
                 "load": In(1),
                 "run": In(1),
-                **{name: In(number) for name in "abuy"},
-                "modulus": In(self.slice_bits),
+                **{name: In(self.window_bits) for name in ("a", "b", "u", "y", "modulus")},
                 "selects": Out(selects_layout(design)),
             }
         )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        design, bits = self.design, max_shift(self.design)
+        design = self.design
         decision = Signal(decision_layout(design), reset_less=True)
         next_delta = wire(m, "next_delta", self.delta + self._change(decision), len(self.delta))
         m.d.sync += self.delta.eq(Mux(self.load, 0, next_delta))
 
-        def decide_on(rows: list[CarrySave], delta: Value, active: Value) -> data.View:
-            a, b, u, y = (row.low(bits) for row in rows)
-            return decide(m, design, LowBits(a, b, u, y, self.modulus[:bits], delta[-1]), active)
-
-        a, b, u, y = (CarrySave.at(m, name, getattr(self, name)) for name in "abuy")
-        if design.precomputed_control:
-            selects = spell_out(m, "slice_selects", design, decision)
-            rows = [*self._advance(m, selects, a, b, sign=0), *self._advance(m, selects, u, y, -1)]
-            upcoming = decide_on(rows, next_delta, self.run)
-            m.d.sync += decision.eq(upcoming)
-            lines = spell_out(m, "next_selects", design, upcoming).as_value()
-            m.d.comb += self.selects.eq(delayed(m, "held_selects", lines))
-        else:
-            m.d.comb += decision.eq(
-                decide_on([a, b, u, y], self.delta, delayed(m, "active", self.run))
-            )
+        if not design.precomputed_control:
+            low = LowBits(self.a, self.b, self.u, self.y, self.modulus, self.delta[-1])
+            m.d.comb += decision.eq(decide(m, design, low, delayed(m, "active", self.run)))
             m.d.comb += self.selects.eq(spell_out(m, "spelled_out", design, decision))
+            return m
+
+        m.submodules.values = values = Lookahead(design)
+        m.submodules.coefficients = coefficients = Lookahead(design)
+        for ahead, rows in ((values, (self.a, self.b)), (coefficients, (self.u, self.y))):
+            m.d.comb += [
+                ahead.decision.eq(decision),
+                ahead.row_a.eq(rows[0]),
+                ahead.row_b.eq(rows[1]),
+            ]
+        low = LowBits(
+            *(values.next_a, values.next_b, coefficients.next_a, coefficients.next_b),
+            modulus=self.modulus[: max_shift(design)],
+            delta_negative=next_delta[-1],
+        )
+        upcoming = decide(m, design, low, self.run)
+        lines = spell_out(m, "next_selects", design, upcoming)
+        offset = one_hot(
+            (line, (-k * self.modulus)[: self.window_bits])
+            for line, k in zip(upcoming.multiple, multiples(design), strict=True)
+        )
+        m.d.sync += decision.eq(upcoming)
+        m.d.comb += [
+            coefficients.offset.eq(delayed(m, "offset", offset)),
+            self.selects.eq(delayed(m, "held_selects", lines.as_value())),
+        ]
         return m
 
     def _change(self, decision: data.View) -> Value:
@@ -87,20 +95,3 @@ class Control(wiring.Component):
             )
             for branch in branches(self.design.even, self.design.odd)
         )
-
-    def _advance(
-        self, m: Module, selects: data.View, first: CarrySave, second: CarrySave, sign: int
-    ) -> list[CarrySave]:
-        """A column's slice after this cycle. Only its low ``max_shift`` bits are right."""
-        step = Step(self.design, self.slice_bits, sign)
-        m.submodules[f"{first.name}{second.name}_slice"] = step
-        m.d.comb += [step.selects.eq(selects), first.drive(step.row_a), second.drive(step.row_b)]
-        if sign:
-            m.d.comb += step.operand.eq(self.modulus)
-        if sign and needs_triple(self.design):
-            m.d.comb += step.triple.eq(self.modulus + self.modulus.shift_left(1))
-        quotient = CarrySave.at(m, "quotient", step.quotient)
-        return [
-            CarrySave.select(f"next_{row.name}", [(write, quotient), (~write, row)])
-            for row, write in ((first, selects.write_a), (second, selects.write_b))
-        ]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value, signed
+from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data
 
 from ...model import Design
@@ -27,7 +27,10 @@ def multiples(design: Design) -> list[int]:
 
 
 def decision_layout(design: Design) -> data.StructLayout:
-    """A branch of the model and its multiple k, in few bits. Unless ``active``, nothing moves."""
+    """A branch of the model and its multiple k. Unless ``active``, nothing moves.
+
+    ``multiple`` is one-hot in the order of :func:`multiples`, with no line for zero.
+    """
     return data.StructLayout(
         {
             "active": 1,
@@ -36,7 +39,7 @@ def decision_layout(design: Design) -> data.StructLayout:
             "subtract": 1,
             "shift": range(max_shift(design) + 1),
             "into_b": 1,
-            "k": signed(max_shift(design) + 1),
+            "multiple": len(multiples(design)),
         }
     )
 
@@ -44,8 +47,7 @@ def decision_layout(design: Design) -> data.StructLayout:
 def selects_layout(design: Design) -> data.StructLayout:
     """A decision spelled out in lines that each steer a whole word.
 
-    ``quotient`` and ``multiple`` are one-hot, in the order of :func:`quotients` and
-    :func:`multiples`. ``shift`` is one-hot from 1.
+    ``quotient`` is one-hot in the order of :func:`quotients`, and ``shift`` is one-hot from 1.
     """
     if design.late_selects:
         route = {"quotient": len(quotients(design))}
@@ -93,7 +95,10 @@ def decide(m: Module, design: Design, low: LowBits, active: Value) -> data.View:
 
     # Modulo 8 or less, an odd number is its own inverse.
     ratio = wire(m, "ratio", source("coefficient", low.u, low.y) * low.modulus, len(shifts))
-    centred = {s: Cat(ratio[:s], ratio[s - 1] & ratio[: s - 1].any()).as_signed() for s in shifts}
+
+    def is_multiple(k: int) -> Value:
+        reaching = (s for s in shifts if -(1 << s) < 2 * k <= 1 << s)
+        return one_hot((shift_is[s], ratio[:s] == k % (1 << s)) for s in reaching)
 
     decision = Signal(decision_layout(design), name="decided")
     m.d.comb += [
@@ -103,7 +108,7 @@ def decide(m: Module, design: Design, low: LowBits, active: Value) -> data.View:
         decision.subtract.eq(subtract),
         decision.shift.eq(one_hot((shift_is[s], Const(s)) for s in shifts)),
         decision.into_b.eq(chosen[Source.B] | (both_odd & low.delta_negative)),
-        decision.k.eq(one_hot((shift_is[s], centred[s]) for s in shifts)),
+        decision.multiple.eq(Cat(is_multiple(k) for k in multiples(design))),
     ]
     return decision
 
@@ -123,7 +128,7 @@ def spell_out(m: Module, name: str, design: Design, decision: data.View) -> data
     """The select lines for ``decision``."""
     selects = Signal(selects_layout(design), name=name)
     m.d.comb += [
-        selects.multiple.eq(Cat(decision.k == k for k in multiples(design))),
+        selects.multiple.eq(decision.multiple),
         selects.write_a.eq(decision.active & ~decision.into_b),
         selects.write_b.eq(decision.active & decision.into_b),
     ]

@@ -50,20 +50,17 @@ class Loop(wiring.Component):
             m.d.comb += [column.selects.eq(control.selects), column.load.eq(self.load)]
             if column.step.sign:
                 m.d.comb += column.operand.eq(self.B if letters == "uy" else self.A)
-            ports = ((column.start_a, column.row_a), (column.start_b, column.row_b))
-            for name, (first, row) in zip(letters, ports, strict=True):
-                state[name] = CarrySave.at(m, name, row)
+            for name, row in zip(letters, "ab", strict=True):
+                first = getattr(column, f"start_{row}")
                 m.d.comb += [first.sum.eq(start[name][0]), first.carry.eq(start[name][1])]
-                m.d.comb += state[name].drive(getattr(self, name))
+                now, upcoming = (
+                    CarrySave.at(m, name, getattr(column, f"{when}_{row}"))
+                    for when in ("row", "next")
+                )
+                m.d.comb += now.drive(getattr(self, name))
+                state[name] = upcoming if self.design.precomputed_control else now
 
-        u, y, modulus = self._guide(m, state)
-        m.d.comb += [
-            state["a"].drive(control.a),
-            state["b"].drive(control.b),
-            u.drive(control.u),
-            y.drive(control.y),
-            control.modulus.eq(modulus),
-        ]
+        self._feed_control(m, state)
         return m
 
     def _start(self, m: Module) -> dict[str, tuple[Value, Value]]:
@@ -79,20 +76,23 @@ class Loop(wiring.Component):
             "n": (one, zero),
         }
 
-    def _guide(self, m: Module, state: dict[str, CarrySave]) -> tuple[CarrySave, CarrySave, Value]:
-        """The low bits of the column that decides k, and the odd number that it moves by.
+    def _feed_control(self, m: Module, state: dict[str, CarrySave]) -> None:
+        """Gives the control the low bits of the values, and of the column that decides k.
 
         That is u and y, which move by −k·B. If B is even it is m and n, which move by −k·(−A).
         """
-        bits = self.control.slice_bits
-        if self.design.inverse_only:
-            return state["u"], state["y"], self.B[:bits]
-        B_odd = delayed(m, "B_odd", self.B[0])
-        u, y = (
-            CarrySave.select(
-                f"guide_{usual}",
-                [(B_odd, state[usual].cut(bits)), (~B_odd, state[other].cut(bits))],
-            )
-            for usual, other in ("um", "yn")
-        )
-        return u, y, delayed(m, "modulus", Mux(self.B[0], self.B[:bits], (-self.A[:bits])[:bits]))
+        bits = self.control.window_bits
+        rows = {name: state[name].cut(bits) for name in "abuy"}
+        modulus = self.B[:bits]
+        if not self.design.inverse_only:
+            for usual, other in ("um", "yn"):
+                choices = [(self.B[0], rows[usual]), (~self.B[0], state[other].cut(bits))]
+                rows[usual] = CarrySave.select(f"guide_{usual}", choices)
+            modulus = delayed(m, "modulus", Mux(self.B[0], modulus, (-self.A[:bits])[:bits]))
+
+        m.d.comb += self.control.modulus.eq(modulus)
+        for name, row in rows.items():
+            window = row.low(bits)
+            if self.design.precomputed_control:
+                window = delayed(m, f"{name}_window", window)
+            m.d.comb += getattr(self.control, name).eq(window)
