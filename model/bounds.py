@@ -59,14 +59,26 @@ def value_bits(design: Design) -> int:
     return design.width + 2
 
 
+def coefficient_excess(design: Design) -> int:
+    """How far from [0, B) the last row's x can be, for B ≥ 1. (For B = 0, x is 1.)
+
+    0 says that |x| < B, so that one addition reduces it. Any other number e says that |x| ≤ e·B:
+    with odd factor 2 a coefficient may grow by B/2 in each iteration, up to the watchdog's count
+    and ``OVERRUN`` more.
+    """
+    if design.has_bound:
+        return 0
+    return 1 + (WATCHDOG.iterations(design.width) + OVERRUN + 1) // 2
+
+
 def coefficient_bits(design: Design) -> int:
     """A ``k`` such that every coefficient, before its division, is below ``2**k`` in magnitude.
 
     An iteration makes (u ± y − k·B) / 2^s with |k| ≤ 2^(s−1). For s ≥ 2, and for a lone u, that
     keeps |u| ≤ max(B, 1), so the numerator is at most (2 + 2^(s−1))·B. With odd factor 2 the
-    magnitude may grow by B/2 in each iteration, up to the watchdog's count and ``OVERRUN`` more.
+    magnitude may reach :func:`coefficient_excess` times as much.
     """
-    largest = 1 if design.has_bound else 1 + (WATCHDOG.iterations(design.width) + OVERRUN) // 2
+    largest = coefficient_excess(design) or 1
     multiple = max(design.even, design.odd) // 2
     return design.width + (2 * largest + multiple - 1).bit_length()
 

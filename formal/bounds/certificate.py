@@ -63,7 +63,7 @@ class Certificate:
 
 
 def verify(certificate: Certificate) -> None:
-    """Prove the certificate's claim by induction on k, or raise :class:`NotProved`."""
+    """Prove the certificate's claim by induction on k, or raise :class:`NotProvedError`."""
     require(0 < certificate.ratio < 1, "the hulls do not shrink")
     require(0 < certificate.narrow < 1 <= certificate.widen, "the tails do not narrow")
     require(certificate.edge >= 0, "no hull is stored")

@@ -11,7 +11,7 @@ from itertools import count, product
 from math import ceil
 
 from .certificate import Certificate, verify
-from .errors import Refuted, require
+from .errors import RefutedError, require
 from .loops import State
 
 _FINE = 1 << 64
@@ -28,8 +28,8 @@ def prove(
 ) -> None:
     """Prove that operands below 2^n converge within ``iterations(n)``, for each n in ``widths``.
 
-    Raises :class:`Refuted` with a run that takes longer, or :class:`NotProved` if ``max_points``
-    integer points do not settle the claim.
+    Raises :class:`RefutedError` with a run that takes longer, or :class:`NotProvedError` if
+    ``max_points`` integer points do not settle the claim.
     """
     verify(certificate)
     walker = _Walker(certificate, max_points)
@@ -72,7 +72,7 @@ class _Walker:
             states = {s for s in loop.predecessors(states) if _inside(certificate, scale, s)}
         for state in sorted(states):
             if loop.is_start(state, bits):
-                raise Refuted(bits, limit, state[:2])
+                raise RefutedError(bits, limit, state[:2])
         return None
 
 

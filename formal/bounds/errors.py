@@ -1,11 +1,11 @@
 """The ways in which a check can fail."""
 
 
-class NotProved(Exception):
+class NotProvedError(Exception):
     """The checker could not establish a claim, which may or may not be true."""
 
 
-class Refuted(NotProved):
+class RefutedError(NotProvedError):
     """An iteration count is false: the run from the values ``first`` takes longer."""
 
     def __init__(self, bits: int, limit: int, first: tuple[int, int]) -> None:
@@ -19,4 +19,4 @@ class Refuted(NotProved):
 def require(condition: bool, complaint: str) -> None:
     """Like ``assert``, but ``python -O`` cannot remove it."""
     if not condition:
-        raise NotProved(complaint)
+        raise NotProvedError(complaint)

@@ -95,13 +95,16 @@ def weights(branch: pm.Branch) -> Point:
     return branch.source.of(1, 0), branch.source.of(0, 1)
 
 
+def residues(even: int, odd: int) -> range:
+    """One bit more than a branch can divide out decides the branch and the quotient's parity."""
+    return range(2 * max(even, odd))
+
+
 @cache
 def plus_minus(even: int, odd: int) -> Loop:
     """The loop of :mod:`xgcd.model.pm`, found by running it on every pattern of low bits."""
-    # One bit more than a branch can divide out decides the branch and the quotient's parity.
-    residues = range(2 * max(even, odd))
     moves, taken = set(), set()
-    for a, b, delta in product(residues, residues, (-1, 0)):
+    for a, b, delta in product(residues(even, odd), residues(even, odd), (-1, 0)):
         if a % 2 or b % 2:
             branch = pm.choose(a, b, delta, even, odd)
             taken.add(branch)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 
 from .certificate import Certificate
-from .errors import NotProved
+from .errors import NotProvedError
 from .loops import Loop, Parity
 from .polygon import Point, Polygon
 
@@ -25,7 +25,8 @@ _MAX_ROUNDS = 1000
 def search(loop: Loop, rate: Fraction) -> Certificate:
     """Hulls that halve every ``rate`` iterations, grown until no move leads out of them."""
     shrink = _power_of_two(-1 / rate)
-    speck = Polygon(product((-_GRID >> 24, _GRID >> 24), repeat=2), _GRID)
+    tiny = (-_GRID >> 24, _GRID >> 24)
+    speck = Polygon(product(tiny, tiny), _GRID)
     certificate = Certificate(
         loop=loop,
         ratio=shrink * _MARGIN,
@@ -50,7 +51,7 @@ def search(loop: Loop, rate: Fraction) -> Certificate:
             return certificate
         if any(max(hulls[0, parity].extent()) > _HOPELESS for parity in loop.parities):
             break
-    raise NotProved(f"found no hulls that halve every {float(rate):.4f} iterations")
+    raise NotProvedError(f"found no hulls that halve every {float(rate):.4f} iterations")
 
 
 def _power_of_two(exponent: Fraction) -> Fraction:

@@ -2,7 +2,7 @@
 
 Each proof is an induction over iterations. Its step is checked in exact arithmetic for every
 branch, taken in any order, so it also covers the iterations that follow a zero value. Each
-function raises :class:`NotProved` unless the claim holds for every one of ``designs``.
+function raises :class:`NotProvedError` unless the claim holds for every one of ``designs``.
 """
 
 from collections.abc import Callable, Iterable
@@ -14,9 +14,9 @@ from itertools import product
 from xgcd.model import Design, bounds, pm
 
 from .errors import require
-from .loops import BOTH_ODD, OPERAND_PARITIES, plus_minus, weights
+from .loops import BOTH_ODD, OPERAND_PARITIES, plus_minus, residues, weights
 
-#: A number of bits for each design.
+#: A size for each design.
 Claim = Callable[[Design], int]
 
 
@@ -27,15 +27,9 @@ def prove_values(designs: Iterable[Design], claim: Claim) -> None:
 
 
 def prove_coefficients(designs: Iterable[Design], claim: Claim) -> None:
-    """Prove that every coefficient, before its division, is below 2^claim in magnitude.
-
-    Sizes are in units of max(B, 1) for u and y, and of max(A, 1) for m and n.
-    """
+    """Prove that every coefficient, before its division, is below 2^claim in magnitude."""
     for design in designs:
-        updates = _updates(design.even, design.odd)
-        size = Fraction(1)
-        if growth := _growth(design.even, design.odd):
-            size += growth * (bounds.budget(design).iterations(design.width) + bounds.OVERRUN)
+        updates, size = _updates(design.even, design.odd), _largest_coefficient(design)
         numerator = max(update.weight * size + update.multiple for update in updates)
         largest = numerator * (2**design.width - 1)
         require(largest < 2 ** claim(design), f"a coefficient can overflow: {design}")
@@ -53,17 +47,26 @@ def prove_delta(designs: Iterable[Design], claim: Claim) -> None:
         require(twos <= 2 ** (claim(design) - 1), f"δ can overflow: {design}")
 
 
-def prove_reduction(designs: Iterable[Design], y_claim: Claim) -> None:
-    """Prove that one addition of (B, −A) reduces the result, and that y fits ``y_claim`` bits.
+def prove_reduction(designs: Iterable[Design], claim: Claim) -> None:
+    """Prove that the last row is ±gcd = x·A + y·B, with an x that the finisher can reduce.
 
-    For B ≥ 1 the last row has |x| < B, so either sign of it needs at most one addition. For B = 0
-    it has x = 1 and a positive value, and needs none. y is signed, and fits before and after.
+    For B ≥ 1, a claim of 0 means |x| < B, and any other means |x| ≤ claim·B. For B = 0 the row is
+    (A, 1, 1), which needs no reduction. Once 0 ≤ x < B, y = (gcd − A·x)/B lies in (−A, 1], because
+    0 < gcd ≤ B. So y fits one signed bit more than the operands.
     """
     for design in designs:
-        _check_x_below_b(design.even, design.odd)
-        # Before the addition |y| ≤ max(A, 1), as for any coefficient. After it 0 ≤ x < B, and the
-        # rows are exact, so y = (gcd − A·x)/B lies in (−A, 1].
-        require(2**design.width - 1 < 2 ** (y_claim(design) - 1), f"y can overflow: {design}")
+        _check_gcd_is_kept(design.even, design.odd)
+        _check_b_zero(design.even, design.odd)
+        if excess := claim(design):
+            require(_largest_coefficient(design) <= excess, f"x can exceed {excess}·B: {design}")
+        else:
+            _check_x_below_b(design.even, design.odd)
+
+
+def _largest_coefficient(design: Design) -> Fraction:
+    """In units of max(B, 1) for u and y, and of max(A, 1) for m and n."""
+    iterations = bounds.budget(design).iterations(design.width) + bounds.OVERRUN
+    return 1 + _growth(design.even, design.odd) * iterations
 
 
 def _largest_sum(design: Design) -> int:
@@ -141,20 +144,32 @@ def _check_delta_moves(even: int, odd: int) -> None:
 
 
 @cache
+def _check_gcd_is_kept(even: int, odd: int) -> None:
+    """The GCD is odd, so a map whose determinant is ± a power of two leaves it as it is."""
+    starts = (pm.start(A, B) for A, B in OPERAND_PARITIES)
+    matrices = [((first.u, first.m), (first.y, first.n)) for first in starts]
+    matrices += [move.matrix for move in plus_minus(even, odd).moves]
+    for (p, q), (r, s) in matrices:
+        require((p * s - q * r).bit_count() == 1, f"the map {(p, q), (r, s)} can change the GCD")
+
+
+@cache
+def _check_b_zero(even: int, odd: int) -> None:
+    """Both values start as A, and the first iteration, which its low bits decide, subtracts."""
+    for A in residues(even, odd)[1::2]:
+        second = pm.step(pm.start(A, 0), A, 0, even, odd)
+        require((second.a, second.b, second.y, second.n) == (0, A, 1, 1), "x is not 1 when B = 0")
+
+
+@cache
 def _check_x_below_b(even: int, odd: int) -> None:
     # B ≥ 2: u and y start strictly inside (−B, B). An update with no growth keeps that strict.
     require(_growth(even, odd) == 0, f"with odd factor {odd}, x can outgrow B")
 
-    # The first iteration depends only on these bits of A.
-    for A in range(2 * max(even, odd)):
-        # B = 1: u starts at B, but is 0 after the first iteration, as is y. They then stay 0.
+    # B = 1: u starts at B, but is 0 after the first iteration, as is y. They then stay 0.
+    for A in residues(even, odd):
         first = pm.start(A, 1)
         second = pm.step(first, A, 1, even, odd)
         require(not first.converged and second.u == second.y == 0, "x can equal B = 1")
-        for branch in pm.branches(even, odd):
-            require(pm.multiple(0, 0, A, 1, branch.shift) == 0, "x can leave 0 when B = 1")
-
-        # B = 0: both values start as A, and the first iteration takes their difference.
-        if A % 2:
-            second = pm.step(pm.start(A, 0), A, 0, even, odd)
-            require((second.a, second.b, second.y) == (0, A, 1), "x is not 1 when B = 0")
+        for branch, m in product(pm.branches(even, odd), residues(even, odd)):
+            require(pm.multiple(0, m, A, 1, branch.shift) == 0, "x can leave 0 when B = 1")

@@ -3,12 +3,25 @@
 from heapq import nsmallest
 from itertools import product
 
+from xgcd.model import pm
+
 from .certificate import Certificate
-from .errors import NotProved
-from .loops import State
+from .errors import NotProvedError
+from .hulls import plus_minus_hulls
+from .loops import State, operands
 
 
-def slow_run(certificate: Certificate, bits: int, *, beam: int = 40) -> tuple[int, int]:
+def slow_operands(even: int, odd: int, bits: int) -> tuple[int, int]:
+    """The operands below 2^bits, for 8 bits or more, with the longest run that we can find."""
+    # Operands near powers of two take δ further out than the walk through the hulls goes.
+    top, offsets = 1 << bits, range(1, 20)
+    firsts = [A for offset in offsets for A in (offset, top // 2 + offset, top - offset)]
+    candidates = list(product(firsts, (top - offset for offset in offsets[::2])))
+    candidates.append(operands(*_walk_back(plus_minus_hulls(even, odd), bits), bits))
+    return max(candidates, key=lambda pair: pm.iterations(pair[0], pair[1], even, odd))
+
+
+def _walk_back(certificate: Certificate, bits: int, *, beam: int = 40) -> tuple[int, int]:
     """The first values of a long run on operands below 2^bits.
 
     It walks back from a = ±1, b = ±1, one iteration before the end. At each step it keeps the
@@ -33,5 +46,5 @@ def slow_run(certificate: Certificate, bits: int, *, beam: int = 40) -> tuple[in
                 slowest = sign * a, sign * b
         states = nsmallest(beam, filter(plausible, loop.predecessors(states)), key=depth)
     if slowest is None:
-        raise NotProved(f"found no run at {bits} bits")
+        raise NotProvedError(f"found no run at {bits} bits")
     return slowest

@@ -1,0 +1,124 @@
+"""Every claim that the checker stands behind, by name."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import partial
+from itertools import product
+from math import ceil
+
+from xgcd.model import MAX_WIDTH, MIN_WIDTH, MODULI, Design, bounds, pm
+from xgcd.model.design import FACTORS
+
+from . import counts, sizes
+from .errors import NotProvedError, require
+from .exhaustive import longest_run
+from .hulls import divstep_hulls, plus_minus_hulls
+from .replay import replay
+from .slow import slow_operands
+
+#: Returns one line that says what holds, or raises :class:`NotProvedError`.
+Check = Callable[[], str]
+
+_ALL_PAIRS = tuple(product(FACTORS, repeat=2))
+_ALL_DESIGNS = f"for all factors, at {MIN_WIDTH} to {MAX_WIDTH} bits"
+
+
+def checks() -> dict[str, Check]:
+    """Every check, by name. They are independent of each other, and can be pickled."""
+
+    def for_each_pair(name: str, check: Callable[[int, int], str]) -> dict[str, Check]:
+        return {f"{name}-{even}-{odd}": partial(check, even, odd) for even, odd in bounds.BOUNDS}
+
+    return {
+        "model": model,
+        **for_each_pair("iterations", iterations),
+        "values": values,
+        "coefficients": coefficients,
+        "delta": delta,
+        "reduction": reduction,
+        **for_each_pair("exhaustive", exhaustive),
+        **for_each_pair("slow", slow),
+        "divsteps": divsteps,
+        "published": published,
+    }
+
+
+def model() -> str:
+    """The proofs are about the loop that the model runs."""
+    steps = sum(replay(even, odd) for even, odd in _ALL_PAIRS)
+    return f"{steps} steps of the model, on wide values, are those that the proofs assume"
+
+
+def iterations(even: int, odd: int) -> str:
+    """The bound holds for a job of any width, which may be narrower than the narrowest core."""
+    budget = bounds.BOUNDS[even, odd]
+    counts.prove(plus_minus_hulls(even, odd), budget.iterations, range(1, MAX_WIDTH + 1))
+    slack = f"{'-' if budget.slack < 0 else '+'} {abs(budget.slack)}"
+    formula = f"ceil(({bounds.UNITS_PER_BIT}n {slack})/{budget.cost})"
+    return f"{formula} iterations suffice for n = 1 to {MAX_WIDTH} bits"
+
+
+def values() -> str:
+    """The values' registers are wide enough."""
+    sizes.prove_values(_designs(), bounds.value_bits)
+    return f"a + b and a - b fit value_bits {_ALL_DESIGNS}"
+
+
+def coefficients() -> str:
+    """The coefficients' registers are wide enough."""
+    sizes.prove_coefficients(_designs(), bounds.coefficient_bits)
+    return f"every numerator fits coefficient_bits {_ALL_DESIGNS}"
+
+
+def delta() -> str:
+    """δ's register is wide enough."""
+    sizes.prove_delta(_designs(), bounds.delta_bits)
+    return f"delta fits delta_bits until a value is zero, {_ALL_DESIGNS}"
+
+
+def reduction() -> str:
+    """The last row is one that the finisher can reduce."""
+    sizes.prove_reduction(_designs(), bounds.coefficient_excess)
+    return f"the last x is within coefficient_excess {_ALL_DESIGNS}"
+
+
+def exhaustive(even: int, odd: int, max_bits: int = 10) -> str:
+    """No small operands outlast the bound."""
+    for bits in range(1, max_bits + 1):
+        longest, limit = longest_run(even, odd, bits), bounds.BOUNDS[even, odd].iterations(bits)
+        require(longest <= limit, f"a run at {bits} bits takes {longest} iterations, not {limit}")
+    return f"the bound holds to {max_bits} bits, where the longest run takes {longest} of {limit}"
+
+
+def slow(even: int, odd: int, bits: int = 255) -> str:
+    """Nor do the slowest wide operands that a search finds."""
+    longest = pm.iterations(*slow_operands(even, odd, bits), even, odd)
+    limit = bounds.BOUNDS[even, odd].iterations(bits)
+    require(longest <= limit, f"a run at {bits} bits takes {longest} iterations, not {limit}")
+    return f"the longest run found at {bits} bits takes {longest} of {limit} iterations"
+
+
+def divsteps(published_count: int = 590, bits: int = 256) -> str:
+    """The checker agrees with a bound that others have proved, and that some inputs reach."""
+    counts.prove(divstep_hulls(), lambda _: published_count, [bits])
+    try:
+        counts.prove(divstep_hulls(), lambda _: published_count - 1, [bits], max_points=20_000)
+    except NotProvedError:
+        return f"{published_count} half-delta divsteps, and no fewer, are proved at {bits} bits"
+    raise NotProvedError(f"the checker accepts fewer than the published {published_count} divsteps")
+
+
+def published() -> str:
+    """The count of Sreedhar, Horowitz and Torng, 1.51·n + 1, is too small for their own design."""
+    x, modulus = 2, MODULI["p25519"]
+    allowed = ceil(Fraction("1.51") * modulus.bit_length() + 1)
+    needed = pm.iterations(x, modulus, even=2, odd=4)
+    outcome = f"inverting {x} mod 2^255 - 19 with factors (2, 4) takes {needed} iterations"
+    require(needed > allowed, f"{outcome}, which 1.51n + 1 allows")
+    return f"{outcome}; 1.51n + 1 stops at {allowed}"
+
+
+def _designs() -> Iterator[Design]:
+    """A design for each width and pair of factors. No other option bears on a size."""
+    for (even, odd), width in product(_ALL_PAIRS, range(MIN_WIDTH, MAX_WIDTH + 1)):
+        yield Design(width=width, even=even, odd=odd)
