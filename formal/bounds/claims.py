@@ -10,13 +10,14 @@ from xgcd.model import MAX_WIDTH, MIN_WIDTH, MODULI, Design, bounds, pm
 from xgcd.model.design import FACTORS
 
 from . import counts, sizes
-from .errors import NotProvedError, require
+from .divsteps import count_divsteps
+from .errors import require
 from .exhaustive import longest_run
 from .hulls import divstep_hulls, plus_minus_hulls
 from .replay import replay
-from .slow import slow_operands
+from .slow import slow_operands, slow_start
 
-#: Returns one line that says what holds, or raises :class:`NotProvedError`.
+#: Returns one line that says what holds, or raises ``NotProvedError``.
 Check = Callable[[], str]
 
 _ALL_PAIRS = tuple(product(FACTORS, repeat=2))
@@ -98,14 +99,13 @@ def slow(even: int, odd: int, bits: int = 255) -> str:
     return f"the longest run found at {bits} bits takes {longest} of {limit} iterations"
 
 
-def divsteps(published_count: int = 590, bits: int = 256) -> str:
-    """The checker agrees with a bound that others have proved, and that some inputs reach."""
-    counts.prove(divstep_hulls(), lambda _: published_count, [bits])
-    try:
-        counts.prove(divstep_hulls(), lambda _: published_count - 1, [bits], max_points=20_000)
-    except NotProvedError:
-        return f"{published_count} half-delta divsteps, and no fewer, are proved at {bits} bits"
-    raise NotProvedError(f"the checker accepts fewer than the published {published_count} divsteps")
+def divsteps() -> str:
+    """The checker arrives at a bound that others have published, and some run needs all of it."""
+    bits, limit = 256, 590
+    counts.prove(divstep_hulls(), lambda _: limit, [bits])
+    longest = count_divsteps(*slow_start(divstep_hulls(), bits))
+    require(longest == limit, f"the longest run found takes {longest} divsteps, not {limit}")
+    return f"{limit} half-delta divsteps suffice at {bits} bits, and a run takes {longest}"
 
 
 def published() -> str:

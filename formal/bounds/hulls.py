@@ -4,7 +4,8 @@ from fractions import Fraction
 from functools import cache
 
 from .certificate import Certificate
-from .loops import half_delta_divsteps, plus_minus
+from .divsteps import half_delta_divsteps
+from .loops import plus_minus
 from .search import search
 
 # Iterations per bit, just above the least at which the search finds hulls. They are not trusted.

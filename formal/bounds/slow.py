@@ -17,11 +17,11 @@ def slow_operands(even: int, odd: int, bits: int) -> tuple[int, int]:
     top, offsets = 1 << bits, range(1, 20)
     firsts = [A for offset in offsets for A in (offset, top // 2 + offset, top - offset)]
     candidates = list(product(firsts, (top - offset for offset in offsets[::2])))
-    candidates.append(operands(*_walk_back(plus_minus_hulls(even, odd), bits), bits))
+    candidates.append(operands(*slow_start(plus_minus_hulls(even, odd), bits), bits))
     return max(candidates, key=lambda pair: pm.iterations(pair[0], pair[1], even, odd))
 
 
-def _walk_back(certificate: Certificate, bits: int, *, beam: int = 40) -> tuple[int, int]:
+def slow_start(certificate: Certificate, bits: int, *, beam: int = 40) -> tuple[int, int]:
     """The first values of a long run on operands below 2^bits.
 
     It walks back from a = ±1, b = ±1, one iteration before the end. At each step it keeps the
