@@ -1,0 +1,76 @@
+"""An engine's Verilog ports, one clock cycle at a time."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from cocotb.triggers import Timer
+
+from ..model import Design, Result, Status
+from ..rtl import ports
+from .verilog import Location
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """What a core shows just before a rising edge. ``result`` is ``None`` unless it is valid."""
+
+    request_ready: bool
+    result: Result | None
+
+
+class Pins:
+    """The ports of ``dut``, which was generated from ``design``.
+
+    Attributes:
+        request_widths: The bits in each field of a request.
+    """
+
+    def __init__(self, dut: Any, design: Design) -> None:
+        self._dut = dut
+        self._half_period = Timer(5, "ns")
+        fields = [port for port in ports(design) if not port.name.endswith(("_valid", "_ready"))]
+        self._result = [port for port in fields if port.name.startswith("result_")]
+        self.request_widths = {
+            port.name.removeprefix("request_"): port.width
+            for port in fields
+            if port.name.startswith("request_")
+        }
+
+    async def cycle(
+        self, fields: Mapping[str, int], *, valid: bool, ready: bool, reset: bool
+    ) -> Outputs:
+        """Drives the inputs while the clock is low, reads the outputs, and raises the clock."""
+        dut = self._dut
+        dut.clk.value = 0
+        dut.rst.value = reset
+        dut.request_valid.value = valid
+        dut.result_ready.value = ready
+        for name, value in fields.items():
+            dut[f"request_{name}"].value = value
+        await self._half_period
+        result = self._read_result() if dut.result_valid.value else None
+        outputs = Outputs(bool(dut.request_ready.value), result)
+        dut.clk.value = 1
+        await self._half_period
+        return outputs
+
+    def inner(self, location: Location) -> Any:
+        """The handle of a signal that the simulator was built to show."""
+        handle = self._dut
+        for name in (*location.path, location.name):
+            handle = handle[name if name.isidentifier() else f"\\{name} "]
+        return handle
+
+    def _read_result(self) -> Result:
+        fields = {}
+        for port in self._result:
+            value = self._dut[port.name].value
+            fields[port.name] = value.to_signed() if port.signed else value.to_unsigned()
+        return Result(
+            status=Status(fields["result_status"]),
+            gcd=fields.get("result_gcd"),
+            x=fields["result_x"],
+            y=fields.get("result_y"),
+            iterations=fields["result_iterations"],
+        )

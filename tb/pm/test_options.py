@@ -1,0 +1,42 @@
+"""Every pair of factors and every option, on narrow cores. A design's benches share one build."""
+
+from itertools import combinations, product
+
+import pytest
+
+from xgcd.model.design import FACTORS
+from xgcd.tb.launch import run_bench
+from xgcd.tb.names import short_name
+from xgcd.tb.pm.designs import OPTIONS, SAMPLE, every_design
+from xgcd.tb.pm.probes import locations
+
+# The streams see three kinds of job: of any length, of one length, and with a choice.
+STREAM_SAMPLE = [d for d in SAMPLE if (d.even, d.odd) in ((2, 2), (4, 4), (8, 4))]
+
+
+def slow(designs):
+    return [pytest.param(design, marks=pytest.mark.slow) for design in designs]
+
+
+def test_the_sample_has_all_factors_and_all_pairs_of_options():
+    assert {(design.even, design.odd) for design in SAMPLE} == set(product(FACTORS, repeat=2))
+    for first, second in combinations(OPTIONS, 2):
+        settings = {(getattr(design, first), getattr(design, second)) for design in SAMPLE}
+        assert len(settings) == 4, (first, second)
+
+
+@pytest.mark.parametrize("design", [*SAMPLE, *slow(every_design(18))], ids=short_name)
+def test_lockstep(design):
+    run_bench("xgcd.tb.pm.bench_lockstep", design, jobs=10, probes=locations(design))
+
+
+@pytest.mark.parametrize("design", SAMPLE, ids=short_name)
+def test_results(design):
+    run_bench("xgcd.tb.bench_results", design, jobs=16, probes=locations(design))
+
+
+@pytest.mark.parametrize(
+    "design", [*STREAM_SAMPLE, *slow(d for d in SAMPLE if d not in STREAM_SAMPLE)], ids=short_name
+)
+def test_streams(design):
+    run_bench("xgcd.tb.bench_streams", design, jobs=4, probes=locations(design))

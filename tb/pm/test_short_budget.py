@@ -1,0 +1,19 @@
+"""NOT_CONVERGED, from a bound and from the watchdog."""
+
+import pytest
+
+from xgcd.host.netlist import TOP
+from xgcd.model import Design
+from xgcd.rtl import verilog
+from xgcd.tb.launch import run_bench
+from xgcd.tb.names import short_name
+from xgcd.tb.pm.short_budget import short_budget
+
+DESIGNS = [Design(width=12, even=2, odd=4, inverse_only=True), Design(width=12, even=4, odd=2)]
+
+
+@pytest.mark.parametrize("design", DESIGNS, ids=short_name)
+def test_a_job_that_runs_out_of_iterations_is_flagged(design):
+    with short_budget():
+        text = verilog(design, top=TOP)
+    run_bench("xgcd.tb.pm.bench_short_budget", design, jobs=10, verilog=text)

@@ -1,0 +1,52 @@
+"""Every pair of operands at 8 bits, through the compiled harness."""
+
+from itertools import product
+
+import pytest
+
+from xgcd.host.simulator import open_simulator
+from xgcd.model import Design, Request
+from xgcd.model.design import FACTORS
+from xgcd.tb.names import short_name
+from xgcd.tb.oracle import Oracle
+
+WIDTH = 8
+DEFAULT = Design(width=WIDTH, even=8, odd=4)
+
+
+def designs():
+    """Each pair of factors with both coefficients, and each odd factor as a small inverter."""
+    for even, odd in product(FACTORS, repeat=2):
+        yield Design(width=WIDTH, even=even, odd=odd)
+    for factor in FACTORS:
+        yield Design(
+            width=WIDTH,
+            even=factor,
+            odd=factor,
+            constant_time=factor != 2,
+            inverse_only=True,
+            late_selects=False,
+            precomputed_control=False,
+        )
+
+
+def requests(design):
+    """All operands at full width. Then each narrower job, up to one bit too wide, in fixed time."""
+    for a, b in product(range(2**WIDTH), repeat=2):
+        yield Request(a, b)
+    for bits in range(1, WIDTH - 2):
+        for a, b in product(range(2 ** (bits + 1)), repeat=2):
+            yield Request(a, b, constant_time=design.has_mode, operand_bits=bits)
+
+
+@pytest.mark.parametrize(
+    "design",
+    [pytest.param(d, marks=() if d == DEFAULT else pytest.mark.slow) for d in designs()],
+    ids=short_name,
+)
+def test_all_operands(design):
+    oracle = Oracle(design)
+    with open_simulator(design, backend="verilator") as core:
+        for request in requests(design):
+            run = core.run(request)
+            oracle.check(request, run.result, run.cycles)

@@ -1,0 +1,28 @@
+"""Finding signals in generated Verilog, so that a bench can reach them."""
+
+import re
+from typing import NamedTuple
+
+from ..host.netlist import TOP
+
+
+class Location(NamedTuple):
+    """A signal, and the instances that lead to it from the top."""
+
+    path: tuple[str, ...]
+    name: str
+
+    @property
+    def module(self) -> str:
+        """The module that declares it. The generator writes one for each instance."""
+        return "__".join([TOP, *self.path])
+
+
+def registers(verilog: str) -> list[Location]:
+    """Every signal that a clock edge assigns."""
+    found: list[Location] = []
+    for module, body in re.findall(r"(?ms)^module (\w+)(.*?)^endmodule", verilog):
+        path = tuple(module.split("__")[1:])
+        names = re.findall(r"(?m)^ +(?:if \(.*\) |else )?\\?([^\s\[]+) *(?:\[[\d:]+\] )?<= ", body)
+        found += (Location(path, name) for name in dict.fromkeys(names))
+    return found
