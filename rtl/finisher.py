@@ -55,8 +55,9 @@ class Finisher(wiring.Component):
         width: The operands' width.
         inverse_only: Keep x alone, and make it 0 unless the GCD is 1. The row's value is then only
             compared with ±1, and must hold still.
-        excess: With 0, the row must have −b ≤ ±x < b, and the time is fixed. Otherwise |x| may
-            reach ``excess·b``, and further passes step x down and up until it is in range.
+        excess: With 0, the row must have |x| < b, and the time is fixed. Otherwise |x| may reach
+            ``excess·b``, and further passes step x down and up until it is in range. If b is zero,
+            x must come out positive, and is left as it is.
     """
 
     def __init__(self, width: int, *, inverse_only: bool, excess: int = 0) -> None:

@@ -17,6 +17,7 @@ class Column(wiring.Component):
 
     ``load`` sets the rows to ``start_a`` and ``start_b``. It must not come with a write. A column
     with a ``sign`` has an ``operand``, which must be ``settling`` cycles old at the first write.
+    ``next_a`` and ``next_b`` are what ``row_a`` and ``row_b`` will be in the next cycle.
     """
 
     def __init__(self, design: Design, width: int, sign: int = 0) -> None:
@@ -31,10 +32,7 @@ class Column(wiring.Component):
                 "start_a": In(number),
                 "start_b": In(number),
                 **({"operand": In(design.width)} if sign else {}),
-                "row_a": Out(number),
-                "row_b": Out(number),
-                "next_a": Out(number),
-                "next_b": Out(number),
+                **{name: Out(number) for name in ("row_a", "row_b", "next_a", "next_b")},
             }
         )
 

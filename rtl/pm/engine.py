@@ -3,7 +3,7 @@
 from amaranth.hdl import Const, Module, Signal, Value
 
 from ...model import Design, Status
-from ...model.bounds import budget, coefficient_bits
+from ...model.bounds import budget, coefficient_excess
 from ..carry_save import CarrySave
 from ..counter import IterationCounter
 from ..finisher import Finisher
@@ -31,9 +31,7 @@ class PlusMinusEngine(Engine):
         self.check = OperandCheck(design)
         self.counter = IterationCounter(budget(design), design.width)
         self.finisher = Finisher(
-            design.width,
-            inverse_only=design.inverse_only,
-            excess=0 if design.has_bound else (1 << coefficient_bits(design) - design.width) - 1,
+            design.width, inverse_only=design.inverse_only, excess=coefficient_excess(design)
         )
         self._start_cycles = self.loop.lead + _TEST_DELAY
         assert self._start_cycles >= OperandCheck.LATENCY

@@ -14,6 +14,7 @@ class Lookahead(wiring.Component):
 
     ``row_a`` and ``row_b`` are the low ``2·max_shift`` bits that it has now. The ``decision``
     adds ``offset`` and drops up to ``max_shift`` bits, which leaves as many for the next decision.
+    The values take no offset, and leave that input at zero.
     """
 
     def __init__(self, design: Design) -> None:

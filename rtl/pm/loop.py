@@ -44,7 +44,8 @@ class Loop(wiring.Component):
         m.submodules.control = control = self.control
         m.d.comb += [control.load.eq(self.load), control.run.eq(self.run)]
 
-        state, start = {}, self._start(m)
+        # What the control reads. Precomputed control keeps its own registers beside the columns'.
+        watched, start = {}, self._start(m)
         for letters, column in self.columns.items():
             m.submodules[letters] = column
             m.d.comb += [column.selects.eq(control.selects), column.load.eq(self.load)]
@@ -58,9 +59,9 @@ class Loop(wiring.Component):
                     for when in ("row", "next")
                 )
                 m.d.comb += now.drive(getattr(self, name))
-                state[name] = upcoming if self.design.precomputed_control else now
+                watched[name] = upcoming if self.design.precomputed_control else now
 
-        self._feed_control(m, state)
+        self._feed_control(m, watched)
         return m
 
     def _start(self, m: Module) -> dict[str, tuple[Value, Value]]:
