@@ -20,6 +20,9 @@ _VERILATOR_FLAGS = (
     *("-Wno-fatal", "-Wno-lint", "-Wno-style", "--timescale", "1ns/1ns"),
     *("-O3", "--x-assign", "fast", "--x-initial", "fast", "--no-timing"),
     *("-CFLAGS", "-std=gnu++17"),
+    # These halve the compiler's time: one file, so that it reads the headers once; short functions;
+    # and a loop, not a statement for each word, in operations on more than 40 words.
+    *("--output-split", "0", "--output-split-cfuncs", "1000", "--expand-limit", "40"),
 )
 # By default a waveform leaves out signals wider than 256 bits.
 _TRACE_FLAGS = ("--trace", "--trace-max-width", "65536")
