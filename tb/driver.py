@@ -32,7 +32,7 @@ class Driver:
         self.requests = Requests(self.design, self.random, settings.jobs)
         self.pins = Pins(dut, self.design)
         oracle = Oracle(self.design, may_give_up=may_give_up)
-        self.max_cycles = oracle.engine.max_cycles
+        self.max_cycles = oracle.max_cycles
         self.scoreboard = Scoreboard(oracle)
         self.registers = [self.pins.inner(location) for location in settings.registers]
 

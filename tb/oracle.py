@@ -5,7 +5,7 @@ import gmpy2  # type: ignore[import-untyped]
 from ..model import Design, Request, Result, Status, pm
 from ..model.bezout import minimal_pair
 from ..model.bounds import budget
-from ..rtl import make_engine
+from .latency import promised_cycles
 
 _MODELS = {"pm": pm.run}
 
@@ -18,7 +18,8 @@ class Oracle:
 
     def __init__(self, design: Design, *, may_give_up: bool = False) -> None:
         self.design = design
-        self.engine = make_engine(design)
+        self._cycles = promised_cycles(design)
+        self.max_cycles = self._cycles[-1][-1]
         self._may_give_up = may_give_up
 
     def check(self, request: Request, result: Result, cycles: int) -> None:
@@ -27,11 +28,11 @@ class Oracle:
         assert result == expected, f"{request} gave {result}, and the model {expected}"
         assert self._is_true(request, result), f"{request} gave {result}, which GMP denies"
 
-        allowed = self.engine.cycles(result.iterations)
+        allowed = self._cycles[result.iterations]
         assert cycles in allowed, f"{request} took {cycles} cycles, which is not in {allowed}"
         if self.design.constant_time or (self.design.has_mode and request.constant_time):
             bits = min(request.operand_bits or self.design.width, self.design.width)
-            fixed = self.engine.cycles(budget(self.design).iterations(bits))
+            fixed = self._cycles[budget(self.design).iterations(bits)]
             assert [cycles] == list(fixed), f"{request} took {cycles} cycles in constant time"
 
     def _is_true(self, request: Request, result: Result) -> bool:

@@ -14,8 +14,10 @@ from xgcd.tb.pm.probes import locations
 STREAM_SAMPLE = [d for d in SAMPLE if (d.even, d.odd) in ((2, 2), (4, 4), (8, 4))]
 
 
-def slow(designs):
-    return [pytest.param(design, marks=pytest.mark.slow) for design in designs]
+def cases(default, others):
+    """The ``default`` designs, and the rest of the ``others`` as slow tests."""
+    slow = (pytest.param(d, marks=pytest.mark.slow) for d in others if d not in default)
+    return [*default, *slow]
 
 
 def test_the_sample_has_all_factors_and_all_pairs_of_options():
@@ -25,7 +27,7 @@ def test_the_sample_has_all_factors_and_all_pairs_of_options():
         assert len(settings) == 4, (first, second)
 
 
-@pytest.mark.parametrize("design", [*SAMPLE, *slow(every_design(18))], ids=short_name)
+@pytest.mark.parametrize("design", cases(SAMPLE, every_design(18)), ids=short_name)
 def test_lockstep(design):
     run_bench("xgcd.tb.pm.bench_lockstep", design, jobs=10, probes=locations(design))
 
@@ -35,8 +37,6 @@ def test_results(design):
     run_bench("xgcd.tb.bench_results", design, jobs=16, probes=locations(design))
 
 
-@pytest.mark.parametrize(
-    "design", [*STREAM_SAMPLE, *slow(d for d in SAMPLE if d not in STREAM_SAMPLE)], ids=short_name
-)
+@pytest.mark.parametrize("design", cases(STREAM_SAMPLE, SAMPLE), ids=short_name)
 def test_streams(design):
     run_bench("xgcd.tb.bench_streams", design, jobs=4, probes=locations(design))
