@@ -39,8 +39,10 @@ def to_verilog(design: Elaboratable, top: str, ports: Sequence[Signal]) -> str:
         raise RuntimeError(f"Amaranth's Yosys could not write the Verilog: {yosys.stderr.strip()}")
 
     text = _complete_cases(yosys.stdout[yosys.stdout.index("module ") :])
-    # This register only makes `always @*` blocks run at time zero.
+    # This signal only makes `always @*` blocks run at time zero. Yosys writes it as a register, but
+    # in SystemVerilog a register's initial value is no event, and the blocks would start as X.
     text = re.sub(r"\\\$auto\$verilog_backend\S* ", "_at_start_", text)
+    text = text.replace("reg _at_start_ = 0;", "wire _at_start_ = 1'b0;")
     return re.sub(rf"\\({top}(?:\.\w+)+) ", lambda name: name[1].replace(".", "__"), text)
 
 

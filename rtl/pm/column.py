@@ -1,3 +1,4 @@
+# amaranth: UnusedElaboratable=no
 """One column of the state: an entry of row a, and the entry below it in row b."""
 
 from amaranth.hdl import Module

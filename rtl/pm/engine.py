@@ -1,3 +1,4 @@
+# amaranth: UnusedElaboratable=no
 """The plus-minus engine: one job at a time, from request to result."""
 
 from amaranth.hdl import Const, Module, Signal, Value

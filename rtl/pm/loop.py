@@ -1,3 +1,4 @@
+# amaranth: UnusedElaboratable=no
 """The plus-minus loop: its columns and their control."""
 
 from amaranth.hdl import Const, Module, Mux, Value
