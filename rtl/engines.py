@@ -1,3 +1,4 @@
+# amaranth: UnusedElaboratable=no
 """The engine that builds each kind of design."""
 
 from ..model import Design
