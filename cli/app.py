@@ -31,6 +31,7 @@ def main() -> NoReturn:
     def stop(number: int, frame: object) -> NoReturn:
         raise _Stopped(number)
 
+    _replace_closed_streams()
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) is not signal.SIG_IGN:
@@ -93,6 +94,13 @@ def _version() -> str:
         return metadata.version("xgcd")
     except metadata.PackageNotFoundError:
         return "(not installed)"
+
+
+def _replace_closed_streams() -> None:
+    """Python makes a closed stream ``None``, and then prints messages among the results."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, errors="replace"))
 
 
 def _settle_output() -> None:

@@ -10,7 +10,8 @@ _REDRAW_SECONDS = 0.2
 
 def say(message: str) -> None:
     """Print a line for the person, not the script, that runs the command."""
-    print(f"xgcd: {message}", file=sys.stderr, flush=True)
+    line = "\\n".join(message.splitlines())  # an argument or a file's name may hold a line break
+    print(f"xgcd: {line}", file=sys.stderr, flush=True)
 
 
 @contextmanager

@@ -4,6 +4,8 @@ import sys
 from argparse import Namespace
 
 from ..host.files import whole_file
+from ..host.tools import ToolError, keep_log
+from ..model import Design
 from .arguments import Commands, UsageError
 from .console import say
 from .design_options import add_design_options, named_design
@@ -34,12 +36,19 @@ def run(args: Namespace) -> int:
     if design is None:
         raise UsageError("say which core to generate, with --preset NAME or --width N")
 
-    from ..rtl import verilog  # Amaranth is slow to import
-
     if args.output == "-":
-        sys.stdout.write(verilog(design, top=args.top))
+        sys.stdout.write(_verilog(design, args.top))
     else:
         with whole_file(args.output) as draft:
-            draft.write_bytes(verilog(design, top=args.top).encode())
+            draft.write_bytes(_verilog(design, args.top).encode())
         say(f"wrote {args.output}: {design}")
     return 0
+
+
+def _verilog(design: Design, top: str) -> str:
+    from ..rtl import verilog  # Amaranth is slow to import
+
+    try:
+        return verilog(design, top=top)
+    except RuntimeError as error:
+        raise ToolError("cannot generate the Verilog", keep_log(f"{error}\n".encode())) from None

@@ -9,7 +9,7 @@ from typing import IO
 
 from .backend import Backend, no_answer
 from .netlist import Field, Netlist
-from .tools import ToolError, describe_exit
+from .tools import ToolError, describe_exit, keep_log
 from .verilate import verilate
 
 
@@ -66,10 +66,9 @@ class _Harness:
 
     def _failure(self, output: bytes) -> ToolError:
         self._errors.seek(0)
-        with tempfile.NamedTemporaryFile(prefix="xgcd-", suffix=".log", delete=False) as log:
-            log.write(output + self._errors.read())
+        log = keep_log(output + self._errors.read())
         ending = describe_exit(self._process.returncode)
-        return ToolError(f"the simulator failed: it {ending}", Path(log.name))
+        return ToolError(f"the simulator failed: it {ending}", log)
 
 
 def _encode(value: int, field: Field) -> bytes:

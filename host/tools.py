@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -99,6 +100,13 @@ def run_tool(
         process.wait()
     if status:
         raise ToolError(f"cannot {purpose}: {name} {describe_exit(status)}", log)
+
+
+def keep_log(output: bytes) -> Path:
+    """A new temporary file with a failed tool's ``output``, which stays for the user to read."""
+    with tempfile.NamedTemporaryFile(prefix="xgcd-", suffix=".log", delete=False) as log:
+        log.write(output)
+    return Path(log.name)
 
 
 def describe_exit(status: int) -> str:
