@@ -41,22 +41,18 @@ def test_the_component_works_in_a_users_own_design():
     top = execute(code)["Reciprocal"]()
     inverses = []
 
-    async def send(ctx):
-        ctx.set(top.i.valid, 1)
+    async def bench(ctx):
+        ctx.set(top.o.ready, 1)
         for value in (2, 0, 65520, 12345):
             ctx.set(top.i.payload, value)
+            ctx.set(top.i.valid, 1)
             await ctx.tick().until(top.i.ready)
-        ctx.set(top.i.valid, 0)
-
-    async def receive(ctx):
-        ctx.set(top.o.ready, 1)
-        while True:
+            ctx.set(top.i.valid, 0)
             inverses.extend(await ctx.tick().sample(top.o.payload).until(top.o.valid))
 
     simulator = Simulator(top)
     simulator.add_clock(1e-6)
-    simulator.add_testbench(send)
-    simulator.add_testbench(receive)
+    simulator.add_testbench(bench)
     simulator.run_until(400e-6)
     assert inverses == [pow(2, -1, 65521), 0, 65520, pow(12345, -1, 65521)]
 

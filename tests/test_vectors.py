@@ -7,6 +7,7 @@ import gmpy2
 
 from xgcd.host import Core
 from xgcd.model import PRESETS, Design
+from xgcd.model.bounds import budget
 
 Vectors = Callable[[str], list[dict[str, Any]]]
 
@@ -55,6 +56,7 @@ def test_slow_inputs_take_no_longer_in_constant_time(vectors: Vectors) -> None:
     for factors, design in SLOW_INPUT_DESIGNS.items():
         with Core(design) as core:
             easy = core.invert(1, 1, constant_time=True, operand_bits=255)
+            assert easy.iterations == budget(design).iterations(255)
             for row in rows:
                 a, b = int(row["a"], 0), int(row["b"], 0)
                 answer = core.invert(a, b, constant_time=True, operand_bits=255)
