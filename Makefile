@@ -41,6 +41,7 @@ lint: $(PIP_STAMP) ## Check style, formatting and types
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/mypy benchmarks
 
 test: setup lint ## Lint, then run the tests and benches
 	$(BIN)/pytest -n $(WORKERS)
