@@ -8,6 +8,8 @@ from xgcd.model import Request
 from xgcd.tb.driver import Driver
 
 POWER_UPS = 64
+# Jobs of this width pass through every phase, and keep the resets of a wide core affordable.
+SHORT_JOB_BITS = 24
 
 
 def answered(driver):
@@ -58,8 +60,8 @@ async def a_result_waits(dut):
 async def reset_in_every_cycle_of_a_job(dut, rest):
     """The next job follows at once, or after a rest in which the old one would have ended."""
     driver = await Driver.start(dut)
-    random = driver.random
-    victim = replace(driver.requests.one(), constant_time=rest and driver.design.has_mode)
+    random, bits = driver.random, min(driver.design.width, SHORT_JOB_BITS)
+    victim = replace(driver.requests.one(bits), constant_time=rest and driver.design.has_mode)
     latency = (await driver.run(victim)).cycles
     requests = [victim]
     for delay in range(latency + 2):
@@ -69,7 +71,7 @@ async def reset_in_every_cycle_of_a_job(dut, rest):
         await driver.cycle(random.choice((None, victim)), ready=random.random() < 0.5, reset=True)
         for _ in range(latency + 2 - delay if rest else 0):
             await driver.cycle(ready=False)
-        requests.append(driver.requests.one())
+        requests.append(driver.requests.one(bits))
         await driver.run(requests[-1])
     assert answered(driver) == requests
 

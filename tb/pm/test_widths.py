@@ -36,6 +36,12 @@ def test_width(bench, design):
 
 
 @pytest.mark.slow
+def test_streams_and_reset_with_the_deeper_adders():
+    design = Design(width=272, even=8, odd=4)
+    run_bench("xgcd.tb.bench_streams", design, jobs=1)
+
+
+@pytest.mark.slow
 def test_the_widest_core():
     design = Design(width=MAX_WIDTH, even=8, odd=4)
     run_bench("xgcd.tb.bench_results", design, jobs=1, random_power_up=False)
