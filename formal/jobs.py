@@ -1,0 +1,40 @@
+"""Following an engine's jobs from its ports."""
+
+from amaranth.hdl import Signal
+
+from ..host.netlist import netlist
+from ..model import Design
+from .harness import Copy, Harness
+from .pm import lemmas
+
+#: Enough cycles for a reset, and then a whole job on operands of a few bits.
+REACH = 48
+
+
+class Jobs:
+    """Watches one copy of an engine, and states the lemmas about its sequencing.
+
+    Attributes:
+        reset_seen: There has been a reset since power-up. Until then nothing is claimed.
+        busy: A request has been accepted, and neither its result nor a reset has ended the job.
+        age: The clock edges from that request until its result is offered, the first included.
+    """
+
+    def __init__(self, h: Harness, design: Design, core: Copy) -> None:
+        m = h.m
+        self.reset_seen = Signal(name=f"{core.name}_reset_seen")
+        self.busy = Signal(name=f"{core.name}_busy")
+        self.age = Signal(range(netlist(design).max_cycles + 2), name=f"{core.name}_age")
+
+        with m.If(core["rst"]):
+            m.d.sync += [self.reset_seen.eq(1), self.busy.eq(0)]
+        with m.Elif(core["result_valid"] & core["result_ready"]):
+            m.d.sync += self.busy.eq(0)
+        with m.Elif(core["request_valid"] & core["request_ready"]):
+            m.d.sync += [self.busy.eq(1), self.age.eq(1)]
+        with m.Elif(self.busy & ~core["result_valid"]):
+            m.d.sync += self.age.eq(self.age + 1)
+
+        with m.If(self.reset_seen):
+            for name, fact in lemmas.one_copy(design, core, self.busy, self.age).items():
+                h.lemma(f"{core.name}_{name}", fact)

@@ -1,0 +1,1 @@
+"""Proofs that look inside the plus-minus engine."""

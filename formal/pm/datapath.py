@@ -1,0 +1,142 @@
+"""Each branch of the loop computes its equation, and meets the preconditions of its shift."""
+
+import re
+
+from amaranth.hdl import Cat, Const, Mux, Value, signed
+
+from ...host.netlist import netlist
+from ...model import Design
+from ...model.bounds import coefficient_bits, value_bits
+from ...model.pm import Source, branches
+from ...rtl.logic import one_hot, wire
+from ...rtl.pm.decision import max_shift, multiples, quotients, selects_layout
+from ...rtl.shift import GUARD_BITS
+from ..harness import Copy, Harness
+from ..sums import congruent, implies, represents, terms, when
+from .choice import Choice, Column, columns
+
+# What `Step` calls each source.
+_SOURCES = {Source.A: "a", Source.B: "b", Source.SUM: "a_plus_b", Source.DIFFERENCE: "a_minus_b"}
+
+
+def datapath(design: Design) -> Harness:
+    """For any branch, any multiple k and any contents of the core's registers, in each column:
+
+    - The branch's shift gets the numerator, source ± k·operand, modulo the column's width.
+    - If the numerator is divisible and within the model's bound, the quotient is exact.
+    - A row takes the quotient, or the model's first value at a load, or stays as it is.
+    """
+    h = Harness(netlist(design).verilog)
+    core = h.place("core")
+    choice = Choice(
+        design,
+        branch=h.free("branch", range(len(branches(design.even, design.odd)))),
+        k=h.free("k", signed(max_shift(design) + 1)),
+    )
+    exists = choice.where(lambda _: True) & choice.k.matches(0, *multiples(design))
+    selected = core["engine.loop.control.selects"] == choice.selects(h.m).as_value()
+    asked = wire(h.m, "asked", exists & selected)
+    for column in columns(design):
+        source, shifted = _route(h, core, column, choice)
+        with h.m.If(asked):
+            _source(h, core, column, choice)
+            multiple = _multiple(h, core, column, choice) if column.sign else []
+            whole = congruent(h.m, len(source[0]), source + multiple, shifted)
+            h.claim_places(f"{column.name}_numerator", whole)
+            _quotient(h, core, column, choice, shifted)
+        for row in "ab":
+            _update(h, core, design, column, row)
+    return h
+
+
+def _prefix(design: Design, column: Column, source: Source, aligned: bool = False) -> str:
+    """How the names of the signals start that hold ``source``, or that with the multiple added."""
+    name = _SOURCES[source] if design.late_selects else "first_with_second"
+    return f"{column.path}.step.{name}{'_aligned' * aligned}_"
+
+
+def _number(core: Copy, prefix: str) -> list[Value]:
+    return terms(core, re.sub(r"\.([ab])_$", r".row_\1__", prefix))
+
+
+def _route(h: Harness, core: Copy, column: Column, choice: Choice) -> list[list[Value]]:
+    """The branch's own source, and the number that reaches its own shift."""
+    options = []
+    for source, shift in quotients(choice.design):
+        prefix = _prefix(choice.design, column, source, aligned=bool(column.sign))
+        shifted = [core[f"{prefix}over_{1 << shift}.i_{word}"] for word in ("sum", "carry")]
+        parts = [*_number(core, _prefix(choice.design, column, source)), *shifted]
+        line = choice.has_source(source) & choice.has_shift(shift)
+        options.append([(line, part) for part in (*parts, _number(core, prefix)[2])])
+    chosen = [wire(h.m, "routed", one_hot(part)) for part in zip(*options, strict=True)]
+    return [chosen[:3], chosen[3:]]
+
+
+def _source(h: Harness, core: Copy, column: Column, choice: Choice) -> None:
+    a, b = (column.row(core, row) for row in "ab")
+    sides = {
+        Source.A: (a, []),
+        Source.B: (b, []),
+        Source.SUM: (a + b, []),
+        Source.DIFFERENCE: (a, b),
+    }
+    for source in dict.fromkeys(source for source, _ in quotients(choice.design)):
+        added, taken = sides[source]
+        built = _number(core, _prefix(choice.design, column, source))
+        with h.m.If(choice.has_source(source)):
+            equal = congruent(h.m, len(a[0]), added, taken + built)
+            h.claim_places(f"{column.name}_source_{_SOURCES[source]}", equal)
+
+
+def _multiple(h: Harness, core: Copy, column: Column, choice: Choice) -> list[Value]:
+    """The word and the bit that the step adds to its source."""
+    word, bit = (core[f"{column.path}.step.{name}"] for name in ("multiple", "multiple_pending"))
+    options = []
+    for k in multiples(choice.design):
+        # The proof of the control shows that this register holds three times the operand.
+        if abs(k) == 3:
+            size = core[f"{column.path}.triple"]
+        else:
+            size = core[column.operand].shift_left(abs(k).bit_length() - 1)
+        options.append((choice.k == k, size))
+    size = wire(h.m, "size", one_hot(options))
+    up = wire(h.m, "up", choice.k > 0 if column.sign > 0 else choice.k < 0)
+    equal = congruent(h.m, len(word), when(up, [size]), [*when(~up, [size]), word, bit])
+    h.claim_places(f"{column.name}_multiple", equal)
+    return [word, bit]
+
+
+def _quotient(h: Harness, core: Copy, column: Column, choice: Choice, shifted: list[Value]) -> None:
+    m, design = h.m, choice.design
+    bits = coefficient_bits(design) if column.sign else value_bits(design)
+    numerator = h.free(f"{column.name}_numerator", signed(bits + 1))
+    guard = wire(m, "extended", numerator, len(shifted[0]))[-GUARD_BITS:]
+    h.claim(f"{column.name}_in_range_of_shift", guard == numerator[-1].replicate(GUARD_BITS))
+
+    shifts = [(choice.has_shift(s), s) for s in range(1, max_shift(design) + 1)]
+    quotient = one_hot((line, numerator.shift_right(s)) for line, s in shifts)
+    given = represents(m, shifted, numerator)
+    exact = represents(m, terms(core, f"{column.path}.step.quotient__"), quotient)
+    with m.If(one_hot((line, numerator[:s] == 0) for line, s in shifts)):
+        h.claim_places(f"{column.name}_quotient", implies(m, given, exact))
+        h.cover(f"{column.name}_negative_with_carry", given.all() & numerator[-1] & shifted[1][0])
+
+
+def _update(h: Harness, core: Copy, design: Design, column: Column, row: str) -> None:
+    m, letter = h.m, column.name["ab".index(row)]
+    write = selects_layout(design)(core["engine.loop.control.selects"])[f"write_{row}"]
+    upcoming, quotient = column.next_row(core, row), terms(core, f"{column.path}.step.quotient__")
+    with m.If(write | ~core["engine.loop.load"]):
+        wanted = Mux(write, Cat(quotient), Cat(column.row(core, row)))
+        h.claim_places(f"{letter}_written", ~wanted ^ Cat(upcoming))
+    with m.Else():
+        A, B = core["engine.job_a"], core["engine.job_b"]
+        first = {
+            "a": [A, *when(~A[0], [B])],
+            "b": [B, *when(~B[0], [A])],
+            "u": [Const(1)],
+            "m": [~A[0]],
+            "y": [~B[0]],
+            "n": [Const(1)],
+        }
+        h.claim_places(f"{letter}_loaded", congruent(m, len(upcoming[0]), upcoming, first[letter]))

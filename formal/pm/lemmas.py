@@ -1,0 +1,117 @@
+"""The facts about the engine's sequencing that make the claims at its ports inductive.
+
+They are proved along with those claims, so a mistake here can only make a proof fail.
+"""
+
+from enum import IntEnum
+from functools import cache
+
+from amaranth.hdl import Fragment, Mux, Value
+
+from ...model import Design
+from ...model.bounds import UNITS_PER_BIT, budget
+from ...rtl.pm import PlusMinusEngine
+from ..harness import Copy
+from .choice import columns
+
+#: The cycles that the engine's longest pipeline needs to catch up with inputs that hold still.
+SETTLING = 6
+
+
+class Phase(IntEnum):
+    """The states of the engine, as Amaranth numbers them."""
+
+    IDLE = 0
+    LOAD = 1
+    START = 2
+    ITERATE = 3
+    FINISH = 4
+
+
+# The registers that two copies share, each from some phase to the job's end.
+_TIMING = {
+    Phase.IDLE: r"phase_state|start|finisher\.(phase_state|wait)",
+    Phase.LOAD: r"job_operand_bits",
+    Phase.START: r"timer|check\.bits",
+    Phase.ITERATE: r"counter\.(count|remaining)",
+}
+_DATA = {
+    Phase.LOAD: r"job_\w+",
+    Phase.START: r"loop\.(ab|uy|mn)\.[ab]_(sum|carry|pending)|loop\.control\.delta",
+    Phase.ITERATE: r"loop\.control\.(selects|decision|offset)",
+    Phase.FINISH: r"converged|take_[ab]",
+}
+
+
+@cache
+def figures(design: Design) -> PlusMinusEngine:
+    """The component that the Verilog comes from, to read its latencies."""
+    engine = PlusMinusEngine(design)
+    Fragment.get(engine, None)  # Amaranth warns of any component that it has not elaborated.
+    return engine
+
+
+def one_copy(design: Design, core: Copy, busy: Value, age: Value) -> dict[str, Value]:
+    """What holds after a reset. ``busy`` and ``age`` are those of ``Jobs``."""
+    engine = figures(design)
+    phase, start = core["engine.phase_state"], core["engine.start"]
+    stage, wait = core["engine.finisher.phase_state"], core["engine.finisher.wait"]
+    last_stage, pass_cycles = 3 if design.has_bound else 4, engine.finisher.pass_cycles
+    facts = {
+        "phase": (phase <= Phase.FINISH) & (busy == (phase != Phase.IDLE)),
+        "finisher_range": (stage <= last_stage) & (wait < pass_cycles),
+        "finisher_turn": (phase == Phase.FINISH) == (start | (stage != 0)),
+        "finisher_rests": Mux(stage == 0, wait == 0, ~start),
+        "bits": core["engine.check.bits"] <= design.width,
+    }
+    if not design.has_bound:
+        return facts
+
+    plan, count = budget(design), core["engine.counter.count"]
+    limit, finishing = plan.iterations(design.width), last_stage * pass_cycles
+    allowed = core["engine.counter.remaining"].as_signed() + plan.cost * count
+    cycles_left = {
+        Phase.LOAD: engine.max_cycles - 1,
+        Phase.START: core["engine.timer"] + limit + 2 + finishing,
+        Phase.ITERATE: limit - count + 1 + finishing,
+        Phase.FINISH: finishing - stage * pass_cycles + wait,
+    }
+    facts["budget"] = (phase != Phase.ITERATE) | (
+        (count <= limit) & (allowed < UNITS_PER_BIT * design.width + plan.slack)
+    )
+    for state, left in cycles_left.items():
+        facts[f"{state.name.lower()}_on_time"] = (phase != state) | (age + left <= engine.max_cycles)
+    return facts
+
+
+def same_timing(design: Design, left: Copy, right: Copy) -> dict[str, Value]:
+    """What two copies share in constant time, whatever their operands."""
+    facts = _shared(left, right, "timing", _TIMING)
+    if design.has_mode:
+        modes = left["engine.job_constant_time"] & right["engine.job_constant_time"]
+        facts["constant_time"] = (left["engine.phase_state"] == Phase.IDLE) | modes
+    return facts
+
+
+def same_job(left: Copy, right: Copy) -> dict[str, Value]:
+    """What two copies share when they have taken the same request."""
+    row = r"engine\.finisher\.(gcd|x|y)_(sum|carry|pending)"
+    unused = left["engine.finisher.phase_state"] == 0
+    return {
+        **_shared(left, right, "timing", _TIMING),
+        **_shared(left, right, "data", _DATA),
+        "same_last_row": unused | (left.matching(row) == right.matching(row)),
+    }
+
+
+def wide_logic(design: Design) -> list[str]:
+    """The modules with no registers that are too large to compare gate by gate."""
+    return [f"{column.path}.step" for column in columns(design)]
+
+
+def _shared(left: Copy, right: Copy, what: str, since: dict[Phase, str]) -> dict[str, Value]:
+    facts = {}
+    for phase, names in since.items():
+        same = left.matching(rf"engine\.({names})") == right.matching(rf"engine\.({names})")
+        facts[f"same_{what}_from_{phase.name.lower()}"] = (left["engine.phase_state"] < phase) | same
+    return facts

@@ -1,0 +1,43 @@
+"""Reading the names out of generated Verilog."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from amaranth.hdl import Shape
+
+from ..host.netlist import TOP
+
+_MODULE = re.compile(rf"(?ms)^module {TOP}(\w*)\((.*?)^endmodule")
+_SIGNAL = re.compile(r"(?m)^  (input|output|wire|reg) (signed )?(?:\[(\d+):0\] )?\\?([^ ;\[]+)[ ;]")
+
+
+@dataclass(frozen=True)
+class Declarations:
+    """A design's signals. A path such as ``engine.counter.count`` names each.
+
+    Attributes:
+        shapes: The shape of each signal.
+        inputs: The input ports of each module, by the module's path. The top's path is empty.
+        outputs: Likewise, the output ports.
+    """
+
+    shapes: dict[str, Shape]
+    inputs: dict[str, list[str]]
+    outputs: dict[str, list[str]]
+
+
+@cache
+def declarations(verilog: str) -> Declarations:
+    """The signals of the module ``TOP``, and of those below it."""
+    found = Declarations({}, {}, {})
+    for suffix, body in _MODULE.findall(verilog):
+        scope = suffix.split("__")[1:]
+        ports: dict[str, list[str]] = {"input": [], "output": []}
+        for kind, signed, top_bit, name in _SIGNAL.findall(body):
+            path = ".".join([*scope, name])
+            found.shapes[path] = Shape(int(top_bit or 0) + 1, bool(signed))
+            if kind in ports:
+                ports[kind].append(path)
+        found.inputs[".".join(scope)], found.outputs[".".join(scope)] = ports.values()
+    return found
