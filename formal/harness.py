@@ -103,7 +103,9 @@ class Harness:
         inputs, outputs = self._declared.inputs[module], self._declared.outputs[module]
         if f"{module}.clk" in inputs:
             raise ValueError(f"{module} has registers")
-        given, found = (Cat(left[p] == right[p] for p in ports).all() for ports in (inputs, outputs))
+        given, found = (
+            Cat(left[p] == right[p] for p in ports).all() for ports in (inputs, outputs)
+        )
         self.assume(f"same_{module.replace('.', '_')}", ~given | found)
 
     def claim(self, name: str, condition: Value) -> None:
@@ -139,7 +141,10 @@ class Harness:
         self._statements[label] = holds
 
     def rtlil(self) -> str:
-        """The module ``harness``, with a cell named ``<kind>_<name>`` for each statement."""
+        """The module ``harness``, with a cell named ``<kind>_<name>`` for each statement.
+
+        The probes are still inputs, since an Amaranth instance has room for too few output bits.
+        """
         kinds = {label.partition("_")[0] for label in self._statements}
         if not {"claim", "cover"} <= kinds:
             raise ValueError("a proof needs a claim and a cover")
@@ -153,12 +158,10 @@ class Harness:
             cell = _CELLS[label.partition("_")[0]]
             top.submodules[label] = Instance(cell, i_A=holds, i_EN=Const(1, 1))
         for copy in self.copies:
-            top.submodules[copy.name] = Instance(
-                TOP,
-                *(("i", port, signal) for port, signal in copy.inputs.items()),
-                *(("o", path, signal) for path, signal in copy.probes.items()),
-            )
-        ports = [self._domain.clk, *self._free, *(holds for holds, _ in self.words)]
+            inputs = (("i", port, signal) for port, signal in copy.inputs.items())
+            top.submodules[copy.name] = Instance(TOP, *inputs)
+        probes = [signal for copy in self.copies for signal in copy.probes.values()]
+        ports = [self._domain.clk, *self._free, *probes, *(holds for holds, _ in self.words)]
         text: str = rtlil.convert(top, name="harness", ports=ports, emit_src=False)
         # Amaranth takes every instance for a user's module, but these are Yosys's own cells.
         return text.replace("cell \\$", "cell $")

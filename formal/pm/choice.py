@@ -1,9 +1,9 @@
-"""What the proofs of the control and of the datapath share: the columns, and a branch with its k."""
+"""What the proofs of the control and of the datapath share: the columns, and a branch."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from amaranth.hdl import Cat, Const, Module, Signal, Value
+from amaranth.hdl import Cat, Module, Signal, Value
 from amaranth.lib import data
 
 from ...model import Design

@@ -9,6 +9,7 @@ from ...host.netlist import netlist
 from ...model import Design, pm
 from ...rtl.logic import one_hot, wire
 from ...rtl.pm.decision import max_shift, selects_layout
+from ...rtl.pm.step import needs_triple
 from ..harness import Copy, Harness
 from ..jobs import Jobs
 from ..sums import represents
@@ -24,7 +25,9 @@ def control(design: Design) -> Harness:
 
     - The select lines are those of the model's branch and k, for the state in the registers.
     - δ starts at zero, and moves as in the model.
-    - The loop holds the request's operands, and writes no row outside its iterations.
+    - The loop loads in the job's first cycle, and then writes no row outside its iterations.
+
+    With a factor of 8, this assumes what :func:`triples` proves.
     """
     h = Harness(netlist(design).verilog, induction=3, reach=_REACH)
     m, core = h.m, h.place("core")
@@ -44,31 +47,27 @@ def control(design: Design) -> Harness:
     model_delta = h.past(wire(m, "model_delta", Mux(load, 0, delta + change), len(delta)))
 
     accepted = h.past(core["request_ready"])
-    operands = Cat(A, B)
-    kept = h.past(Mux(core["request_ready"], Cat(core["request_a"], core["request_b"]), operands))
-    follows = [
-        now == h.past(upcoming)
-        for column, row in product(columns(design), "ab")
-        for now, upcoming in zip(column.row(core, row), column.next_row(core, row), strict=True)
-    ]
 
     with m.If(jobs.reset_seen & jobs.busy):
-        h.claim("operands_held", operands == kept)
         h.claim("loads_first", load == accepted)
-        h.claim("rows_follow", Cat(follows).all())
         with m.If(~iterating | load):
             h.claim("no_stray_write", ~selects.write_a & ~selects.write_b)
         with m.Elif(taken):
             h.claim("selects", selects == wanted)
             h.cover("widest_shift", choice.has_shift(max_shift(design)) & (choice.k != 0))
             h.cover("delta_negative", delta[-1])
+        with m.If(iterating):
+            for column in columns(design)[1:] if needs_triple(design) else ():
+                low = slice(2 * max_shift(design))
+                tripled = (3 * core[column.operand][low])[low]
+                h.assume(f"{column.name}_triple", core[f"{column.path}.triple"][low] == tripled)
         with m.If(taken & ~load):
             h.claim("delta", delta.as_unsigned() == model_delta)
     return h
 
 
 def triples(design: Design) -> Harness:
-    """With a factor of 8, each column's ``triple`` is three times its operand in every iteration."""
+    """With a factor of 8, a column's ``triple`` is three times its operand in each iteration."""
     settling = figures(design).loop.columns["uy"].settling
     h = Harness(netlist(design).verilog, induction=settling + 1, reach=_REACH)
     core = h.place("core")

@@ -1,6 +1,6 @@
 """Each branch of the loop computes its equation, and meets the preconditions of its shift."""
 
-import re
+from itertools import product
 
 from amaranth.hdl import Cat, Const, Mux, Value, signed
 
@@ -49,25 +49,50 @@ def datapath(design: Design) -> Harness:
     return h
 
 
-def _prefix(design: Design, column: Column, source: Source, aligned: bool = False) -> str:
-    """How the names of the signals start that hold ``source``, or that with the multiple added."""
-    name = _SOURCES[source] if design.late_selects else "first_with_second"
-    return f"{column.path}.step.{name}{'_aligned' * aligned}_"
+def registers(design: Design) -> Harness:
+    """From any state, the rows take their next values, and only a ready core changes operands."""
+    h = Harness(netlist(design).verilog, reach=2)
+    core = h.place("core")
+    now, upcoming = [], []
+    for column, row in product(columns(design), "ab"):
+        now += column.row(core, row)
+        upcoming += column.next_row(core, row)
+    for name in "ab":
+        now.append(core[f"engine.job_{name}"])
+        upcoming.append(Mux(core["request_ready"], core[f"request_{name}"], now[-1]))
+    expected = [h.past(value) for value in upcoming]
+    with h.m.If(h.past(1)):
+        h.claim("follow", Cat(a == b for a, b in zip(now, expected, strict=True)).all())
+        h.cover("written", now[0] != 0)
+    return h
 
 
-def _number(core: Copy, prefix: str) -> list[Value]:
-    return terms(core, re.sub(r"\.([ab])_$", r".row_\1__", prefix))
+def _name(design: Design, source: Source) -> str:
+    return _SOURCES[source] if design.late_selects else "first_with_second"
+
+
+def _number(core: Copy, column: Column, name: str) -> list[Value]:
+    """The carry-save number that the column's ``Step`` calls ``name``."""
+    return (
+        column.row(core, name) if name in ("a", "b") else terms(core, f"{column.path}.step.{name}_")
+    )
 
 
 def _route(h: Harness, core: Copy, column: Column, choice: Choice) -> list[list[Value]]:
     """The branch's own source, and the number that reaches its own shift."""
     options = []
     for source, shift in quotients(choice.design):
-        prefix = _prefix(choice.design, column, source, aligned=bool(column.sign))
-        shifted = [core[f"{prefix}over_{1 << shift}.i_{word}"] for word in ("sum", "carry")]
-        parts = [*_number(core, _prefix(choice.design, column, source)), *shifted]
+        name = _name(choice.design, source)
+        numerator = f"{name}_aligned" if column.sign else name
+        unit = f"{column.path}.step.{numerator}_over_{1 << shift}"
+        # The shift has no port for the pending bit, which it infers.
+        shifted = [
+            core[f"{unit}.i_sum"],
+            core[f"{unit}.i_carry"],
+            _number(core, column, numerator)[2],
+        ]
         line = choice.has_source(source) & choice.has_shift(shift)
-        options.append([(line, part) for part in (*parts, _number(core, prefix)[2])])
+        options.append([(line, part) for part in _number(core, column, name) + shifted])
     chosen = [wire(h.m, "routed", one_hot(part)) for part in zip(*options, strict=True)]
     return [chosen[:3], chosen[3:]]
 
@@ -82,7 +107,7 @@ def _source(h: Harness, core: Copy, column: Column, choice: Choice) -> None:
     }
     for source in dict.fromkeys(source for source, _ in quotients(choice.design)):
         added, taken = sides[source]
-        built = _number(core, _prefix(choice.design, column, source))
+        built = _number(core, column, _name(choice.design, source))
         with h.m.If(choice.has_source(source)):
             equal = congruent(h.m, len(a[0]), added, taken + built)
             h.claim_places(f"{column.name}_source_{_SOURCES[source]}", equal)

@@ -6,7 +6,7 @@ They are proved along with those claims, so a mistake here can only make a proof
 from enum import IntEnum
 from functools import cache
 
-from amaranth.hdl import Fragment, Mux, Value
+from amaranth.hdl import Cat, Fragment, Mux, Value
 
 from ...model import Design
 from ...model.bounds import UNITS_PER_BIT, budget
@@ -80,8 +80,15 @@ def one_copy(design: Design, core: Copy, busy: Value, age: Value) -> dict[str, V
         (count <= limit) & (allowed < UNITS_PER_BIT * design.width + plan.slack)
     )
     for state, left in cycles_left.items():
-        facts[f"{state.name.lower()}_on_time"] = (phase != state) | (age + left <= engine.max_cycles)
+        facts[f"{state.name.lower()}_on_time"] = (phase != state) | (
+            age + left <= engine.max_cycles
+        )
     return facts
+
+
+def holds_request(core: Copy, fields: dict[str, Value]) -> Value:
+    """That the engine's own copy of a request has these fields."""
+    return Cat(core[f"engine.job_{name}"] == value for name, value in fields.items()).all()
 
 
 def same_timing(design: Design, left: Copy, right: Copy) -> dict[str, Value]:
@@ -113,5 +120,7 @@ def _shared(left: Copy, right: Copy, what: str, since: dict[Phase, str]) -> dict
     facts = {}
     for phase, names in since.items():
         same = left.matching(rf"engine\.({names})") == right.matching(rf"engine\.({names})")
-        facts[f"same_{what}_from_{phase.name.lower()}"] = (left["engine.phase_state"] < phase) | same
+        facts[f"same_{what}_from_{phase.name.lower()}"] = (
+            left["engine.phase_state"] < phase
+        ) | same
     return facts
