@@ -3,14 +3,15 @@
 import os
 from argparse import Namespace
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from ..host import Core, InputError
 from ..host.batch import Batch, Row, open_batch
 from ..host.limits import job_width
-from ..host.numbers import parse_integer
+from ..host.numbers import abridge, decimal, looks_rounded, parse_integer
 from ..host.simulator import BACKENDS
 from ..model import MAX_WIDTH, MODULI, Design
 from .arguments import Parser, UsageError, count
@@ -88,10 +89,12 @@ def run_jobs(args: Namespace, operation: Operation[Answer]) -> Answer | None:
         _check_trace(args.trace, args.batch)
 
     needed = args.operand_bits or 0
+    rounded: int | None = None
 
     def check(*operands: int) -> None:
-        nonlocal needed
+        nonlocal needed, rounded
         needed = max(needed, operation.check(*operands, available))
+        rounded = rounded or next(filter(looks_rounded, operands), None)
 
     with ExitStack() as stack:
         jobs: Batch | list[Row]
@@ -105,6 +108,8 @@ def run_jobs(args: Namespace, operation: Operation[Answer]) -> Answer | None:
         if not jobs:
             say("the batch has no jobs")
             return None
+        if rounded:
+            say(f"warning: a spreadsheet may have rounded {abridge(decimal(rounded))}")
         if named is None:
             design = replace(design, width=next(w for w in STANDARD_WIDTHS if w >= needed))
 
@@ -113,6 +118,8 @@ def run_jobs(args: Namespace, operation: Operation[Answer]) -> Answer | None:
         )
         if named is None:
             say(f"using the {design}")
+        elif operation.default.constant_time and design.has_mode and args.mode is None:
+            say("running in variable time: add --mode constant for the worst-case count")
         if args.batch is None:
             answer = operation.method(core, *next(iter(jobs)), **options)
             print(as_json(vars(answer)) if args.json else as_lines(vars(answer)))
@@ -151,8 +158,12 @@ def _operands(args: Namespace, operation: Operation[Answer]) -> Row:
 def _check_trace(trace: str, batch: str | None) -> None:
     if trace == "-":
         raise UsageError("--trace needs a file: standard output carries the results")
-    if batch is not None and os.path.realpath(trace) == os.path.realpath(batch):
-        raise UsageError(f"--trace {trace} would overwrite the batch file")
+    if batch is None:
+        return
+    with suppress(OSError):  # A file that is not there cannot be lost.
+        source = os.fstat(0) if batch == "-" else Path(batch).stat()
+        if os.path.samestat(Path(trace).stat(), source):
+            raise UsageError(f"--trace {trace} would overwrite the batch file")
 
 
 def _placeholders(operation: Operation[Answer]) -> str:

@@ -28,9 +28,8 @@ def run(args: Namespace) -> int:
     for name, preset in PRESETS.items():
         design = preset.design
         factors = f"({design.even}, {design.odd})"
-        time = "constant" if design.constant_time else "either" if design.has_mode else "variable"
         outputs = "inverse" if design.inverse_only else "gcd, x, y"
-        table.append((name, str(design.width), factors, time, outputs, preset.purpose))
+        table.append((name, str(design.width), factors, design.timing, outputs, preset.purpose))
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for row in table:
         print("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -35,8 +35,9 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 # Two ways to stop a spreadsheet from rounding a long number: ="123" and '123.
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(.*?)'?""")
-# A line with two numbers in a row at its start, or the end of an object, is data and not a title.
-_DATA = re.compile(r"""[\s"]*[+-]?[0-9]\w*"?[,;|\s]+"?[+-]?[0-9]|.*"\s*:.*\}""")
+_NUMBER = r'"?[+-]?[0-9]\w*"?'
+# A line that starts with two cells of numbers, or has the end of an object, is data, not a title.
+_DATA = re.compile(rf'{_NUMBER}[,;|\s]+{_NUMBER} *([,;|\t]|$)|.*"\s*:.*\}}')
 
 Row = tuple[int, ...]
 

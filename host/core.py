@@ -110,7 +110,7 @@ class Core:
         # (|a|, |b|) = scale · (first, second), where first or second is odd.
         scale = (a | b) & -(a | b)
         first, second = (abs(a) // scale, abs(b) // scale) if scale else (0, 1)
-        run = self._run(Request(first, second, constant_time, operand_bits or 0))
+        run = self._run(Request(first, second, bool(constant_time), operand_bits or 0))
         gcd, x, y = run.result.gcd, run.result.x, run.result.y
         # A common divisor that is also a combination of the operands is the greatest.
         if not gcd or y is None or first % gcd or second % gcd or first * x + second * y != gcd:
@@ -138,7 +138,7 @@ class Core:
         # An inverse-only core needs an odd modulus, so for an even one it inverts m modulo x.
         swapped = self._design.inverse_only and m % 2 == 0
         first, second = (m, x) if swapped else (x, m)
-        run = self._run(Request(first, second, constant_time, operand_bits or 0))
+        run = self._run(Request(first, second, bool(constant_time), operand_bits or 0))
         inverse, found = run.result.x, run.result.status is Status.OK
         if found:
             sound = inverse < second and (first * inverse - 1) % second == 0

@@ -1,15 +1,14 @@
 """Which jobs a design takes. Nothing here needs a simulator, so a refusal comes at once."""
 
 from ..model import Design
+from ..model.design import NO_BOUND
 from .numbers import MAX_BITS, InputError, abridge
 
 
 def job_width(design: Design, *, constant_time: bool, operand_bits: int | None) -> int:
     """The bits that each operand may have in a request with these options."""
     if constant_time and not design.has_bound:
-        raise InputError(
-            "constant time needs odd factor 4 or 8: no iteration bound is known for factor 2"
-        )
+        raise InputError(NO_BOUND)
     if operand_bits is None:
         return design.width
     if type(operand_bits) is not int or not 1 <= operand_bits <= design.width:

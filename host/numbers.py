@@ -11,7 +11,7 @@ MAX_BITS = 2 * MAX_WIDTH
 _MAX_DIGITS = MAX_BITS // 3  # a digit is worth more than 3 bits
 _DECIMAL = re.compile(r"[0-9]+(_[0-9]+)*")
 _HEX = re.compile(r"0x_?[0-9a-f]+(_[0-9a-f]+)*")
-_SCIENTIFIC = re.compile(r"[0-9]+([.,][0-9]*e[+-]?|e[+-])[0-9]+")
+_SCIENTIFIC = re.compile(r"[0-9]+([.,][0-9]*)?e[+-]?[0-9]+")
 _PUNCTUATED = re.compile(r"[0-9]*([.,'’\s][0-9]+)+")
 
 
@@ -53,6 +53,11 @@ def _fault(body: str) -> str:
     if _PUNCTUATED.fullmatch(body):
         return "has a decimal point or digit grouping: write an integer, grouped only with _"
     return f"is not a decimal or 0x hex integer, or a named modulus ({', '.join(MODULI)})"
+
+
+def looks_rounded(value: int) -> bool:
+    """Whether ``value`` has about the 15 digits that a spreadsheet keeps, and then only zeros."""
+    return value % 10**6 == 0 and 12 <= len(decimal(abs(value)).rstrip("0")) <= 17
 
 
 def decimal(value: int) -> str:

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
 from ..model import Design, Request, Result, Status
+from ..model.design import NO_BOUND
 from .backend import Backend
 from .files import whole_file
 from .numbers import InputError
@@ -68,7 +69,7 @@ class Simulator:
 
     def _fields(self, request: Request) -> dict[str, int]:
         if request.constant_time and not self.design.has_bound:
-            raise ValueError("constant time needs odd factor 4 or 8, and this core's is 2")
+            raise ValueError(NO_BOUND)
         fields = {}
         for name, width in self._core.request_widths.items():
             value = getattr(request, name)

@@ -7,6 +7,9 @@ MAX_WIDTH = 4096
 ENGINES = ("pm",)
 FACTORS = (2, 4, 8)
 
+#: Why odd factor 2 has no constant-time mode, for every place that refuses one.
+NO_BOUND = "constant time needs odd factor 4 or 8: no iteration bound is known for factor 2"
+
 
 class DesignError(ValueError):
     """The options describe no core that can be built."""
@@ -51,9 +54,7 @@ class Design:
             if type(getattr(self, name)) is not bool:
                 raise DesignError(f"{name} must be True or False, not {getattr(self, name)!r}")
         if self.constant_time and not self.has_bound:
-            raise DesignError(
-                "constant time needs odd factor 4 or 8: no iteration bound is known for factor 2"
-            )
+            raise DesignError(NO_BOUND)
 
     @property
     def has_bound(self) -> bool:
@@ -65,12 +66,19 @@ class Design:
         """Whether each request chooses between constant and variable time."""
         return self.has_bound and not self.constant_time
 
+    @property
+    def timing(self) -> str:
+        """The kinds of time that a job can take, in words."""
+        if self.has_mode:
+            return "constant or variable"
+        return "constant" if self.constant_time else "variable"
+
     def __str__(self) -> str:
         traits = [
             f"{self.engine} engine",
             f"{self.width} bits",
             f"factors ({self.even}, {self.odd})",
-            "constant time" if self.constant_time else "variable time",
+            f"{self.timing} time",
             "inverse only" if self.inverse_only else "both coefficients",
         ]
         if not self.late_selects:

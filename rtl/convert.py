@@ -1,4 +1,4 @@
-"""From any Amaranth design to Verilog that is reproducible and passes Verilator's lint.
+"""From any Amaranth design to Verilog that is reproducible and passes Verilator's default lint.
 
 ``amaranth.back.verilog`` would take whichever Yosys is on the path, so its text would vary from
 one machine to the next. It also leans on Verilog's implicit widening, which linters report.

@@ -33,6 +33,8 @@ _RESERVED = """
     vectored virtual void wait wait_order wand weak weak0 weak1 while wildcard wire with within wor
     xnor xor
 """
+# Verilator keeps the first for itself, and Icarus the others.
+_RESERVED += "TOP bool wone wreal"
 
 
 def check_module_name(name: str, ports: Collection[str]) -> None:
@@ -46,6 +48,6 @@ def check_module_name(name: str, ports: Collection[str]) -> None:
             f"the top name {name!r} must be ASCII letters, digits and _, and not start with a digit"
         )
     if name in _RESERVED.split():
-        raise DesignError(f"the top name {name!r} is a reserved word in Verilog or SystemVerilog")
+        raise DesignError(f"the top name {name!r} is a reserved word in Verilog or its simulators")
     if name in ports:
         raise DesignError(f"the top name {name!r} is also the name of one of its ports")

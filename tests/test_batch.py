@@ -42,6 +42,7 @@ SAME_JOBS: dict[str, str | bytes] = {
     "quoted": '"a", "b"\n"240", "-46"\n"0x1f","p25519"',
     "blank rows": "\n,\na,b\n\n240,-46\n , \n0x1f,p25519\n,,\n",
     "title": "Values of a and b, 2 March,\n\n" + CSV,
+    "titles that start with numbers": "256 1024-bit jobs\n2026 12 25 run\n" + CSV,
     "title in other delimiters": "Jobs, batch 7\n" + CSV.replace(",", ";"),
     "extra columns": 'id,b,note,a\n1,-46,"two\nlines, quoted",240\n2,p25519,1.2E+76,0x1f\n',
     "unnamed index column": ",a,b\n0,240,-46\n1,0x1f,p25519\n",

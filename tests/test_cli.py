@@ -130,6 +130,26 @@ def test_options_adjust_the_design_that_is_picked(xgcd, options, design):
     assert (status, out.split()[1], err) == (0, "5", f"xgcd: using the {design}\n")
 
 
+@pytest.mark.parametrize(("options", "told"), [("", True), ("--mode constant", False)])
+def test_an_inversion_that_falls_to_variable_time_says_so(xgcd, options, told):
+    err = xgcd(f"invert 3 7 --width 8 --simulator amaranth {options}").err
+    assert ("running in variable time" in err) == told
+
+
+@pytest.mark.parametrize(("x", "warned"), [(578960446186581 * 10**62, True), (10**76, False)])
+def test_a_rounded_number_written_in_full_gets_a_warning(xgcd, x, warned):
+    status, _, err = xgcd(f"invert {x} 7")
+    assert (status, "may have rounded" in err) == (0, warned)
+
+
+def test_a_trace_does_not_replace_a_batch_on_standard_input():
+    write_jobs(1)
+    with Path("jobs.csv").open() as jobs:
+        command = [XGCD, "gcd", "--batch", "-", "--trace", "jobs.csv"]
+        done = subprocess.run(command, stdin=jobs, capture_output=True, text=True, check=False)
+    assert (done.returncode, "would overwrite" in done.stderr) == (2, True)
+
+
 def test_a_batch_gives_a_row_for_each_job_in_order(xgcd):
     Path("jobs.csv").write_text("\ufeffInverses\r\nM;X\r\n7;3\r\n\r\n9;6\r\n10;-3\r\n")
     status, out, _ = xgcd("invert --batch jobs.csv --json")

@@ -34,10 +34,10 @@ def test_spellings(text: str, value: int) -> None:
 @pytest.mark.parametrize(
     ("cause", "texts"),
     [
-        ("may have rounded it", ["1.2E+76", "1,2E+76", "-1e+21", "1.0e5"]),
+        ("may have rounded it", ["1.2E+76", "1,2E+76", "-1e+21", "1.0e5", "1E76"]),
         ("decimal point or digit grouping", ["12.0", "1,000", "1.000.000", "1 000", "1'000"]),
         ("not a decimal or 0x hex", ["", "-", "--1", "-+1", "0x", "0x-1", "ff", "0b1", "p257"]),
-        ("not a decimal or 0x hex", ["_1", "1_", "1__0", "1e5", "nan", "1\n2x"]),
+        ("not a decimal or 0x hex", ["_1", "1_", "1__0", "nan", "1\n2x"]),
         ("not a decimal or 0x hex", ["\N{FULLWIDTH DIGIT ONE}", "\N{ARABIC-INDIC DIGIT TWO}"]),
     ],
 )

@@ -141,6 +141,7 @@ def test_the_ports_are_those_of_the_first_release():
         ("größe", "ASCII letters"),
         ("module", "reserved"),
         ("logic", "reserved"),
+        ("TOP", "reserved"),
         ("clk", "ports"),
         ("x" * 65, "limit is 64"),
     ],
