@@ -55,7 +55,7 @@ def harnesses() -> dict[str, Callable[[], Harness]]:
         ("control", control.control, {**TYPICAL, **NARROW}),
         ("triples", control.triples, those({**TYPICAL, **NARROW}, needs_triple)),
         ("datapath", datapath.datapath, everything),
-        ("registers", datapath.registers, {**TYPICAL, **SMALL}),
+        ("registers", datapath.registers, {**TYPICAL, **NARROW}),
         ("handshake", streams.handshake, moderate),
         ("flags", results.flags, moderate),
         ("no-memory", twins.no_memory, SMALL),

@@ -1,7 +1,8 @@
+# amaranth: UnusedElaboratable=no
 """Stating claims, in Amaranth, about generated Verilog."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from amaranth.back import rtlil
 from amaranth.hdl import Cat, ClockDomain, Const, Instance, Module, Shape, Signal, Value
@@ -101,7 +102,7 @@ class Harness:
         This leaves out no run, since the module has no clock, but it is slow to find out.
         """
         inputs, outputs = self._declared.inputs[module], self._declared.outputs[module]
-        if f"{module}.clk" in inputs:
+        if any(path.rpartition(".")[2] == "clk" for path in inputs):
             raise ValueError(f"{module} has registers")
         given, found = (
             Cat(left[p] == right[p] for p in ports).all() for ports in (inputs, outputs)
@@ -143,7 +144,8 @@ class Harness:
     def rtlil(self) -> str:
         """The module ``harness``, with a cell named ``<kind>_<name>`` for each statement.
 
-        The probes are still inputs, since an Amaranth instance has room for too few output bits.
+        An Amaranth instance has too few output bits for a wide design, so a placeholder cell
+        drives each probe until :meth:`attach_probes` has run.
         """
         kinds = {label.partition("_")[0] for label in self._statements}
         if not {"claim", "cover"} <= kinds:
@@ -160,8 +162,16 @@ class Harness:
         for copy in self.copies:
             inputs = (("i", port, signal) for port, signal in copy.inputs.items())
             top.submodules[copy.name] = Instance(TOP, *inputs)
-        probes = [signal for copy in self.copies for signal in copy.probes.values()]
-        ports = [self._domain.clk, *self._free, *probes, *(holds for holds, _ in self.words)]
+            for signal in copy.probes.values():
+                top.submodules[f"probe_{signal.name}"] = Instance("probe", o_value=signal)
+        ports = [self._domain.clk, *self._free, *(holds for holds, _ in self.words)]
         text: str = rtlil.convert(top, name="harness", ports=ports, emit_src=False)
         # Amaranth takes every instance for a user's module, but these are Yosys's own cells.
         return text.replace("cell \\$", "cell $")
+
+    def attach_probes(self) -> Iterator[str]:
+        """The Yosys commands that connect each probe to its copy, inside the module ``harness``."""
+        yield "delete t:probe"
+        for copy in self.copies:
+            for path, signal in copy.probes.items():
+                yield f"connect -nomap -port {copy.name} {path} {signal.name}"

@@ -56,7 +56,7 @@ def _write_model(harness: Harness, folder: Path, time_limit: float) -> list[str]
         "read_rtlil harness.il",
         "proc -norom -noopt",
         "cd harness",
-        *_attach_probes(harness),
+        *harness.attach_probes(),
         "cd",
         "hierarchy -check -top harness",
         "flatten -noscopeinfo",
@@ -72,14 +72,6 @@ def _write_model(harness: Harness, folder: Path, time_limit: float) -> list[str]
     if not _run(["yosys", "-q", "model.ys"], folder / "model.log", time_limit):
         raise ToolError("Yosys cannot join the harness and the design", folder / "model.log")
     return ["read_rtlil model.il", *_skip_repeated_places(harness, folder / "gates.json")]
-
-
-def _attach_probes(harness: Harness) -> Iterator[str]:
-    for copy in harness.copies:
-        for path, signal in copy.probes.items():
-            yield f"connect -nomap -port {copy.name} {path} {signal.name}"
-    names = [f"w:{signal.name}" for copy in harness.copies for signal in copy.probes.values()]
-    yield f"delete -input {' '.join(names)}"
 
 
 def _skip_repeated_places(harness: Harness, netlist: Path) -> Iterator[str]:

@@ -25,6 +25,7 @@ def handshake(design: Design) -> Harness:
     stalled, offered = h.past(jobs.reset_seen & valid & ~ready & ~core["rst"]), h.past(payload)
 
     with h.m.If(jobs.reset_seen):
+        h.lemma("result_settles", lemmas.result_settles(design, core))
         h.claim("ready_when_idle", core["request_ready"] == ~jobs.busy)
         h.claim("one_result_per_request", jobs.busy | ~valid)
         if design.has_bound:

@@ -13,7 +13,7 @@ from ...rtl.pm.step import needs_triple
 from ..harness import Copy, Harness
 from ..jobs import Jobs
 from ..sums import represents
-from .choice import Choice, Column, columns
+from .choice import Choice, columns
 from .lemmas import figures
 
 # Enough cycles for a reset, a request, and the first few iterations.
@@ -46,6 +46,7 @@ def control(design: Design) -> Harness:
     )
     model_delta = h.past(wire(m, "model_delta", Mux(load, 0, delta + change), len(delta)))
 
+    windows_match = _windows_match(m, design, core) if design.precomputed_control else Const(1)
     accepted = h.past(core["request_ready"])
 
     with m.If(jobs.reset_seen & jobs.busy):
@@ -63,6 +64,7 @@ def control(design: Design) -> Harness:
                 h.assume(f"{column.name}_triple", core[f"{column.path}.triple"][low] == tripled)
         with m.If(taken & ~load):
             h.claim("delta", delta.as_unsigned() == model_delta)
+            h.lemma("windows", windows_match)
     return h
 
 
@@ -83,13 +85,22 @@ def triples(design: Design) -> Harness:
     return h
 
 
+def _low_bits(m: Module, design: Design, core: Copy, bits: int) -> list[list[Value]]:
+    """The lowest ``bits`` of each column's two rows, in binary."""
+    rows = ([column.row(core, row) for row in "ab"] for column in columns(design))
+    return [[wire(m, "low", sum(t[:bits] for t in row), bits) for row in pair] for pair in rows]
+
+
+def _windows_match(m: Module, design: Design, core: Copy) -> Value:
+    """That the control's own registers hold the low bits of the values, and of the guide to k."""
+    low = _low_bits(m, design, core, 2 * max_shift(design))
+    guide = Mux(core["engine.job_b"][0], Cat(low[1]), Cat(low[-1]))
+    return Cat(core[f"engine.loop.control.{name}"] for name in "abuy") == Cat(low[0], guide)
+
+
 def _model_choice(m: Module, design: Design, core: Copy) -> Choice:
     """What the model's own ``choose`` and ``multiple`` return for the low bits of the state."""
     bits, kinds = max_shift(design), pm.branches(design.even, design.odd)
-
-    def low(column: Column) -> list[Value]:
-        rows = (column.row(core, row) for row in "ab")
-        return [wire(m, "low", sum(term[:bits] for term in row), bits) for row in rows]
 
     def choose(a: int, b: int, negative: int) -> int:
         return kinds.index(pm.choose(a, b, -negative, design.even, design.odd))
@@ -97,7 +108,7 @@ def _model_choice(m: Module, design: Design, core: Copy) -> Choice:
     def multiple(shift: int, B: int, A: int, u: int, m: int) -> int:
         return pm.multiple(u, m, A, B, min(shift, bits)) if (A | B) % 2 else 0
 
-    values, *coefficients = map(low, columns(design))
+    values, *coefficients = _low_bits(m, design, core, bits)
     branch = wire(m, "branch", _table(choose, [*values, core["engine.loop.control.delta"][-1]]))
     lines = [(branch == index, kind) for index, kind in enumerate(kinds)]
     shift = wire(m, "shift", one_hot((line, Const(kind.shift)) for line, kind in lines))

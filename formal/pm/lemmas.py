@@ -6,7 +6,7 @@ They are proved along with those claims, so a mistake here can only make a proof
 from enum import IntEnum
 from functools import cache
 
-from amaranth.hdl import Cat, Fragment, Mux, Value
+from amaranth.hdl import Cat, Const, Fragment, Mux, Value
 
 from ...model import Design
 from ...model.bounds import UNITS_PER_BIT, budget
@@ -56,7 +56,7 @@ def one_copy(design: Design, core: Copy, busy: Value, age: Value) -> dict[str, V
     engine = figures(design)
     phase, start = core["engine.phase_state"], core["engine.start"]
     stage, wait = core["engine.finisher.phase_state"], core["engine.finisher.wait"]
-    last_stage, pass_cycles = 3 if design.has_bound else 4, engine.finisher.pass_cycles
+    last_stage, pass_cycles = _last_stage(design), engine.finisher.pass_cycles
     facts = {
         "phase": (phase <= Phase.FINISH) & (busy == (phase != Phase.IDLE)),
         "finisher_range": (stage <= last_stage) & (wait < pass_cycles),
@@ -84,6 +84,19 @@ def one_copy(design: Design, core: Copy, busy: Value, age: Value) -> dict[str, V
             age + left <= engine.max_cycles
         )
     return facts
+
+
+def result_settles(design: Design, core: Copy) -> Value:
+    """That the finisher's last pass adds nothing to the GCD, so the status is known before it."""
+    if design.inverse_only or not design.has_bound:
+        return Const(1)
+    addend = core.matching(r"engine\.finisher\.gcd_(carry|pending)")
+    return (core["engine.finisher.phase_state"] != _last_stage(design)) | (addend == 0)
+
+
+def _last_stage(design: Design) -> int:
+    """The number of the finisher's state that offers the result."""
+    return 3 if design.has_bound else 4
 
 
 def holds_request(core: Copy, fields: dict[str, Value]) -> Value:

@@ -1,0 +1,239 @@
+"""Each proof catches faults that are put into a copy of the generator's source."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+import xgcd
+from xgcd.formal import catalogue
+
+
+class Mutant(NamedTuple):
+    name: str
+    proof: str
+    complaint: str
+    file: str
+    old: str
+    new: str
+    slow: bool = False
+
+
+EARLY_EXIT = ("rtl/pm/engine.py", "(is_zero & ~constant_time)", "is_zero")
+MUTANTS = [
+    Mutant(
+        "shift drops its carry",
+        "operators-12",
+        "claim_shift",
+        "rtl/shift.py",
+        "self.i_sum[self.amount - 1] | self.i_carry[self.amount - 1]",
+        "0",
+    ),
+    Mutant(
+        "shift extends each word's own sign",
+        "operators-12",
+        "claim_shift",
+        "rtl/shift.py",
+        "Cat(self.i_sum[kept], top).as_signed()),\n            self.o_carry.eq(self.i_carry[kept]",
+        "self.i_sum.as_signed() >> self.amount),\n"
+        "            self.o_carry.eq(self.i_carry.as_signed() >> self.amount",
+    ),
+    Mutant(
+        "negation lacks its one",
+        "operators-12",
+        "claim_negate",
+        "rtl/carry_save.py",
+        "Const(0, self.width), Const(1, 1)",
+        "Const(0, self.width), Const(0, 1)",
+        slow=True,
+    ),
+    *(
+        Mutant(
+            f"adder drops the carry from place {place} alone",
+            f"operators-{width}",
+            "claim_(add|subtract|choose)",
+            "rtl/carry_save.py",
+            "Cat(other.pending, outer)",
+            f"Cat(other.pending, outer[:{place}], Const(0, 1), outer[{place + 1}:])",
+            slow=width > 300,
+        )
+        for width, place in ((228, 150), (1028, 700))
+    ),
+    Mutant(
+        "checker's own adder drops a carry",
+        "sums",
+        "claim_(represents|congruent)",
+        "formal/sums.py",
+        "(x & y) | (x & z) | (y & z)",
+        "(x & y) | (x & z)",
+    ),
+    Mutant(
+        "negative multiple lacks its one",
+        "datapath-p25519-narrow",
+        "claim_uy_multiple",
+        "rtl/pm/step.py",
+        "Const(negative, 1)",
+        "Const(0, 1)",
+    ),
+    Mutant(
+        "values have a guard bit too few",
+        "datapath-p25519-narrow",
+        "claim_ab_(quotient|in_range_of_shift)",
+        "rtl/pm/loop.py",
+        "value_bits(design) + GUARD_BITS",
+        "value_bits(design) + GUARD_BITS - 1",
+        slow=True,
+    ),
+    Mutant(
+        "even operand is loaded as it is",
+        "datapath-p25519-narrow",
+        "claim_a_loaded",
+        "rtl/pm/loop.py",
+        "Mux(A_even, self.B, 0)",
+        "zero",
+        slow=True,
+    ),
+    Mutant(
+        "waiting request overwrites the job",
+        "registers-p25519-narrow",
+        "claim_follow",
+        "rtl/pm/engine.py",
+        "with m.If(self.request.ready):",
+        "with m.If(self.request.valid):",
+    ),
+    Mutant(
+        "look-ahead reads a stale delta",
+        "control-p25519-narrow",
+        "claim_selects",
+        "rtl/pm/control.py",
+        "delta_negative=next_delta[-1]",
+        "delta_negative=self.delta[-1]",
+    ),
+    Mutant(
+        "look-ahead forgets the multiple",
+        "control-pm255",
+        "claim_selects",
+        "rtl/pm/lookahead.py",
+        " + self.offset)",
+        ")",
+        slow=True,
+    ),
+    Mutant(
+        "triple is five times the operand",
+        "triples-pm1024-narrow",
+        "claim_(uy|mn)_triple",
+        "rtl/pm/column.py",
+        "self.operand.shift_left(1)",
+        "self.operand.shift_left(2)",
+    ),
+    Mutant(
+        "loop starts before the triple has settled",
+        "triples-pm1024",
+        "claim_(uy|mn)_triple",
+        "rtl/pm/column.py",
+        "self._tripler.latency + 1",
+        "self._tripler.latency",
+        slow=True,
+    ),
+    Mutant(
+        "result does not wait for ready",
+        "handshake-p25519-narrow",
+        "claim_result_stays_valid",
+        "rtl/pm/engine.py",
+        "finisher.ready.eq(self.result.ready)",
+        "finisher.ready.eq(1)",
+    ),
+    Mutant(
+        "result is a cycle later than stated",
+        "handshake-p25519-narrow",
+        "claim_result_on_time",
+        "rtl/pm/engine.py",
+        "iterations + 2",
+        "iterations + 1",
+        slow=True,
+    ),
+    Mutant(
+        "wide operand is not flagged",
+        "flags-p25519-narrow",
+        "claim_flags_bad_operands",
+        "rtl/operands.py",
+        "too_many_bits | ~fits",
+        "too_many_bits",
+    ),
+    Mutant(
+        "delta survives from the last job",
+        "no-memory-p25519-narrow",
+        "claim_same_result",
+        "rtl/pm/control.py",
+        "Mux(self.load, 0, next_delta)",
+        "next_delta",
+        slow=True,
+    ),
+    Mutant(
+        "negative inverse is not reduced",
+        "all-requests-p25519-narrow",
+        "wrong result",
+        "rtl/finisher.py",
+        "m.d.sync += [begin_pass, step_up]",
+        "m.d.sync += begin_pass",
+        slow=True,
+    ),
+    Mutant("early exit", "constant-time-p25519-narrow", "claim_same_valid", *EARLY_EXIT),
+    Mutant("early exit", "constant-time-p25519", "claim_same_valid", *EARLY_EXIT, slow=True),
+]
+
+
+def mutate(package, mutant):
+    """Makes ``package`` a copy of xgcd with one fault."""
+    original = Path(xgcd.__file__).parent
+    shutil.copytree(original, package, ignore=shutil.ignore_patterns("__pycache__"))
+    source = package / mutant.file
+    text = source.read_text(encoding="utf-8")
+    if text.count(mutant.old) != 1:
+        raise ValueError(f"{mutant.old!r} is in {mutant.file} {text.count(mutant.old)} times")
+    source.write_text(text.replace(mutant.old, mutant.new), encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "mutant",
+    [pytest.param(mutant, marks=[pytest.mark.slow] * mutant.slow) for mutant in MUTANTS],
+    ids=lambda mutant: f"{mutant.proof}: {mutant.name}",
+)
+def test_the_proof_finds_a_run_that_shows_the_fault(mutant, tmp_path):
+    mutate(tmp_path / "xgcd", mutant)
+    # A failed induction would not show that the claim itself can fail, so ask for a real run.
+    search = ["--search"] if mutant.proof in catalogue.harnesses() else []
+    done = subprocess.run(
+        [sys.executable, "-m", "xgcd.formal", *search, mutant.proof],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path), "XGCD_CACHE": str(tmp_path / "cache")},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    line = rf"FAILED  {mutant.proof}: found .*{mutant.complaint}.* \(log: (?P<log>.*)\)"
+    found = re.match(line, done.stdout)
+    assert found, done.stdout + done.stderr
+    assert Path(found["log"]).is_file()
+    assert done.returncode == 1
+
+
+@pytest.mark.parametrize("mutant", MUTANTS, ids=lambda mutant: mutant.name)
+def test_every_mutant_applies(mutant, tmp_path):
+    mutate(tmp_path / "xgcd", mutant)
+
+
+def test_a_mutant_that_does_not_apply_is_an_error(tmp_path):
+    with pytest.raises(ValueError, match="0 times"):
+        mutate(tmp_path / "xgcd", MUTANTS[0]._replace(old="no such text"))
+
+
+def test_every_kind_of_proof_has_a_mutant():
+    proofs = catalogue.harnesses() | catalogue.calculations()
+    ours = {proof.func for name, proof in proofs.items() if not name.startswith("bounds-")}
+    assert {proofs[mutant.proof].func for mutant in MUTANTS} == ours
