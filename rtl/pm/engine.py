@@ -108,8 +108,8 @@ class PlusMinusEngine(Engine):
             with m.If(self.request.ready):
                 m.d.sync += held[name].eq(self.request.payload[name])
         m.d.comb += [
-            self.loop.A.eq(held["a"]),
-            self.loop.B.eq(held["b"]),
+            self.loop.operand_a.eq(held["a"]),
+            self.loop.operand_b.eq(held["b"]),
             self.check.a.eq(held["a"]),
             self.check.b.eq(held["b"]),
             self.check.operand_bits.eq(held["operand_bits"]),

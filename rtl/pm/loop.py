@@ -15,7 +15,7 @@ from .control import Control
 
 
 class Loop(wiring.Component):
-    """Holds the model's ``State`` for the operands ``A`` and ``B``, and steps it once a cycle.
+    """Holds the model's ``State`` for the operands A and B, and steps it once a cycle.
 
     ``load`` sets the first state. From then on the operands must hold still. Each cycle with
     ``run`` high is followed by one iteration; the first may come ``lead`` cycles after ``load``.
@@ -35,7 +35,8 @@ class Loop(wiring.Component):
             self.columns["mn"] = Column(design, coefficient_bits(design) + GUARD_BITS, sign=1)
         self.lead = max(1, self.columns["uy"].settling - 1)
 
-        members = {"A": In(design.width), "B": In(design.width), "load": In(1), "run": In(1)}
+        operand = In(design.width)
+        members = {"operand_a": operand, "operand_b": operand, "load": In(1), "run": In(1)}
         for letters, column in self.columns.items():
             members |= {name: Out(CarrySave.signature(column.step.width)) for name in letters}
         super().__init__(members)
@@ -51,7 +52,7 @@ class Loop(wiring.Component):
             m.submodules[letters] = column
             m.d.comb += [column.selects.eq(control.selects), column.load.eq(self.load)]
             if column.step.sign:
-                m.d.comb += column.operand.eq(self.B if letters == "uy" else self.A)
+                m.d.comb += column.operand.eq(self.operand_b if letters == "uy" else self.operand_a)
             for name, row in zip(letters, "ab", strict=True):
                 first = getattr(column, f"start_{row}")
                 m.d.comb += [first.sum.eq(start[name][0]), first.carry.eq(start[name][1])]
@@ -67,13 +68,14 @@ class Loop(wiring.Component):
 
     def _start(self, m: Module) -> dict[str, tuple[Value, Value]]:
         """The model's ``start``, as two words for each entry. A + B needs no adder in this form."""
-        A_even, B_even = wire(m, "A_even", ~self.A[0]), wire(m, "B_even", ~self.B[0])
+        A, B = self.operand_a, self.operand_b
+        A_even, B_even = wire(m, "A_even", ~A[0]), wire(m, "B_even", ~B[0])
         zero, one = Const(0), Const(1)
         return {
-            "a": (self.A, Mux(A_even, self.B, 0)),
+            "a": (A, Mux(A_even, B, 0)),
             "u": (one, zero),
             "m": (A_even, zero),
-            "b": (self.B, Mux(B_even, self.A, 0)),
+            "b": (B, Mux(B_even, A, 0)),
             "y": (B_even, zero),
             "n": (one, zero),
         }
@@ -83,14 +85,14 @@ class Loop(wiring.Component):
 
         That is u and y, which move by −k·B. If B is even it is m and n, which move by −k·(−A).
         """
-        bits = self.control.window_bits
+        A, B, bits = self.operand_a, self.operand_b, self.control.window_bits
         rows = {name: state[name].cut(bits) for name in "abuy"}
-        modulus = self.B[:bits]
+        modulus = B[:bits]
         if not self.design.inverse_only:
             for usual, other in ("um", "yn"):
-                choices = [(self.B[0], rows[usual]), (~self.B[0], state[other].cut(bits))]
+                choices = [(B[0], rows[usual]), (~B[0], state[other].cut(bits))]
                 rows[usual] = CarrySave.select(f"guide_{usual}", choices)
-            modulus = delayed(m, "modulus", Mux(self.B[0], modulus, (-self.A[:bits])[:bits]))
+            modulus = delayed(m, "modulus", Mux(B[0], modulus, (-A[:bits])[:bits]))
 
         m.d.comb += self.control.modulus.eq(modulus)
         for name, row in rows.items():
