@@ -164,7 +164,9 @@ class Harness:
             top.submodules[copy.name] = Instance(TOP, *inputs)
             for signal in copy.probes.values():
                 top.submodules[f"probe_{signal.name}"] = Instance("probe", o_value=signal)
-        ports = [self._domain.clk, *self._free, *(holds for holds, _ in self.words)]
+        # Only a port is sure to keep its name.
+        probes = [signal for copy in self.copies for signal in copy.probes.values()]
+        ports = [self._domain.clk, *self._free, *probes, *(holds for holds, _ in self.words)]
         text: str = rtlil.convert(top, name="harness", ports=ports, emit_src=False)
         # Amaranth takes every instance for a user's module, but these are Yosys's own cells.
         return text.replace("cell \\$", "cell $")
