@@ -8,11 +8,10 @@ from amaranth.hdl import Cat, Const, Module, Mux, Value, signed
 from ...host.netlist import netlist
 from ...model import Design, pm
 from ...rtl.logic import one_hot, wire
-from ...rtl.pm.decision import max_shift, selects_layout
-from ...rtl.pm.step import needs_triple
+from ...rtl.pm.decision import decision_layout, max_shift, selects_layout
 from ..harness import Copy, Harness
 from ..jobs import Jobs
-from ..sums import represents
+from ..sums import represents, terms
 from .choice import Choice, columns
 from .lemmas import figures
 
@@ -27,9 +26,9 @@ def control(design: Design) -> Harness:
     - δ starts at zero, and moves as in the model.
     - The loop loads in the job's first cycle, and then writes no row outside its iterations.
 
-    With a factor of 8, this assumes what :func:`triples` proves.
+    This assumes what ``datapath`` proves: that the iterations so far were exact.
     """
-    h = Harness(netlist(design).verilog, induction=3, reach=_REACH)
+    h = Harness(netlist(design).verilog, induction=1, reach=_REACH)
     m, core = h.m, h.place("core")
     jobs = Jobs(h, design, core)
     A, B, delta = core["engine.job_a"], core["engine.job_b"], core["engine.loop.control.delta"]
@@ -46,7 +45,8 @@ def control(design: Design) -> Harness:
     )
     model_delta = h.past(wire(m, "model_delta", Mux(load, 0, delta + change), len(delta)))
 
-    windows_match = _windows_match(m, design, core) if design.precomputed_control else Const(1)
+    look_ahead = _look_ahead(m, core, choice, iterating)
+    exact_step = _exact_step(m, core, choice)
     accepted = h.past(core["request_ready"])
 
     with m.If(jobs.reset_seen & jobs.busy):
@@ -57,14 +57,12 @@ def control(design: Design) -> Harness:
             h.claim("selects", selects == wanted)
             h.cover("widest_shift", choice.has_shift(max_shift(design)) & (choice.k != 0))
             h.cover("delta_negative", delta[-1])
-        with m.If(iterating):
-            for column in columns(design)[1:] if needs_triple(design) else ():
-                low = slice(2 * max_shift(design))
-                tripled = (3 * core[column.operand][low])[low]
-                h.assume(f"{column.name}_triple", core[f"{column.path}.triple"][low] == tripled)
+        with m.If(iterating & (selects == wanted)):
+            h.assume("exact_step", exact_step)
         with m.If(taken & ~load):
             h.claim("delta", delta.as_unsigned() == model_delta)
-            h.lemma("windows", windows_match)
+            for name, fact in look_ahead.items():
+                h.lemma(name, fact)
     return h
 
 
@@ -91,11 +89,49 @@ def _low_bits(m: Module, design: Design, core: Copy, bits: int) -> list[list[Val
     return [[wire(m, "low", sum(t[:bits] for t in row), bits) for row in pair] for pair in rows]
 
 
-def _windows_match(m: Module, design: Design, core: Copy) -> Value:
-    """That the control's own registers hold the low bits of the values, and of the guide to k."""
-    low = _low_bits(m, design, core, 2 * max_shift(design))
-    guide = Mux(core["engine.job_b"][0], Cat(low[1]), Cat(low[-1]))
-    return Cat(core[f"engine.loop.control.{name}"] for name in "abuy") == Cat(low[0], guide)
+def _exact_step(m: Module, core: Copy, choice: Choice) -> Value:
+    """That the low bits of each column's quotient are right, if its numerator is divisible."""
+    design, bits = choice.design, max_shift(choice.design)
+    right = []
+    for column, rows in zip(columns(design), _low_bits(m, design, core, 2 * bits), strict=True):
+        numerator = one_hot((choice.has_source(source), source.of(*rows)) for source in pm.Source)
+        if column.sign:
+            numerator += column.sign * choice.k * core[column.operand][: 2 * bits]
+        numerator = wire(m, "numerator", numerator, 2 * bits)
+        parts = terms(core, f"{column.path}.step.quotient__")
+        quotient = wire(m, "quotient", sum(part[:bits] for part in parts), bits)
+        for s in range(1, bits + 1):
+            divides = choice.has_shift(s) & (numerator[:s] == 0)
+            right.append(~divides | (quotient == numerator[s : s + bits]))
+    return Cat(right).all()
+
+
+def _look_ahead(m: Module, core: Copy, choice: Choice, iterating: Value) -> dict[str, Value]:
+    """That each register of the precomputed control holds what the state says it should."""
+    design, A, B = choice.design, core["engine.job_a"], core["engine.job_b"]
+    if not design.precomputed_control:
+        return {}
+
+    def held(name: str) -> Value:
+        return core[f"engine.loop.control.{name}"]
+
+    bits = 2 * max_shift(design)
+    low = _low_bits(m, design, core, bits)
+    decision = decision_layout(design)(held("decision"))
+    fields = [
+        decision.use_a == ~choice.has_source(pm.Source.B),
+        decision.use_b == ~choice.has_source(pm.Source.A),
+        decision.subtract == choice.has_source(pm.Source.DIFFERENCE),
+        decision.into_b == choice.where(lambda branch: branch.into_b),
+        Cat(choice.has_shift(s) == (decision.shift == s) for s in range(1, bits // 2 + 1)).all(),
+        held("offset") == (-choice.k * held("modulus"))[:bits],
+    ]
+    guide = Mux(B[0], Cat(low[1]), Cat(low[-1]))
+    return {
+        "windows": Cat(map(held, "abuy")) == Cat(low[0], guide),
+        "modulus": held("modulus") == Mux(B[0], B[:bits], -A[:bits])[:bits],
+        "decision": (decision.active == iterating) & (~iterating | Cat(fields).all()),
+    }
 
 
 def _model_choice(m: Module, design: Design, core: Copy) -> Choice:
