@@ -35,7 +35,7 @@ def add_design_options(parser: Parser) -> None:
             "--no-precomputed-control",
             "precomputed_control",
             False,
-            "choose each branch in its own cycle: less area, a longer period",
+            "choose each branch in its own cycle: fewer registers, a longer period",
         ),
     ):
         group.add_argument(flag, dest=field, action="store_const", const=value, help=purpose)
@@ -54,7 +54,7 @@ def named_design(args: Namespace) -> Design | None:
         return None if args.width is None else Design(**options)
     if args.preset.lower() not in PRESETS:
         raise UsageError(f"there is no preset {args.preset!r}: choose from {', '.join(PRESETS)}")
-    preset = PRESETS[args.preset.lower()].design
+    preset = PRESETS[args.preset.lower()]
     for name in _FIXED_BY_PRESET:
         fixed = getattr(preset, name)
         if options.get(name, fixed) != fixed:

@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 
-from ..model import PRESETS
+from ..model.presets import PRESETS, PURPOSES
 from .arguments import Commands
 
 
@@ -20,16 +20,15 @@ def add_to(commands: Commands) -> None:
 def run(args: Namespace) -> int:
     """Print the presets."""
     if args.json:
-        for name, preset in PRESETS.items():
-            print(json.dumps({"name": name, **asdict(preset.design), "purpose": preset.purpose}))
+        for name, design in PRESETS.items():
+            print(json.dumps({"name": name, **asdict(design), "purpose": PURPOSES[name]}))
         return 0
 
     table = [("name", "width", "factors", "time", "outputs", "purpose")]
-    for name, preset in PRESETS.items():
-        design = preset.design
+    for name, design in PRESETS.items():
         factors = f"({design.even}, {design.odd})"
         outputs = "inverse" if design.inverse_only else "gcd, x, y"
-        table.append((name, str(design.width), factors, design.timing, outputs, preset.purpose))
+        table.append((name, str(design.width), factors, design.timing, outputs, PURPOSES[name]))
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for row in table:
         print("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -16,9 +16,9 @@ from .pm import control, datapath
 
 #: One name for each design among the presets, the widest first.
 WIDE: Mapping[str, Design] = {
-    name: preset.design
-    for name, preset in sorted(PRESETS.items(), key=lambda item: -item[1].design.width)
-    if name == next(first for first in PRESETS if PRESETS[first].design == preset.design)
+    name: design
+    for name, design in sorted(PRESETS.items(), key=lambda item: -item[1].width)
+    if name == next(first for first in PRESETS if PRESETS[first] == design)
 }
 
 #: The presets for the proofs that are too slow to repeat at every width: one of each kind.

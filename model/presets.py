@@ -1,7 +1,6 @@
 """Named designs and named moduli."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from types import MappingProxyType
 
 from .design import Design
@@ -24,29 +23,29 @@ MODULI: Mapping[str, int] = MappingProxyType(
     }
 )
 
-
-@dataclass(frozen=True)
-class Preset:
-    """A design and what it is for."""
-
-    design: Design
-    purpose: str
-
-
-def _inverter(name: str) -> Preset:
+_PRESETS = {
+    "pm255": (
+        Design(width=255, even=2, odd=4, constant_time=True),
+        "the papers' constant-time design, with a true bound",
+    ),
+    "pm512": (Design(width=512, even=8, odd=4), "the 12 nm chip's 512-bit design"),
+    "pm1024": (Design(width=1024, even=8, odd=4), "the papers' design for class groups"),
     # The modulus stays a run-time operand, so the same core serves the curve's group order.
-    design = Design(width=MODULI[name].bit_length(), constant_time=True, inverse_only=True)
-    return Preset(design, f"constant-time inversion modulo {name}")
+    **{
+        name: (
+            Design(width=prime.bit_length(), constant_time=True, inverse_only=True),
+            f"constant-time inversion modulo {name}",
+        )
+        for name, prime in MODULI.items()
+    },
+}
 
+#: The named designs.
+PRESETS: Mapping[str, Design] = MappingProxyType(
+    {name: design for name, (design, _) in _PRESETS.items()}
+)
 
-PRESETS: Mapping[str, Preset] = MappingProxyType(
-    {
-        "pm255": Preset(
-            Design(width=255, even=2, odd=4, constant_time=True),
-            "the papers' constant-time design, with a true bound",
-        ),
-        "pm512": Preset(Design(width=512, even=8, odd=4), "the 12 nm chip's 512-bit design"),
-        "pm1024": Preset(Design(width=1024, even=8, odd=4), "the papers' design for class groups"),
-        **{name: _inverter(name) for name in MODULI},
-    }
+#: What each of those is for.
+PURPOSES: Mapping[str, str] = MappingProxyType(
+    {name: purpose for name, (_, purpose) in _PRESETS.items()}
 )

@@ -14,6 +14,6 @@ DEFAULT = ("pm255", "pm512", "pm1024", "p25519")
     [pytest.param(name, marks=() if name in DEFAULT else pytest.mark.slow) for name in PRESETS],
 )
 def test_results(name):
-    design = PRESETS[name].design
+    design = PRESETS[name]
     jobs = max(1, 1024 // design.width)
     run_bench("xgcd.tb.bench_results", design, jobs=jobs, random_power_up=False)

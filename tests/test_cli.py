@@ -21,6 +21,7 @@ from xgcd.host import Core
 from xgcd.host.tools import find_tool
 from xgcd.model import MODULI, PRESETS, Design, pm
 from xgcd.model.bounds import budget
+from xgcd.model.presets import PURPOSES
 from xgcd.rtl import verilog
 
 # What each command picks for small operands.
@@ -98,7 +99,7 @@ def test_a_named_modulus_gets_a_core_that_fits(xgcd):
     status, out, err = xgcd("invert -p224 --json p25519")
     assert status == 0
     assert int(json.loads(out)["inverse"], 0) == pow(-MODULI["p224"], -1, 2**255 - 19)
-    assert f"using the {PRESETS['p256'].design}" in err
+    assert f"using the {PRESETS['p256']}" in err
 
 
 @pytest.mark.slow
@@ -162,7 +163,7 @@ def test_a_batch_gives_a_row_for_each_job_in_order(xgcd):
 
 def test_the_widest_row_of_a_batch_picks_the_design(xgcd):
     Path("jobs.csv").write_text("x,m\n3,7\n3,p256\n3,7\n")
-    assert f"using the {PRESETS['p256'].design}" in xgcd("invert --batch jobs.csv").err
+    assert f"using the {PRESETS['p256']}" in xgcd("invert --batch jobs.csv").err
 
 
 def test_an_empty_batch_says_so(xgcd):
@@ -206,7 +207,7 @@ def test_trace(answer, folder, backend):
             "--width 8 --constant-time --inverse-only --no-precomputed-control",
             Design(width=8, constant_time=True, inverse_only=True, precomputed_control=False),
         ),
-        ("--preset PM255 --inverse-only", replace(PRESETS["pm255"].design, inverse_only=True)),
+        ("--preset PM255 --inverse-only", replace(PRESETS["pm255"], inverse_only=True)),
     ],
 )
 def test_generate(xgcd, options, design):
@@ -224,8 +225,8 @@ def test_presets(xgcd):
     rows = [json.loads(line) for line in xgcd("presets --json").out.splitlines()]
     assert len(rows) == len(PRESETS)
     for row in rows:
-        preset = PRESETS[row.pop("name")]
-        assert (row.pop("purpose"), Design(**row)) == (preset.purpose, preset.design)
+        name = row.pop("name")
+        assert (row.pop("purpose"), Design(**row)) == (PURPOSES[name], PRESETS[name])
 
 
 @pytest.mark.parametrize(

@@ -48,9 +48,9 @@ def test_the_description_shows_every_option() -> None:
 
 
 def test_the_papers_designs_are_presets() -> None:
-    assert PRESETS["pm255"].design == Design(width=255, even=2, odd=4, constant_time=True)
-    assert PRESETS["pm512"].design == Design(width=512, even=8, odd=4)
-    assert PRESETS["pm1024"].design == Design(width=1024, even=8, odd=4)
+    assert PRESETS["pm255"] == Design(width=255, even=2, odd=4, constant_time=True)
+    assert PRESETS["pm512"] == Design(width=512, even=8, odd=4)
+    assert PRESETS["pm1024"] == Design(width=1024, even=8, odd=4)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_the_papers_designs_are_presets() -> None:
 )
 def test_each_curve_has_a_modulus_and_an_inverter(name: str, bits: int) -> None:
     assert MODULI[name].bit_length() == bits
-    assert PRESETS[name].design == Design(width=bits, constant_time=True, inverse_only=True)
+    assert PRESETS[name] == Design(width=bits, constant_time=True, inverse_only=True)
 
 
 @pytest.mark.parametrize("name", MODULI)

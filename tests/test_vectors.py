@@ -13,9 +13,9 @@ Vectors = Callable[[str], list[dict[str, Any]]]
 
 # Wide simulators are slow to compile, so the tests share as few as they can.
 WIDE = Design(width=1536, even=8, odd=4)
-P256 = PRESETS["p256"].design
+P256 = PRESETS["p256"]
 SLOW_INPUT_DESIGNS = {
-    (2, 4): PRESETS["pm255"].design,
+    (2, 4): PRESETS["pm255"],
     (4, 4): P256,
     (2, 8): Design(width=255, even=2, odd=8, inverse_only=True),
     (4, 8): Design(width=255, even=4, odd=8, inverse_only=True),

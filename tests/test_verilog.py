@@ -45,7 +45,7 @@ def tool(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("design", [*DESIGNS, PRESETS["p25519"].design], ids=str)
+@pytest.mark.parametrize("design", [*DESIGNS, PRESETS["p25519"]], ids=str)
 def test_verilator_finds_nothing_to_warn_of(tool, design):
     tool(verilog(design), "verilator", "--lint-only", "core.v")
 
