@@ -12,7 +12,7 @@ from ..rtl.pm.step import needs_triple
 from ..rtl.shift import GUARD_BITS
 from . import bounds, carry_save, results, streams, sums, twins
 from .harness import Harness
-from .pm import control, datapath
+from .pm import control, count, datapath
 
 #: One name for each design among the presets, the widest first.
 WIDE: Mapping[str, Design] = {
@@ -50,16 +50,17 @@ def harnesses() -> dict[str, Callable[[], Harness]]:
         return {name: design for name, design in designs.items() if test(design)}
 
     everything = {**WIDE, **NARROW}
-    moderate = those({**TYPICAL, **SMALL}, lambda design: design.width < 512)
+    moderate = those({**TYPICAL, **NARROW}, lambda design: design.width < 512)
     families = [
         ("control", control.control, {**TYPICAL, **NARROW}),
         ("triples", control.triples, those({**TYPICAL, **NARROW}, needs_triple)),
         ("datapath", datapath.datapath, everything),
         ("registers", datapath.registers, {**TYPICAL, **NARROW}),
+        ("count", count.count, everything),
         ("handshake", streams.handshake, moderate),
         ("flags", results.flags, moderate),
         ("no-memory", twins.no_memory, SMALL),
-        ("constant-time", twins.constant_time, those({**WIDE, **SMALL}, lambda d: d.has_bound)),
+        ("constant-time", twins.constant_time, those(everything, lambda d: d.has_bound)),
     ]
     found: dict[str, Callable[[], Harness]] = {
         f"{family}-{name}": partial(build, design)

@@ -17,14 +17,19 @@ class Jobs:
     Attributes:
         reset_seen: There has been a reset since power-up. Until then nothing is claimed.
         busy: A request has been accepted, and neither its result nor a reset has ended the job.
+        request: The fields of that request.
         age: The clock edges from that request until its result is offered, the first included.
     """
 
     def __init__(self, h: Harness, design: Design, core: Copy) -> None:
-        m = h.m
+        m, ports = h.m, netlist(design)
         self.reset_seen = Signal(name=f"{core.name}_reset_seen")
         self.busy = Signal(name=f"{core.name}_busy")
-        self.age = Signal(range(netlist(design).max_cycles + 2), name=f"{core.name}_age")
+        self.age = Signal(range(ports.max_cycles + 2), name=f"{core.name}_age")
+        self.request = {
+            field.name: Signal(field.width, name=f"{core.name}_held_{field.name}")
+            for field in ports.request
+        }
 
         with m.If(core["rst"]):
             m.d.sync += [self.reset_seen.eq(1), self.busy.eq(0)]
@@ -32,6 +37,7 @@ class Jobs:
             m.d.sync += self.busy.eq(0)
         with m.Elif(core["request_valid"] & core["request_ready"]):
             m.d.sync += [self.busy.eq(1), self.age.eq(1)]
+            m.d.sync += [held.eq(core[f"request_{name}"]) for name, held in self.request.items()]
         with m.Elif(self.busy & ~core["result_valid"]):
             m.d.sync += self.age.eq(self.age + 1)
 

@@ -26,7 +26,7 @@ class Gates:
             if port["direction"] == "input":
                 self._drivers |= dict.fromkeys(port["bits"], (_INPUT, ()))
         for cell in module["cells"].values():
-            self._add(cell["type"], cell["parameters"], dict(cell["connections"]))
+            self._add(cell["type"], cell["parameters"], dict(sorted(cell["connections"].items())))
 
     def _add(self, kind: str, parameters: Mapping[str, str], ports: dict[str, list[_Net]]) -> None:
         if "Y" not in ports:

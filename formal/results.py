@@ -5,15 +5,14 @@ Three checks add up to that. :func:`flags` deals with the requests that a core d
 of a request ends the same way. A solver that searches the requests itself is far slower.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 from math import gcd
 
-from amaranth.hdl import Signal
-
 from ..host.netlist import netlist
 from ..host.simulator import open_simulator
-from ..model import Design, Request, Result, Status
+from ..model import Design, Request, Result, Status, pm
 from .harness import Harness
 from .jobs import REACH, Jobs
 from .pm import lemmas
@@ -21,20 +20,15 @@ from .sby import UnprovedError
 
 
 def flags(design: Design) -> Harness:
-    """The status is ``BAD_OPERANDS`` exactly when the request is not one of :func:`requests`."""
-    ports = netlist(design)
-    h = Harness(ports.verilog, induction=lemmas.SETTLING, reach=REACH)
+    """The status is ``BAD_OPERANDS`` exactly when the core does not take the request."""
+    h = Harness(netlist(design).verilog, induction=lemmas.SETTLING, reach=REACH)
     core = h.place("core")
     jobs = Jobs(h, design, core)
-    held = {field.name: Signal(field.width, name=field.name) for field in ports.request}
-    with h.m.If(core["request_valid"] & core["request_ready"]):
-        h.m.d.sync += [signal.eq(core[f"request_{name}"]) for name, signal in held.items()]
-
-    a, b, bits = held["a"], held["b"], held["operand_bits"]
+    a, b, bits = (jobs.request[name] for name in ("a", "b", "operand_bits"))
     fits = (bits == 0) | ((bits <= design.width) & ((a | b) >> bits == 0))
     taken = fits & (b[0] if design.inverse_only else a[0] | b[0])
     with h.m.If(jobs.reset_seen & jobs.busy):
-        h.lemma("request_held", lemmas.holds_request(core, held))
+        h.lemma("request_held", lemmas.holds_request(core, jobs.request))
         with h.m.If(core["result_valid"]):
             h.claim("flags_bad_operands", (core["result_status"] == Status.BAD_OPERANDS) == ~taken)
             h.cover("too_wide", ~fits & b[0])
@@ -43,26 +37,41 @@ def flags(design: Design) -> Harness:
 
 
 def requests(design: Design) -> Iterator[Request]:
-    """Every request that ``design`` takes."""
+    """Every request that ``design`` takes. With no bound on its latency, all the others too."""
     modes = (False, True) if design.has_mode else (False,)
-    for bits, mode in product(range(design.width + 1), modes):
-        for a, b in product(range(1 << (bits or design.width)), repeat=2):
-            if b % 2 or (a % 2 and not design.inverse_only):
-                yield Request(a, b, constant_time=mode, operand_bits=bits)
+    widths, operands = range(1 << design.width.bit_length()), range(1 << design.width)
+    for bits, mode, a, b in product(widths, modes, operands, operands):
+        request = Request(a, b, constant_time=mode, operand_bits=bits)
+        if _is_taken(design, request) or not design.has_bound:
+            yield request
 
 
 def all_requests(design: Design) -> str:
     """Run all of :func:`requests` through the Verilog, and check each result by arithmetic."""
-    count = given_up = 0
+    seen: Counter[str] = Counter()
     with open_simulator(design, backend="verilator") as core:
         for request in requests(design):
             result = core.run(request).result
-            count += 1
-            if result.status is Status.NOT_CONVERGED and not design.has_bound:
-                given_up += 1
-            elif not _is_right(request, result):
+            if not _is_taken(design, request):
+                kind, right = "refused", result.status is Status.BAD_OPERANDS
+            elif result.status is Status.NOT_CONVERGED:
+                kind, right = "not converged", _may_give_up(design, request)
+            else:
+                kind, right = "right", _is_right(request, result)
+            if not right:
                 raise UnprovedError(f"found a wrong result: {request} gives {result}")
-    return f"{count - given_up} right, {given_up} not converged"
+            seen[kind] += 1
+    return ", ".join(f"{count} {kind}" for kind, count in seen.most_common())
+
+
+def _is_taken(design: Design, request: Request) -> bool:
+    a, b, bits = request.a, request.b, request.operand_bits or design.width
+    has_odd = b % 2 == 1 or (a % 2 == 1 and not design.inverse_only)
+    return has_odd and max(a, b).bit_length() <= bits <= design.width
+
+
+def _may_give_up(design: Design, request: Request) -> bool:
+    return not design.has_bound and pm.run(design, request).status is Status.NOT_CONVERGED
 
 
 def _is_right(request: Request, result: Result) -> bool:

@@ -7,7 +7,7 @@ its places looks only a few places down. That suits ``Harness.claim_places``.
 
 from collections.abc import Sequence
 
-from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
+from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value, signed
 
 from ..host.netlist import TOP
 from ..rtl.convert import to_verilog
@@ -73,23 +73,36 @@ def _majority(x: Value, y: Value, z: Value) -> Value:
 
 
 def against_adders(width: int) -> Harness:
-    """:func:`represents` and :func:`congruent` agree with ordinary addition."""
+    """The three functions above agree with ordinary addition and implication."""
     m = Module()
-    inputs = [Signal(size, name=f"term_{i}") for i, size in enumerate([width, width, 1] * 3)]
-    splits = {f"split_{n}": n for n in (3, 6)}
-    outputs = [wire(m, "is_sum", represents(m, inputs[:3], inputs[3]).all())]
-    for name, n in splits.items():
-        outputs.append(wire(m, name, congruent(m, width, inputs[:n], inputs[n:]).all()))
+    shapes = [width, width, 1, signed(width - 1), width, 1, width, width, 1]
+    inputs = [Signal(shape, name=f"term_{i}") for i, shape in enumerate(shapes)]
+    # Each list of terms is split at every point. The second has more single bits than rows.
+    lists = [range(len(inputs)), (0, 2, 5, 8)]
+    splits = {
+        f"split_{len(picks)}_{n}": (picks[:n], picks[n:])
+        for picks in lists
+        for n in range(len(picks) + 1)
+    }
+    number = inputs[:3]
+    outputs = [wire(m, f"is_term_{i}", represents(m, number, inputs[i]).all()) for i in (3, 4)]
+    outputs.append(wire(m, "follows", implies(m, inputs[0], inputs[1]).all()))
+    for name, sides in splits.items():
+        left, right = ([inputs[i] for i in side] for side in sides)
+        outputs.append(wire(m, name, congruent(m, width, left, right).all()))
 
     h = Harness(to_verilog(m, TOP, inputs + outputs))
     circuit = h.place("circuit")
     values = [circuit[term.name] for term in inputs]
 
-    def equal(left: Sequence[Value], right: Sequence[Value]) -> Value:
-        return sum(left, Const(0, width))[:width] == sum(right, Const(0, width))[:width]
+    def equal(*sides: Sequence[int]) -> Value:
+        left, right = (sum((values[i] for i in side), Const(0, width))[:width] for side in sides)
+        return left == right
 
-    h.claim("represents", circuit["is_sum"] == equal(values[:3], values[3:4]))
-    for name, n in splits.items():
-        h.claim(f"congruent_{name}", circuit[name] == equal(values[:n], values[n:]))
-        h.cover(name, circuit[name] & values[0].all())
+    for i in (3, 4):
+        h.claim(f"represents_{i}", circuit[f"is_term_{i}"] == equal(range(3), [i]))
+    h.claim("implies", ~circuit["follows"] | ~values[0].all() | values[1].all())
+    for name, sides in splits.items():
+        h.claim(f"congruent_{name}", circuit[name] == equal(*sides))
+        h.cover(name, circuit[name] & values[0].any())
     return h

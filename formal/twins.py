@@ -5,7 +5,7 @@ from collections.abc import Collection
 from amaranth.hdl import Cat, Mux, Signal, Value
 
 from ..host.netlist import netlist
-from ..model import Design
+from ..model import Design, Status
 from .harness import Copy, Harness
 from .jobs import REACH, Jobs
 from .pm import lemmas
@@ -24,7 +24,7 @@ def constant_time(design: Design) -> Harness:
             h.lemma(name, fact)
         with h.m.If(left["result_valid"]):
             h.claim("same_iterations", left["result_iterations"] == right["result_iterations"])
-            h.cover("different_operands", differed)
+            h.cover("different_operands", differed & (left["result_status"] == Status.OK))
     return h
 
 
@@ -49,16 +49,17 @@ def _twins(
     """Two copies that are claimed to keep in step while the last value, ``paired``, is high.
 
     Each has its own power-up state and its own history, until some cycle in which both are ready.
-    From then on they share the reset, the handshake inputs and each request's public fields.
+    From then on they share the reset, and each stream's inputs in the cycles where it can move,
+    except for the ``secret`` fields.
     """
     ports = netlist(design)
     h = Harness(ports.verilog, induction=induction, reach=REACH)
     paired = Signal()
     left = h.place("left")
-    shared = dict.fromkeys(("rst", "request_valid", "result_ready"), paired)
-    for field in ports.request:
-        if field.name not in secret:
-            shared[f"request_{field.name}"] = paired & left["request_ready"]
+    shared = {"rst": paired, "result_ready": paired & left["result_valid"]}
+    for name in ("valid", *(field.name for field in ports.request)):
+        if name not in secret:
+            shared[f"request_{name}"] = paired & left["request_ready"]
     inputs = {
         port: Mux(same, left[port], h.free(f"other_{port}", left[port].shape()))
         for port, same in shared.items()

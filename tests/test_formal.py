@@ -19,6 +19,8 @@ QUICK = [
     "datapath-p25519-narrow",
     "registers-p25519-narrow",
     "control-p25519-narrow",
+    "control-plain-narrow",
+    "count-p25519",
     "triples-pm1024-narrow",
     "handshake-p25519-narrow",
     "flags-p25519-narrow",
@@ -167,7 +169,7 @@ def test_proofs_that_lean_on_each_other_cover_the_same_designs():
     def designs(kind):
         return {proof.args[0] for name, proof in proofs.items() if name.startswith(kind)}
 
-    assert designs("control") <= designs("datapath") & designs("registers")
+    assert designs("control") <= designs("datapath") & designs("registers") & designs("count")
     assert {d for d in designs("control") if 8 in (d.even, d.odd)} <= designs("triples")
     assert designs("all-requests") <= designs("no-memory") & designs("flags") & designs("handshake")
 

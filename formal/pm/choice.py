@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from amaranth.hdl import Cat, Module, Signal, Value
+from amaranth.hdl import Cat, Const, Module, Signal, Value
 from amaranth.lib import data
 
 from ...model import Design
@@ -52,7 +52,9 @@ class Choice:
     def where(self, test: Callable[[Branch], bool]) -> Value:
         """Whether the branch passes ``test``."""
         listed = enumerate(branches(self.design.even, self.design.odd))
-        return Cat(self.branch == index for index, branch in listed if test(branch)).any()
+        lines = (self.branch == index for index, branch in listed if test(branch))
+        # With no lines, Yosys would write an empty `or`, which Yices refuses.
+        return Cat(Const(0, 1), *lines).any()
 
     def has_source(self, *sources: Source) -> Value:
         """Whether the branch divides one of ``sources``."""

@@ -1,8 +1,5 @@
 """The loop takes the model's branch in every iteration. Each proof is an induction over cycles."""
 
-from collections.abc import Callable, Sequence
-from itertools import product
-
 from amaranth.hdl import Cat, Const, Module, Mux, Value, signed
 
 from ...host.netlist import netlist
@@ -12,6 +9,7 @@ from ...rtl.pm.decision import decision_layout, max_shift, selects_layout
 from ..harness import Copy, Harness
 from ..jobs import Jobs
 from ..sums import represents, terms
+from ..table import table
 from .choice import Choice, columns
 from .lemmas import figures
 
@@ -145,7 +143,7 @@ def _model_choice(m: Module, design: Design, core: Copy) -> Choice:
         return pm.multiple(u, m, A, B, min(shift, bits)) if (A | B) % 2 else 0
 
     values, *coefficients = _low_bits(m, design, core, bits)
-    branch = wire(m, "branch", _table(choose, [*values, core["engine.loop.control.delta"][-1]]))
+    branch = wire(m, "branch", table(choose, [*values, core["engine.loop.control.delta"][-1]]))
     lines = [(branch == index, kind) for index, kind in enumerate(kinds)]
     shift = wire(m, "shift", one_hot((line, Const(kind.shift)) for line, kind in lines))
     # An inverse-only core has no m. It takes only an odd B, for which the model does not read m.
@@ -154,20 +152,4 @@ def _model_choice(m: Module, design: Design, core: Copy) -> Choice:
         for rows in (coefficients[0], coefficients[-1])
     ]
     operands = [core[f"engine.job_{name}"][:bits] for name in "ba"]
-    return Choice(design, branch, wire(m, "k", _table(multiple, [shift, *operands, *sources])))
-
-
-def _table(function: Callable[..., int], arguments: Sequence[Value]) -> Value:
-    """``function`` of unsigned ``arguments`` as a circuit, from its value at every point."""
-
-    def tree(results: list[int], bits: Value) -> Value:
-        if len(set(results)) == 1:
-            return Const(results[0])
-        low, high = results[::2], results[1::2]
-        if low == high:
-            return tree(low, bits[1:])
-        return Mux(bits[0], tree(high, bits[1:]), tree(low, bits[1:]))
-
-    # The first argument changes fastest, as in the number that `Cat` makes of them.
-    points = product(*(range(1 << len(argument)) for argument in reversed(arguments)))
-    return tree([function(*reversed(point)) for point in points], Cat(arguments))
+    return Choice(design, branch, wire(m, "k", table(multiple, [shift, *operands, *sources])))

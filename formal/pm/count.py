@@ -1,0 +1,53 @@
+"""The loop runs for as many iterations as the model's bound asks."""
+
+from amaranth.hdl import Const, Mux, Signal
+
+from ...host.netlist import netlist
+from ...model import Design, Status
+from ...model.bounds import UNITS_PER_BIT, budget
+from ...rtl.logic import wire
+from ..harness import Harness
+from ..jobs import REACH, Jobs
+from ..table import table
+from .lemmas import Phase, holds_request
+
+
+def count(design: Design) -> Harness:
+    """With the model's count for the request's ``operand_bits`` as the limit:
+
+    - A job reports at most the limit, and all of it in constant time or if it does not converge.
+    - The loop has run at least the reported iterations when the finisher takes its row.
+    """
+    h = Harness(netlist(design).verilog, induction=2, reach=REACH)
+    m, core, plan = h.m, h.place("core"), budget(design)
+    jobs = Jobs(h, design, core)
+    phase, reported = core["engine.phase_state"], core["result_iterations"]
+
+    asked = jobs.request["operand_bits"]
+    bits = wire(m, "bits", Mux((asked == 0) | (asked > design.width), design.width, asked))
+    limit = wire(m, "limit", table(lambda n: max(plan.iterations(n), 0), [bits]))
+    constant_time = jobs.request.get("constant_time", Const(design.constant_time))
+
+    iterating, done = h.past(core["engine.loop.run"]), Signal.like(reported, name="done")
+    with m.If(core["engine.loop.load"]):
+        m.d.sync += done.eq(0)
+    with m.Elif(iterating & ~done.all()):
+        m.d.sync += done.eq(done + 1)
+
+    with m.If(jobs.reset_seen & jobs.busy):
+        h.lemma("request_held", holds_request(core, jobs.request))
+        with m.If(phase == Phase.ITERATE):
+            remaining = core["engine.counter.remaining"].as_signed()
+            whole = UNITS_PER_BIT * bits + plan.slack - 1
+            h.lemma("spending", remaining + plan.cost * reported == whole)
+            h.lemma("keeps_up", iterating & (done >= reported))
+        with m.If(phase >= Phase.ITERATE):
+            h.claim("within_limit", reported <= limit)
+        with m.If(phase == Phase.FINISH):
+            gave_up = core["result_status"] == Status.NOT_CONVERGED
+            h.lemma("stops", (reported == limit) | (core["engine.converged"] & ~constant_time))
+            h.claim("whole_count", (reported == limit) | ~(constant_time | gave_up))
+            h.cover("whole_count", reported == limit)
+        with m.If(core["engine.finisher.start"]):
+            h.claim("loop_has_run", done >= reported)
+    return h
