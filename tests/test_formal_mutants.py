@@ -94,7 +94,7 @@ MUTANTS = [
         "datapath-p25519-narrow",
         "claim_a_loaded",
         "rtl/pm/loop.py",
-        "Mux(A_even, self.B, 0)",
+        "Mux(A_even, B, 0)",
         "zero",
         slow=True,
     ),
