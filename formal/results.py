@@ -13,6 +13,7 @@ from math import gcd
 from ..host.netlist import netlist
 from ..host.simulator import open_simulator
 from ..model import Design, Request, Result, Status, pm
+from ..model.contract import is_taken
 from .harness import Harness
 from .jobs import REACH, Jobs
 from .pm import lemmas
@@ -42,7 +43,7 @@ def requests(design: Design) -> Iterator[Request]:
     widths, operands = range(1 << design.width.bit_length()), range(1 << design.width)
     for bits, mode, a, b in product(widths, modes, operands, operands):
         request = Request(a, b, constant_time=mode, operand_bits=bits)
-        if _is_taken(design, request) or not design.has_bound:
+        if is_taken(design, request) or not design.has_bound:
             yield request
 
 
@@ -52,7 +53,7 @@ def all_requests(design: Design) -> str:
     with open_simulator(design, backend="verilator") as core:
         for request in requests(design):
             result = core.run(request).result
-            if not _is_taken(design, request):
+            if not is_taken(design, request):
                 kind, right = "refused", result.status is Status.BAD_OPERANDS
             elif result.status is Status.NOT_CONVERGED:
                 kind, right = "not converged", _may_give_up(design, request)
@@ -62,12 +63,6 @@ def all_requests(design: Design) -> str:
                 raise UnprovedError(f"found a wrong result: {request} gives {result}")
             seen[kind] += 1
     return ", ".join(f"{count} {kind}" for kind, count in seen.most_common())
-
-
-def _is_taken(design: Design, request: Request) -> bool:
-    a, b, bits = request.a, request.b, request.operand_bits or design.width
-    has_odd = b % 2 == 1 or (a % 2 == 1 and not design.inverse_only)
-    return has_odd and max(a, b).bit_length() <= bits <= design.width
 
 
 def _may_give_up(design: Design, request: Request) -> bool:

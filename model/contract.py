@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
+from .design import Design
+
 
 class Status(IntEnum):
     """The verdict that comes with every result. The numbers are those on ``result_status``."""
@@ -45,3 +47,18 @@ class Result:
     x: int
     y: int | None
     iterations: int
+
+
+def has_odd_operand(design: Design, a: int, b: int) -> bool:
+    """Whether ``design`` takes operands of these parities."""
+    return b % 2 == 1 or (a % 2 == 1 and not design.inverse_only)
+
+
+def is_taken(design: Design, request: Request) -> bool:
+    """Whether ``design`` must give ``request`` any status but ``BAD_OPERANDS``.
+
+    The benches and proofs judge by this. An engine's model decides for itself, so it is judged too.
+    """
+    bits = request.operand_bits or design.width
+    fits = max(request.a, request.b).bit_length() <= bits <= design.width
+    return fits and has_odd_operand(design, request.a, request.b)

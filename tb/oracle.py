@@ -5,6 +5,7 @@ import gmpy2  # type: ignore[import-untyped]
 from ..model import Design, Request, Result, Status, pm
 from ..model.bezout import minimal_pair
 from ..model.bounds import budget
+from ..model.contract import is_taken
 from .latency import promised_cycles
 
 _MODELS = {"pm": pm.run}
@@ -39,7 +40,7 @@ class Oracle:
         """Whether ``result`` keeps the contract, with no help from the engine's model."""
         a, b = request.a, request.b
         blank = not (result.gcd or result.x or result.y)
-        if not self._takes(request):
+        if not is_taken(self.design, request):
             return result.status is Status.BAD_OPERANDS and blank
         if result.status is Status.NOT_CONVERGED:
             return self._may_give_up and blank
@@ -56,13 +57,3 @@ class Oracle:
             and (0 <= result.x < b if b else result.x == 1)
             and minimal_pair(a, b, gcd, result.x) == (x, y)
         )
-
-    def _takes(self, request: Request) -> bool:
-        bits = request.operand_bits or self.design.width
-        fits = max(request.a, request.b).bit_length() <= bits <= self.design.width
-        return fits and has_odd_operand(self.design, request.a, request.b)
-
-
-def has_odd_operand(design: Design, a: int, b: int) -> bool:
-    """Whether ``design`` takes operands of these parities."""
-    return b % 2 == 1 or (a % 2 == 1 and not design.inverse_only)

@@ -6,8 +6,8 @@ from random import Random
 from typing import TypeVar
 
 from ..model import Design, Request
+from ..model.contract import has_odd_operand
 from .operands import families
-from .oracle import has_odd_operand
 
 _Item = TypeVar("_Item")
 
