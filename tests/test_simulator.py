@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from amaranth.hdl import Fragment
 
 import xgcd
 from xgcd.host import ToolError
@@ -33,7 +32,6 @@ def python(code, **variables):
 @pytest.mark.parametrize("backend", [pytest.param("verilator", marks=needs_verilator), "amaranth"])
 def test_every_field_reaches_the_core_and_comes_back(backend):
     engine = make_engine(DESIGN)
-    Fragment.get(engine, platform=None)  # Amaranth warns of a component that is never elaborated.
     requests = [
         Request(2**64 - 1, 2**64 - 59),
         Request(240, 45),

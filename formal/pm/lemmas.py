@@ -1,3 +1,4 @@
+# amaranth: UnusedElaboratable=no
 """The facts about the engine's sequencing that make the claims at its ports inductive.
 
 They are proved along with those claims, so a mistake here can only make a proof fail.
@@ -6,7 +7,7 @@ They are proved along with those claims, so a mistake here can only make a proof
 from enum import IntEnum
 from functools import cache
 
-from amaranth.hdl import Cat, Const, Fragment, Mux, Value
+from amaranth.hdl import Cat, Const, Mux, Value
 
 from ...model import Design
 from ...model.bounds import UNITS_PER_BIT, budget
@@ -46,9 +47,7 @@ _DATA = {
 @cache
 def figures(design: Design) -> PlusMinusEngine:
     """The component that the Verilog comes from, to read its latencies."""
-    engine = PlusMinusEngine(design)
-    Fragment.get(engine, None)  # Amaranth warns of any component that it has not elaborated.
-    return engine
+    return PlusMinusEngine(design)
 
 
 def one_copy(design: Design, core: Copy, busy: Value, age: Value) -> dict[str, Value]:
