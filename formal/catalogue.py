@@ -49,13 +49,13 @@ def harnesses() -> dict[str, Callable[[], Harness]]:
     def those(designs: Mapping[str, Design], test: Callable[[Design], bool]) -> dict[str, Design]:
         return {name: design for name, design in designs.items() if test(design)}
 
-    everything = {**WIDE, **NARROW}
-    moderate = those({**TYPICAL, **NARROW}, lambda design: design.width < 512)
+    everything, usual = {**WIDE, **NARROW}, {**TYPICAL, **NARROW}
+    moderate = those(usual, lambda design: design.width < 512)
     families = [
-        ("control", control.control, {**TYPICAL, **NARROW}),
-        ("triples", control.triples, those({**TYPICAL, **NARROW}, needs_triple)),
+        ("control", control.control, usual),
+        ("triples", control.triples, those(usual, needs_triple)),
         ("datapath", datapath.datapath, everything),
-        ("registers", datapath.registers, {**TYPICAL, **NARROW}),
+        ("registers", datapath.registers, usual),
         ("count", count.count, everything),
         ("handshake", streams.handshake, moderate),
         ("flags", results.flags, moderate),

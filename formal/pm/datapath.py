@@ -118,7 +118,7 @@ def _multiple(h: Harness, core: Copy, column: Column, choice: Choice) -> list[Va
     word, bit = (core[f"{column.path}.step.{name}"] for name in ("multiple", "multiple_pending"))
     options = []
     for k in multiples(choice.design):
-        # The proof of the control shows that this register holds three times the operand.
+        # `control.triples` proves that this register holds three times the operand.
         if abs(k) == 3:
             size = core[f"{column.path}.triple"]
         else:
