@@ -110,7 +110,7 @@ $(PIP_STAMP): $(VENV_STAMP)
 	    "skipping Yices, which PyPI lacks here: the proofs need yices-smt2 on PATH"
 	@touch $@
 
-# host/tools.py looks in .venv/bin and .venv/tools/bin, so nothing needs activating.
+# host/tools/programs.py looks in .venv/bin and .venv/tools/bin, so nothing needs activating.
 $(TOOLS_STAMP): $(VENV_STAMP)
 	@rm -rf .venv/stamp-tools-* .venv/tools $(addprefix $(BIN)/,$(YOSYS_PROGRAMS))
 ifneq ($(CONDA),)

@@ -14,8 +14,8 @@ from hypothesis import settings
 from xgcd.asic import find_toolchain
 from xgcd.asic.harden.librelane import find_librelane
 from xgcd.host import ToolError
-from xgcd.host.tools import find_tool, tool_environment
-from xgcd.host.verilator import NoVerilatorError
+from xgcd.host.tools.programs import find_tool, tool_environment
+from xgcd.host.tools.verilator import NoVerilatorError
 
 # Tests keep their simulators out of the user's own cache.
 os.environ.setdefault("XGCD_CACHE", str(Path(__file__).parent / "build" / "cache"))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from ..host import InputError
-from ..host.numbers import quote
+from ..host.notation.numbers import quote
 from ..model import Design
 
 CLOCK = "clk"
@@ -48,7 +48,7 @@ class Circuit:
     @classmethod
     def from_design(cls, design: Design) -> Self:
         """The core as ``xgcd generate`` writes it."""
-        from ..host.netlist import TOP, netlist  # slow to import
+        from ..host.sim.netlist import TOP, netlist  # slow to import
 
         return cls(sources=(Source(netlist(design).verilog.encode()),), top=TOP)
 

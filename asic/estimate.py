@@ -1,4 +1,4 @@
-"""A circuit's area and period on sky130_fd_sc_hd, by one fixed method. See docs/sweep.md."""
+"""A circuit's area and period on sky130_fd_sc_hd, by one fixed method. See docs/builds/sweep.md."""
 
 import json
 import os
@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from ..host import InputError
-from ..host.files import whole_file, writing
+from ..host.tools.files import whole_file, writing
 from .circuit import Circuit
 from .hierarchy import checked_top
 from .synthesis import EXCLUDED_CELLS, NETLIST, synthesise

@@ -5,7 +5,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..host.tools import ToolError, describe_exit, find_tool, keep_log, tool_environment
+from ..host.errors import ToolError
+from ..host.tools.programs import describe_exit, find_tool, keep_log, tool_environment
 from .pdk import Pdk, find_pdk
 
 

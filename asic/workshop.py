@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..host import InputError, ToolError
-from ..host.tools import keep_log, run_tool, scratch_folder
+from ..host.tools.programs import keep_log, run_tool, scratch_folder
 from .circuit import Circuit
 from .toolchain import Toolchain
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from xgcd.host.files import whole_file
-from xgcd.host.report import Report
+from xgcd.host.flows.report import Report
+from xgcd.host.tools.files import whole_file
 
 DOCS = Path(__file__).parents[1] / "docs"
-PAGE = DOCS / "results.md"
+PAGE = DOCS / "reference/results.md"
 
 Column = Callable[[Report], str]
 

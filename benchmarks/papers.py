@@ -1,4 +1,4 @@
-"""Reproduces the papers' iteration counts and studies for docs/reference.md, as Markdown."""
+"""Reproduces the papers' iteration counts and studies for the manual, as Markdown."""
 
 import random
 from collections.abc import Callable, Iterable, Sequence

@@ -1,4 +1,4 @@
-"""Measures the iteration counts and tool speeds in docs/results.md, and prints them as Markdown."""
+"""Measures the iteration counts and tool speeds of the results page, as Markdown."""
 
 import os
 import random

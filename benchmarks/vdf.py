@@ -10,7 +10,7 @@ from amaranth.lib.wiring import In, Out
 from xgcd.model import Design, Status
 from xgcd.model.vdf import derive_discriminant
 from xgcd.rtl.vdf import VdfEngine
-from xgcd.tb.units import open_unit
+from xgcd.tb.lib.units import open_unit
 
 SEED = b"xgcd"
 WIDTHS = (1024, 2048)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ..host import CoreError, InputError, ToolError
-from ..host.tools import STOP_SIGNALS
+from ..host.tools.programs import STOP_SIGNALS
 from ..model import DesignError
 from . import asic, fpga, gcd, generate, invert, poly_invert, presets, registers, sweep, vdf
 from .arguments import Parser, UsageError

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
-from ..host.numbers import InputError, abridge, parse_integer, quote
-from ..host.rounding import check_argument
+from ..host.errors import InputError
+from ..host.notation.numbers import abridge, parse_integer, quote
+from ..host.notation.rounding import check_argument
 from ..model.moduli import FIELD_PRIMES, NAME_PATTERN
 
 #: How numbers are written, for a command's help.

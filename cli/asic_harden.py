@@ -10,8 +10,8 @@ from ..asic.harden.config import CORNERS
 from ..asic.harden.floorplan import UTILISATION
 from ..asic.harden.metrics import CHECKS
 from ..asic.harden.products import output_views
-from ..host.numbers import quote
-from ..host.report import Report
+from ..host.flows.report import Report
+from ..host.notation.numbers import quote
 from .arguments import Parser, UsageError, count
 from .console import status_line
 from .design_options import add_bus_option, required_design

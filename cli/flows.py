@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from ..host.report import Report
+from ..host.flows.report import Report
 from .streams import write_lines
 
 

@@ -8,12 +8,12 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ..fpga.boards import BOARDS, DEVICES, SPEEDS, Part
+from ..fpga.ecp5.boards import BOARDS, DEVICES, SPEEDS, Part
 from ..fpga.flow import BITSTREAM, DEFAULT_SEED, build
 from ..fpga.targets import DEFAULT_BOARD, DEFAULT_CLOCK_HZ, DEFAULT_PART, Bare, OnBoard, Target
-from ..host.numbers import quote
-from ..host.protocol import DEFAULT_BAUD
-from ..host.report import Report
+from ..host.flows.report import Report
+from ..host.notation.numbers import quote
+from ..model.serial_protocol import DEFAULT_BAUD
 from .arguments import Commands, UsageError, count
 from .console import status_line
 from .design_options import add_design_options, required_design

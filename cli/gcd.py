@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from ..host import Core
-from ..host.limits import check_gcd, check_gcd_design
+from ..host.cores.gcd_limits import check_gcd, check_gcd_design
 from .arguments import Commands
 from .jobs import Operation, add_job_options, run_jobs
 

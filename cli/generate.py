@@ -2,9 +2,10 @@
 
 from argparse import Namespace
 
-from ..host.files import check_writable, write_whole
-from ..host.numbers import show_design
-from ..host.tools import ToolError, keep_log
+from ..host.errors import ToolError
+from ..host.notation.numbers import show_design
+from ..host.tools.files import check_writable, write_whole
+from ..host.tools.programs import keep_log
 from ..model import Design
 from .arguments import Commands
 from .console import say

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from ..host import Core
-from ..host.limits import check_invert, check_scaling
+from ..host.cores.gcd_limits import check_invert, check_scaling
 from ..model import PRESETS
 from .arguments import Commands, UsageError, operand
 from .jobs import Operation, add_job_options, run_jobs

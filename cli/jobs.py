@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from ..host import Core
-from ..host.batch import Batch, Row, open_batch
-from ..host.limits import check_integer_design, check_integer_engine, job_width
-from ..host.protocol import DEFAULT_BAUD
+from ..host.batch.integers import Batch, Row, open_batch
+from ..host.cores.gcd_limits import check_integer_design, check_integer_engine, job_width
 from ..model import MAX_WIDTH, Design
 from ..model.design import OWNERS, adjusted
+from ..model.serial_protocol import DEFAULT_BAUD
 from .arguments import NUMBERS_HELP, Parser, UsageError, add_hex_option, count, operand
 from .console import progress_bar, say
 from .design_options import (
@@ -100,7 +100,7 @@ def _open_board(args: Namespace, named: Design | None) -> Core:
     for option in ("trace", "simulator"):
         if getattr(args, option) is not None:
             raise UsageError(f"--{option} is for a simulation, and --port runs a board")
-    from ..host.capabilities import check_agrees  # It imports Amaranth, which is slow.
+    from ..host.board.capabilities import check_agrees  # It imports Amaranth, which is slow.
 
     options = given_options(args)
     if named is None and options.keys() & OWNERS:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from ..host import PolyCore
-from ..host.batch import Batch
-from ..host.coefficients import Notation, parse_polynomial
-from ..host.numbers import show_design
-from ..host.poly_batch import open_poly_batch
-from ..host.poly_limits import check_poly_design
-from ..host.poly_pool import open_pool
-from ..host.rounding import check_argument
+from ..host.batch.integers import Batch
+from ..host.batch.polynomials import open_poly_batch
+from ..host.cores.poly_limits import check_poly_design
+from ..host.cores.poly_pool import open_pool
+from ..host.notation.coefficients import Notation, parse_polynomial
+from ..host.notation.numbers import show_design
+from ..host.notation.rounding import check_argument
 from ..model import Design
 from ..model.poly import RINGS, Ring, schedule
 from .arguments import Commands, UsageError, add_hex_option

@@ -27,7 +27,8 @@ def add_to(commands: Commands) -> None:
 
 def run(args: Namespace) -> int:
     """Print the map."""
-    from ..rtl.peripheral import listings, registers  # Amaranth is slow to import
+    from ..model import registers  # Amaranth is slow to import
+    from ..rtl.peripheral import listings  # Amaranth is slow to import
 
     if args.format == "c":
         write_output(listings.c_header())

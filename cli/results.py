@@ -6,7 +6,7 @@ Each goes out whole and at once, since the next job may take hours.
 from collections.abc import Mapping
 from json import dumps
 
-from ..host.numbers import decimal
+from ..host.notation.numbers import decimal
 from .streams import write_lines
 
 #: A list holds a polynomial's coefficients.

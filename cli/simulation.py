@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..host.simulator import BACKENDS
+from ..host.sim.session import BACKENDS
 from .arguments import Parser, UsageError
 from .console import say
 

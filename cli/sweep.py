@@ -17,9 +17,9 @@ from ..asic.sweep.references import Reference, comparable
 from ..asic.sweep.summary import outcome, summary
 from ..asic.sweep.table import read_csv, write_csv
 from ..host import InputError, ToolError
-from ..host.files import check_writable, writing
-from ..host.numbers import quote
-from ..host.session import BACKENDS, choose_backend
+from ..host.notation.numbers import quote
+from ..host.sim.session import BACKENDS, choose_backend
+from ..host.tools.files import check_writable, writing
 from ..model import Design
 from .arguments import Commands, UsageError, count, positive
 from .console import say, status_line

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..asic.sweep import space
 from ..asic.sweep.names import SWITCHES
-from ..host.numbers import quote
+from ..host.notation.numbers import quote
 from ..model import PRESETS, Design
 from ..model.design import ALL_ENGINES, ENGINES, NO_BOUND, OWNERS
 from .arguments import Parser, UsageError, count

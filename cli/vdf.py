@@ -4,8 +4,8 @@ import re
 from argparse import ArgumentTypeError, Namespace
 
 from ..host import InputError, VdfCore
-from ..host.numbers import quote
-from ..host.vdf_limits import check_iterations, starting_form
+from ..host.cores.vdf_limits import check_iterations, starting_form
+from ..host.notation.numbers import quote
 from ..model import Design
 from ..model.design import MAX_VDF_WIDTH, MIN_VDF_WIDTH
 from ..model.vdf.discriminant import MIN_BITS, derive_discriminant

@@ -1,4 +1,4 @@
-# The C library. It needs GNU make and a C99 compiler. docs/c-library.md explains the variables.
+# The C library. It needs GNU make and a C99 compiler. docs/firmware/c-library.md explains the variables.
 
 CFLAGS ?= -O2
 BUILD ?= ../build/driver

@@ -10,8 +10,9 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ..host.tools import ToolError
-from . import catalogue, sby
+from ..host.errors import ToolError
+from . import catalogue
+from .lib import sby
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -2,12 +2,12 @@
 
 from amaranth.hdl import Module, Signal, signed
 
-from ..host.netlist import TOP
-from ..rtl.carry_save import CarrySave
-from ..rtl.convert import to_verilog
-from ..rtl.shift import GUARD_BITS
-from .harness import Harness
-from .sums import congruent, implies, represents, terms
+from ..host.sim.netlist import TOP
+from ..rtl.lib.carry_save import CarrySave
+from ..rtl.lib.shift import GUARD_BITS
+from ..rtl.writer.convert import to_verilog
+from .lib.harness import Harness
+from .lib.sums import congruent, implies, represents, terms
 
 _SHIFTS = (1, 2, 3)
 

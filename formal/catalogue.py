@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from . import bounds, poly, secrecy, sums
-from .harness import Harness
+from . import bounds
 from .jump import catalogue as jump
+from .lib import sums
+from .lib.harness import Harness
 from .peripheral import catalogue as peripheral
 from .pm import catalogue as pm
+from .poly import catalogue as poly
+from .ports import secrecy
 from .sict import catalogue as sict
 
 

@@ -6,8 +6,8 @@ from typing import Protocol
 from amaranth.hdl import Value
 
 from ..model import Design
-from .harness import Copy
 from .jump import lemmas as jump
+from .lib.harness import Copy
 from .pm import lemmas as pm
 from .sict import lemmas as sict
 

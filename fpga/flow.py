@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..host.flow import command_line, recording
-from ..host.folder import open_folder
-from ..host.report import Report, worst_cycles
-from ..host.tools import ToolError
+from ..host.errors import ToolError
+from ..host.flows.folder import open_folder
+from ..host.flows.recording import command_line, recording
+from ..host.flows.report import Report, worst_cycles
 from ..model import Design, DesignError
-from .figures import Figures, read_figures
-from .folding import fold_file
+from .ecp5.figures import Figures, read_figures
+from .ecp5.folding import fold_file
+from .ecp5.toolchain import Toolchain
 from .targets import OnBoard, Target
-from .toolchain import Toolchain
 
 BITSTREAM = "xgcd.bit"
 NETLIST = "netlist.json"

@@ -5,11 +5,11 @@ from amaranth.hdl import Module
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..host.protocol import DEFAULT_BAUD
 from ..model import Design
+from ..model.serial_protocol import DEFAULT_BAUD
 from ..rtl import Peripheral
-from .bridge import Bridge
-from .uart import Receiver, Transmitter, clocks_per_bit
+from ..rtl.serial.bridge import Bridge
+from ..rtl.serial.uart import Receiver, Transmitter, clocks_per_bit
 
 __all__ = ["DEFAULT_BAUD", "System"]
 

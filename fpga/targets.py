@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from ..host.netlist import TOP
-from ..host.port import MIN_BAUD
-from ..host.protocol import DEFAULT_BAUD
+from ..host.board.port import MIN_BAUD
+from ..host.sim.netlist import TOP
 from ..model import Design, DesignError
-from .boards import BOARDS, Board, Part
-from .dividers import MAX_HZ, Dividers, find_dividers
+from ..model.serial_protocol import DEFAULT_BAUD
+from .ecp5.boards import BOARDS, Board, Part
+from .ecp5.dividers import MAX_HZ, Dividers, find_dividers
 
 DEFAULT_BOARD = "ulx3s-85f"
 DEFAULT_PART = Part("85k", 8)
@@ -38,7 +38,7 @@ class OnBoard:
     nextpnr_options: ClassVar = ("--lpf", "top.lpf")
 
     def __post_init__(self) -> None:
-        from .uart import MAX_BAUD_ERROR, clocks_per_bit  # Amaranth is slow to import
+        from ..rtl.serial.uart import MAX_BAUD_ERROR, clocks_per_bit  # Amaranth is slow to import
 
         if self.baud < MIN_BAUD:
             raise DesignError(f"the baud rate must be at least {MIN_BAUD}, not {self.baud}")

@@ -9,10 +9,10 @@ from amaranth.hdl import ClockDomain, Elaboratable, Instance, Module, Signal
 from amaranth.lib import io
 
 from ..model import Design
-from ..rtl.convert import to_verilog
-from .boards import Board
-from .clocking import Pll, ResetUntilLocked
-from .dividers import Dividers
+from ..rtl.writer.convert import to_verilog
+from .ecp5.boards import Board
+from .ecp5.clocking import Pll, ResetUntilLocked
+from .ecp5.dividers import Dividers
 from .system import System
 
 _SYSTEM = "xgcd"

@@ -1,10 +1,9 @@
 """Running a core from Python: simulators, batch files and the arithmetic left to the host."""
 
-from .core import Bezout, Core, CoreError, Inversion
-from .numbers import InputError
-from .poly_core import PolyCore, PolyInversion
-from .tools import ToolError
-from .vdf_core import Squaring, VdfCore
+from .cores.gcd import Bezout, Core, Inversion
+from .cores.poly import PolyCore, PolyInversion
+from .cores.vdf import Squaring, VdfCore
+from .errors import CoreError, InputError, ToolError
 
 __all__ = [
     "Bezout",

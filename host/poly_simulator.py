@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from ..model import Design, Status
 from ..model.poly import Ring
 from ..model.poly.core import PolyResult, check_request
-from .backend import Backend, Progress
-from .poly_limits import check_poly_design
-from .session import Session, open_session
-from .tools import ToolError
+from .cores.poly_limits import check_poly_design
+from .errors import ToolError
+from .sim.backend import Backend, Progress
+from .sim.session import Session, open_session
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from ..model import Design, Request, Result
 from ..model.design import NO_BOUND
-from .limits import check_integer_design
-from .session import BACKENDS, Session, open_session
+from .cores.gcd_limits import check_integer_design
+from .sim.session import BACKENDS, Session, open_session
 
 __all__ = ["BACKENDS", "Run", "Simulator", "open_simulator"]
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from ..model import Design, Status
 from ..model.vdf import VdfRequest, VdfResult
 from ..model.vdf.core import check_request
-from .backend import Progress
-from .session import Session, open_session
-from .vdf_limits import check_vdf_design
+from .cores.vdf_limits import check_vdf_design
+from .sim.backend import Progress
+from .sim.session import Session, open_session
 
 
 @dataclass(frozen=True)

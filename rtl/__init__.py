@@ -1,9 +1,9 @@
 """The hardware, in Amaranth."""
 
 from .engines import make_engine, ports
-from .export import verilog
 from .interface import Engine, Port
 from .peripheral import BUSES, Peripheral, make_peripheral
+from .writer.export import verilog
 
 __all__ = [
     "BUSES",

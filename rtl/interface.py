@@ -9,7 +9,7 @@ from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..model import Design
-from .wipe import wiped
+from .lib.wipe import wiped
 
 
 @dataclass(frozen=True, eq=False)

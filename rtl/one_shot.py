@@ -4,7 +4,7 @@ from amaranth.hdl import Const, Module, Signal, Value
 
 from ..model import Design
 from .interface import Engine
-from .logic import copied
+from .lib.logic import copied
 
 
 class OneShotEngine(Engine):

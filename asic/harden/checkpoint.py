@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-from ...host.files import writing
+from ...host.tools.files import writing
 from .librelane import State
 
 _FILE = "checkpoint.json"

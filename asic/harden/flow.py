@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 
 from ...host import ToolError
-from ...host.flow import command_line, recording
-from ...host.folder import Folder, open_folder
-from ...host.report import Report, worst_cycles
+from ...host.flows.folder import Folder, open_folder
+from ...host.flows.recording import command_line, recording
+from ...host.flows.report import Report, worst_cycles
 from ..pdk import LIBRARY
 from . import clock, metrics, products
 from .checkpoint import Checkpoint, make_key

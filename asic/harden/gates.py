@@ -8,18 +8,19 @@ from pathlib import Path
 from random import Random
 from typing import TypeVar
 
-from ...host.netlist import TOP, netlist
+from ...host.errors import ToolError
 from ...host.poly_simulator import PolyRun, PolySimulator
-from ...host.sim_verilator import open_verilator
+from ...host.sim.netlist import TOP, netlist
+from ...host.sim.verilator_backend import open_verilator
 from ...host.simulator import Run, Simulator
-from ...host.stimulus.polynomials import polynomials
-from ...host.stimulus.requests import Requests
-from ...host.stimulus.squarings import squarings
-from ...host.tools import ToolError, find_tool, run_tool, scratch_folder
+from ...host.tools.programs import find_tool, run_tool, scratch_folder
 from ...host.vdf_simulator import VdfRun, VdfSimulator
 from ...model import Design, Request, Result, engines
 from ...model.poly import core as poly_model
 from ...model.poly.core import PolyResult
+from ...model.stimulus.polynomials import polynomials
+from ...model.stimulus.requests import Requests
+from ...model.stimulus.squarings import squarings
 from ...model.vdf import VdfRequest, VdfResult
 from ...model.vdf import core as vdf_model
 from ...rtl import make_engine

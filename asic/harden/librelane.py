@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...host.tools import ToolError, run_tool, scratch_folder
+from ...host.errors import ToolError
+from ...host.tools.programs import run_tool, scratch_folder
 from ..pdk import LIBRARY, Pdk, find_pdk
 from ..toolchain import Program, find_program
 from .config import CONFIG

@@ -3,7 +3,8 @@
 
 from dataclasses import dataclass
 
-from ...host.tools import ToolError, keep_log
+from ...host.errors import ToolError
+from ...host.tools.programs import keep_log
 from ..circuit import CLOCK
 from .plan import Plan
 

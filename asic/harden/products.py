@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 from ...host import ToolError
-from ...host.files import writing
-from ...host.folder import Folder
+from ...host.flows.folder import Folder
+from ...host.tools.files import writing
 from .config import CORNERS
 from .librelane import State, run_name, view
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ...host import ToolError
-from ...host.cache import cached
+from ...host.tools.cache import cached
 from ...model import Design
 from ...model.presets import preset_name
 from ..circuit import Circuit
@@ -29,7 +29,7 @@ _PACKAGE = Path(__file__).absolute().parents[2]
 _METHODS = {
     kind: [(_PACKAGE / name).read_bytes() for name in names]
     for kind, names in {
-        "cycles": ("asic/sweep/cycles.py", "host/core.py", "host/harness.cpp"),
+        "cycles": ("asic/sweep/cycles.py", "host/cores/gcd.py", "host/sim/harness.cpp"),
         "estimate": (
             "asic/estimate.py",
             "asic/synthesis.py",

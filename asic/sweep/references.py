@@ -16,7 +16,7 @@ class Reference:
 
 
 #: Design 2 of Sreedhar, Horowitz and Torng at each stage of the estimate. The area is after
-#: synthesis, by a script that suits it better than ours. docs/results.md has the other caveats.
+#: synthesis, by a script that suits it better than ours. The results page has the other caveats.
 PUBLISHED = {
     "synthesis": Reference("published RTL", 0.69, 1.37),
     "placed": Reference("published RTL", 0.69, 2.86),

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ...host import InputError
-from ...host.numbers import quote
-from ...host.records import RecordFile, as_text
+from ...host.batch.records import RecordFile, as_text
+from ...host.notation.numbers import quote
 from ...model import Design, DesignError
 from ...model.design import OWNERS
 from ..estimate import STAGES

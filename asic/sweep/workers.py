@@ -13,7 +13,7 @@ from multiprocessing.process import BaseProcess
 from typing import NoReturn
 
 from ...host import CoreError, InputError, ToolError
-from ...host.tools import STOP_SIGNALS, describe_exit, keep_log
+from ...host.tools.programs import STOP_SIGNALS, describe_exit, keep_log
 from ...model import Design
 from .measure import Settings, measure
 from .point import Point

@@ -1,5 +1,5 @@
-# `integers` times the software fallback beside GMP, for each build in VARIANTS: docs/fallback.md.
-# `poly` times polynomial inversion beside plain divsteps, for POLY_VARIANTS: docs/poly-c.md.
+# `integers` times the software fallback beside GMP, for each build in VARIANTS: docs/firmware/fallback.md.
+# `poly` times polynomial inversion beside plain divsteps, for POLY_VARIANTS: docs/firmware/poly-c.md.
 
 CFLAGS ?= -O2
 BUILD ?= ../../build/bench

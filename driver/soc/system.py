@@ -8,7 +8,8 @@ from pathlib import Path
 
 from verilated import tool, verilate
 
-from xgcd.host.tools import ToolError, run_tool
+from xgcd.host.errors import ToolError
+from xgcd.host.tools.programs import run_tool
 from xgcd.model import Design
 
 HERE = Path(__file__).resolve().parent

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from xgcd.host.cache import cached
-from xgcd.host.tools import ToolError, find_tool
-from xgcd.host.verilate import compile_harness
+from xgcd.host.errors import ToolError
+from xgcd.host.tools.cache import cached
+from xgcd.host.tools.programs import find_tool
+from xgcd.host.tools.verilate import compile_harness
 from xgcd.model import Design
-from xgcd.tb.sources import SOURCES
+from xgcd.tb.lib.sources import SOURCES
 
 
 def tool(name: str, target: str = "setup") -> Path:

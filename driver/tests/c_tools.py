@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from xgcd.host.tools import find_tool, tool_environment
+from xgcd.host.tools.programs import find_tool, tool_environment
 
 DRIVER = Path(__file__).resolve().parents[1]
 PREFIX = Path(sys.prefix, "c-tools")

@@ -12,7 +12,7 @@ import pytest
 from c_tools import DRIVER, build_program, emulator, shared_library, tool
 from flint import nmod_poly
 
-from xgcd.host.tools import tool_environment
+from xgcd.host.tools.programs import tool_environment
 
 TESTS = DRIVER / "tests"
 OK, NO_INVERSE, BAD_OPERAND, BAD_ARGUMENT, TOO_WIDE, NO_DEVICE, _, TIMEOUT = range(8)

@@ -8,7 +8,7 @@ carries cancel as they appear, whatever the shape of the tree, and only the sum 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from ..sby import UnprovedError
+from ..lib.sby import UnprovedError
 from .circuit import Circuit, Net
 
 #: Each term is a coefficient and the nets that it multiplies.

@@ -5,9 +5,9 @@ from functools import partial
 from itertools import product
 
 from ...model import MIN_WIDTH, PRESETS, Design
-from .. import results, streams, twins
-from ..families import by_name, distinct_presets
-from ..harness import Harness
+from ..lib.families import by_name, distinct_presets
+from ..lib.harness import Harness
+from ..ports import results, streams, twins
 from . import chooser, count, loop, reducer
 
 WIDE: Mapping[str, Design] = distinct_presets("jump")

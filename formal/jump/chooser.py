@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from amaranth.hdl import Module, Mux, Value
 
-from ...host.netlist import netlist
+from ...host.sim.netlist import netlist
 from ...model import Design
 from ...model.divsteps import Jump, look_up
 from ...rtl.jump.terms import encode
-from ...rtl.logic import wire
-from ...rtl.table import table
-from ..harness import Harness
+from ...rtl.lib.logic import wire
+from ...rtl.lib.table import table
+from ..lib.harness import Harness
 
 
 class _Lookup:

@@ -9,9 +9,10 @@ from typing import Any
 
 from amaranth.lib import data
 
-from ...host.netlist import TOP
-from ...host.tools import ToolError, find_tool, tool_environment
-from ..sby import UnprovedError
+from ...host.errors import ToolError
+from ...host.sim.netlist import TOP
+from ...host.tools.programs import find_tool, tool_environment
+from ..lib.sby import UnprovedError
 
 #: As in Yosys's JSON, a net is a number and a constant is a string. An adder's carries are tuples.
 Net = Hashable

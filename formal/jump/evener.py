@@ -9,7 +9,7 @@ from ...model import Design
 from ...model.divsteps import Jump, jumps
 from ...model.jump import digits
 from ...rtl.jump.terms import encode, multiples_layout
-from ..sby import UnprovedError
+from ..lib.sby import UnprovedError
 from .circuit import Circuit, Net
 
 _LINES = "engine.loop.evener.multiples"

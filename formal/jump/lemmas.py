@@ -13,8 +13,8 @@ from amaranth.hdl import Cat, Const, Mux, Value
 from ...model import Design
 from ...model.bounds import budget
 from ...rtl.jump import JumpEngine
-from ..contract import is_taken, job_bits
-from ..harness import Copy
+from ..lib.harness import Copy
+from ..ports.contract import is_taken, job_bits
 
 
 @cache

@@ -1,6 +1,6 @@
 """The proofs that read a core's gates, and need no solver."""
 
-from ...host.netlist import netlist
+from ...host.sim.netlist import netlist
 from ...model import Design
 from .circuit import Circuit
 from .evener import prove_evener

@@ -4,11 +4,11 @@
 from amaranth.hdl import ClockDomain, Const, Module, Mux, Signal, Value
 from amaranth.lib.wiring import In
 
-from ...host.netlist import TOP
-from ...rtl.convert import to_verilog
+from ...host.sim.netlist import TOP
 from ...rtl.jump.reducer import Reducer
-from ...rtl.logic import wire
-from ..harness import Harness
+from ...rtl.lib.logic import wire
+from ...rtl.writer.convert import to_verilog
+from ..lib.harness import Harness
 
 # The cycle from which each number holds still. Cycle 0 resets, and cycle 1 starts.
 _STILL_FROM = {"b": 0, "a": 1, "f": 1, "d": 2, "m": 2}

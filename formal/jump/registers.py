@@ -5,7 +5,7 @@ from itertools import product
 
 from ...model import Design
 from ...rtl.jump.loop import formats
-from ..sby import UnprovedError
+from ..lib.sby import UnprovedError
 from .circuit import Circuit, Net
 
 

@@ -11,7 +11,7 @@ from ...model.jump import digits
 from ...rtl.jump.borrow_save import Format
 from ...rtl.jump.loop import formats
 from ...rtl.jump.terms import encode, jump_layout, multiples_layout
-from ..sby import UnprovedError
+from ..lib.sby import UnprovedError
 from .algebra import Polynomial, Terms, expand
 from .circuit import Circuit, Net
 

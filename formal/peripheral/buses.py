@@ -3,10 +3,10 @@
 from amaranth.hdl import Cat, Mux, Signal, Value
 
 from ...model import Design
+from ...model.registers import REGISTERS, Access
 from ...rtl import BUSES
-from ...rtl.peripheral.registers import REGISTERS, Access
-from ..harness import Harness
-from ..verilog import declarations
+from ..lib.harness import Harness
+from ..lib.verilog import declarations
 from .device import Device, none_of
 from .rules import CHECKERS, Traffic
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from ...model import MIN_WIDTH, PRESETS, Design
-from ..harness import Harness
+from ..lib.harness import Harness
 from .buses import transfers
 from .job import job
 from .wipe import wipe

@@ -3,12 +3,12 @@
 
 from amaranth.hdl import Cat, Const, Value
 
-from ...host.netlist import TOP
+from ...host.sim.netlist import TOP
 from ...model import Design
+from ...model.registers import REGISTERS, WORD_BYTES
 from ...rtl import make_peripheral, verilog
-from ...rtl.peripheral.registers import REGISTERS, WORD_BYTES
-from ..harness import Harness
-from ..verilog import flip_flops
+from ..lib.harness import Harness
+from ..lib.verilog import flip_flops
 from .rules import Reset
 
 BLOCK = "bus.peripheral"

@@ -3,10 +3,10 @@
 from amaranth.hdl import Cat, Mux, Value
 
 from ...model import Design
-from ...rtl.gcd import GcdEngine
-from ...rtl.peripheral.registers import REGISTERS, Access
-from ..harness import Harness
-from ..verilog import declarations
+from ...model.registers import REGISTERS, Access
+from ...rtl.gcd.engine import GcdEngine
+from ..lib.harness import Harness
+from ..lib.verilog import declarations
 from .device import ENGINE, Device
 from .progress import Progress, stored_field, stored_words
 from .registers import claim_reads, claim_writes

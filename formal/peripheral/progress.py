@@ -2,7 +2,7 @@
 
 from amaranth.hdl import Const, Signal, Value
 
-from ...rtl.peripheral.registers import REGISTERS
+from ...model.registers import REGISTERS
 from .device import Device
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from amaranth.hdl import Cat, Const, Mux, Shape, Value
 
-from ...rtl.gcd import GcdEngine
-from ...rtl.peripheral.registers import REGISTERS, WORD_BITS, Access
+from ...model.registers import REGISTERS, WORD_BITS, Access
+from ...rtl.gcd.engine import GcdEngine
 from .device import Device
 from .progress import Progress, stored_words
 

@@ -3,7 +3,7 @@
 from amaranth.hdl import Cat
 
 from ...model import Design
-from ..harness import Harness
+from ..lib.harness import Harness
 from .device import BLOCK, Device, none_of
 
 

@@ -8,11 +8,12 @@ from itertools import product
 from ...model import Design
 from ...model.bounds import coefficient_bits, value_bits
 from ...model.design import FACTORS, MIN_WIDTH
+from ...rtl.lib.shift import GUARD_BITS
 from ...rtl.pm.step import needs_triple
-from ...rtl.shift import GUARD_BITS
-from .. import carry_save, results, streams, twins
-from ..families import by_name, distinct_presets
-from ..harness import Harness
+from .. import carry_save
+from ..lib.families import by_name, distinct_presets
+from ..lib.harness import Harness
+from ..ports import results, streams, twins
 from . import control, count, datapath
 
 WIDE: Mapping[str, Design] = distinct_presets("pm")

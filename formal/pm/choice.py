@@ -9,8 +9,8 @@ from amaranth.lib import data
 from ...model import Design
 from ...model.pm import Branch, Source, branches
 from ...rtl.pm.decision import max_shift, multiples, quotients, selects_layout
-from ..harness import Copy
-from ..sums import terms
+from ..lib.harness import Copy
+from ..lib.sums import terms
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,14 @@
 
 from amaranth.hdl import Cat, Const, Module, Mux, Value, signed
 
-from ...host.netlist import netlist
+from ...host.sim.netlist import netlist
 from ...model import Design, pm
-from ...rtl.logic import one_hot, wire
+from ...rtl.lib.logic import one_hot, wire
+from ...rtl.lib.table import table
 from ...rtl.pm.decision import decision_layout, max_shift, selects_layout
-from ...rtl.table import table
-from ..harness import Copy, Harness
-from ..jobs import Jobs
-from ..sums import represents, terms
+from ..lib.harness import Copy, Harness
+from ..lib.sums import represents, terms
+from ..ports.jobs import Jobs
 from .choice import Choice, columns
 from .lemmas import figures
 

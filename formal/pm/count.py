@@ -2,15 +2,15 @@
 
 from amaranth.hdl import Const, Signal
 
-from ...host.netlist import netlist
+from ...host.sim.netlist import netlist
 from ...model import Design, Status
 from ...model.bounds import UNITS_PER_BIT, budget
-from ...rtl.gcd import ITERATION_BITS
-from ...rtl.logic import wire
-from ...rtl.table import table
-from ..contract import job_bits
-from ..harness import Harness
-from ..jobs import Jobs
+from ...rtl.gcd.engine import ITERATION_BITS
+from ...rtl.lib.logic import wire
+from ...rtl.lib.table import table
+from ..lib.harness import Harness
+from ..ports.contract import job_bits
+from ..ports.jobs import Jobs
 from .lemmas import Phase, holds_request, reach
 
 

@@ -4,16 +4,16 @@ from itertools import product
 
 from amaranth.hdl import Cat, Const, Mux, Value, signed
 
-from ...host.netlist import netlist
+from ...host.sim.netlist import netlist
 from ...model import Design
 from ...model.bounds import coefficient_bits, value_bits
 from ...model.pm import Source, branches
-from ...rtl.logic import one_hot, wire
+from ...rtl.lib.logic import one_hot, wire
+from ...rtl.lib.shift import GUARD_BITS
 from ...rtl.pm.decision import max_shift, multiples, quotients, selects_layout
-from ...rtl.shift import GUARD_BITS
-from ..harness import Copy, Harness
-from ..sums import congruent, implies, represents, terms, when
-from ..verilog import next_values
+from ..lib.harness import Copy, Harness
+from ..lib.sums import congruent, implies, represents, terms, when
+from ..lib.verilog import next_values
 from .choice import Choice, Column, columns
 
 # What `Step` calls each source.

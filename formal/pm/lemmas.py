@@ -12,7 +12,7 @@ from amaranth.hdl import Cat, Const, Mux, Value
 from ...model import Design
 from ...model.bounds import UNITS_PER_BIT, budget
 from ...rtl.pm import PlusMinusEngine
-from ..harness import Copy
+from ..lib.harness import Copy
 from .choice import columns
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from ...model import MIN_WIDTH, Design
-from .. import results, streams, twins
-from ..families import by_name
-from ..harness import Harness
+from ..lib.families import by_name
+from ..lib.harness import Harness
+from ..ports import results, streams, twins
 from . import count
 
 #: Both kinds of core at the least width, where a pass takes three cycles.

@@ -3,15 +3,15 @@
 
 from amaranth.hdl import Const
 
-from ...host.netlist import netlist
+from ...host.sim.netlist import netlist
 from ...model import Design
 from ...model.bounds import budget
-from ...rtl.logic import wire
+from ...rtl.lib.logic import wire
+from ...rtl.lib.table import table
 from ...rtl.sict import ShortIterationEngine
-from ...rtl.table import table
-from ..contract import job_bits
-from ..harness import Harness
-from ..jobs import Jobs
+from ..lib.harness import Harness
+from ..ports.contract import job_bits
+from ..ports.jobs import Jobs
 from .lemmas import holds_options, reach
 
 

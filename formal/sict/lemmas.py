@@ -13,8 +13,8 @@ from ...model.bounds import budget
 from ...rtl.sict import ShortIterationEngine
 from ...rtl.sict.sequencer import PHASE
 from ...rtl.sict.serial import Format
-from ..contract import is_taken, job_bits
-from ..harness import Copy
+from ..lib.harness import Copy
+from ..ports.contract import is_taken, job_bits
 
 # Every register that carries something from one pass to the next, outside the sequencer.
 _DATA = (

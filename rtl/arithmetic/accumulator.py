@@ -6,7 +6,7 @@ from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value, signed
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from ..logic import add, delayed, pieces, wire
+from ..lib.logic import add, delayed, pieces, wire
 
 _SEGMENT_BITS = 32
 

@@ -4,8 +4,8 @@ from amaranth.hdl import Cat, Const, Module, Mux, signed
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..compress import sum_of_multiples
-from ..logic import delayed, one_hot, wire
+from ..lib.compress import sum_of_multiples
+from ..lib.logic import delayed, one_hot, wire
 
 
 class Booth(wiring.Component):

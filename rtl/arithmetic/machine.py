@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from amaranth.hdl import Cat, Const, Elaboratable, Module, Mux, Signal, Value
 from amaranth.lib import data
 
-from ..logic import one_hot, wire
+from ..lib.logic import one_hot, wire
 from .accumulator import Accumulator, control_layout
 from .formula import Number, Source, Term
 from .products import Products

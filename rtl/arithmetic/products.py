@@ -4,7 +4,7 @@ from amaranth.hdl import Cat, Module, Mux, Signal, Value, signed
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from ..logic import at_most, delayed, one_hot, wire
+from ..lib.logic import at_most, delayed, one_hot, wire
 from .toom import Toom3
 
 

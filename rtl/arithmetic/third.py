@@ -4,7 +4,7 @@ from amaranth.hdl import Module, Value, signed
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..logic import wire
+from ..lib.logic import wire
 
 
 class Third(wiring.Component):

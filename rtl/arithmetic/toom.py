@@ -4,10 +4,10 @@ from amaranth.hdl import Cat, Const, Module, Signal, Value, signed
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from ..carry_save import CarrySave
-from ..compress import sum_of_multiples
 from ..jump.resolve import resolve
-from ..logic import delayed, one_hot, wire
+from ..lib.carry_save import CarrySave
+from ..lib.compress import sum_of_multiples
+from ..lib.logic import delayed, one_hot, wire
 from .booth import Booth
 from .third import Third
 

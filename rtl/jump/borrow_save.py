@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from amaranth.hdl import Cat, Const, Module
 from amaranth.lib import data
 
-from ..carry_save import CarrySave
 from ..interface import Stored
-from ..logic import wire
+from ..lib.carry_save import CarrySave
+from ..lib.logic import wire
 
 # The top digit has at least this many places, so that no borrow can push the word out of its range.
 _TOP_PLACES = 3

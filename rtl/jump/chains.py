@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from amaranth.hdl import Cat, Const, Module, Value
 
-from ..logic import add, wire
+from ..lib.logic import add, wire
 
 
 def chain(

@@ -4,11 +4,11 @@
 from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
 
 from ...model import Design, Status
-from ..carry_save import CarrySave
-from ..gcd import GcdEngine
+from ..gcd.engine import GcdEngine
+from ..gcd.operands import clear_from, is_malformed, job_bits
 from ..interface import Stored
-from ..logic import all_set, delayed, wire
-from ..operands import clear_from, is_malformed, job_bits
+from ..lib.carry_save import CarrySave
+from ..lib.logic import all_set, delayed, wire
 from .loop import Loop, formats
 from .reducer import Reducer
 from .resolve import resolve

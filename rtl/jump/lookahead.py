@@ -6,8 +6,8 @@ from amaranth.lib.wiring import In, Out
 
 from ...model.divsteps import jumps
 from ...model.jump import digits, least_multiple
-from ..logic import delayed, wire
-from ..table import table
+from ..lib.logic import delayed, wire
+from ..lib.table import table
 from .terms import encode, jump_layout, multiples_layout
 
 

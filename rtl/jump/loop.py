@@ -5,7 +5,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design
-from ..logic import delayed
+from ..lib.logic import delayed
 from .borrow_save import Format
 from .column import Column
 from .lookahead import Chooser, Evener

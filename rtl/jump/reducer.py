@@ -6,8 +6,8 @@ from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..carry_save import CarrySave
-from ..logic import all_set, copied, delayed
+from ..lib.carry_save import CarrySave
+from ..lib.logic import all_set, copied, delayed
 from .resolve import resolve
 from .slot import select_term, slices
 

@@ -7,8 +7,8 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model.jump import digits
-from ..compress import compress
-from ..logic import add, copied, one_hot, wire
+from ..lib.compress import compress
+from ..lib.logic import add, copied, one_hot, wire
 from .borrow_save import Format
 from .chains import chain
 from .slot import select_term, slices

@@ -6,9 +6,9 @@ from amaranth.lib.wiring import In, Out
 
 from ...model import Design
 from ...model.bounds import budget
-from ..counter import IterationCounter
-from ..gcd import ITERATION_BITS
-from ..logic import ALL_SET_LATENCY, delayed, wire
+from ..gcd.counter import IterationCounter
+from ..gcd.engine import ITERATION_BITS
+from ..lib.logic import ALL_SET_LATENCY, delayed, wire
 
 
 class Sequencer(wiring.Component):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from amaranth.hdl import Cat, Const, Module, Value
 
-from ..logic import one_hot, wire
+from ..lib.logic import one_hot, wire
 
 #: The most places that one copy of a select line drives.
 SLICE_BITS = 64

@@ -8,17 +8,17 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design, DesignError
+from ...model.registers import WORD_BITS
 from ..engines import make_engine
 from ..interface import Stored
-from ..logic import delayed, one_hot
-from ..wipe import wiped
+from ..lib.logic import delayed, one_hot
+from ..lib.wipe import wiped
 from .control import Control
-from .gcd_job import GcdJob
-from .job import Job
-from .poly_job import PolyJob
+from .jobs.gcd import GcdJob
+from .jobs.job import Job
+from .jobs.poly import PolyJob
+from .jobs.vdf import VdfJob
 from .register_file import BUS, RegisterFile
-from .registers import WORD_BITS
-from .vdf_job import VdfJob
 
 _KINDS: tuple[type[Job], ...] = (GcdJob, VdfJob, PolyJob)
 _JOBS = {engine: kind for kind in _KINDS for engine in kind.MAP.engines}

@@ -3,11 +3,11 @@
 from amaranth.hdl import ClockDomain, Module, Signal
 from amaranth.lib.wiring import Out
 
-from ..convert import to_verilog
-from ..header import comment, port_lines, title_lines
-from ..identifiers import check_module_name
 from ..interface import Port
-from .adapter import Adapter
+from ..writer.convert import to_verilog
+from ..writer.header import comment, port_lines, title_lines
+from ..writer.identifiers import check_module_name
+from .buses.adapter import Adapter
 
 
 def ports(adapter: Adapter) -> list[Port]:

@@ -1,6 +1,6 @@
 """The register maps as a C header, and as tables for the manual."""
 
-from .registers import ADDRESS_BITS, GCD_MAP, MAPS, Field, Register, RegisterMap
+from ...model.registers import ADDRESS_BITS, GCD_MAP, MAPS, Field, Register, RegisterMap
 
 _PREAMBLE = """\
 /* The registers of the xgcd peripheral. `xgcd registers` writes this file, so do not edit it.

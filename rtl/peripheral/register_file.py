@@ -6,8 +6,8 @@ from amaranth.hdl import Cat, Const, Module, Mux, ShapeLike, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from ..logic import one_hot, pieces, wire
-from .registers import ADDRESS_BITS, WORD_BITS, WORD_BYTES, Access, Register, RegisterMap
+from ...model.registers import ADDRESS_BITS, WORD_BITS, WORD_BYTES, Access, Register, RegisterMap
+from ..lib.logic import one_hot, pieces, wire
 
 #: The neutral bus, as its master sees it. ``read`` or ``write`` is high for one cycle, and then
 #: both are low for at least one. In that cycle come ``read_data`` and ``error``, which are 0 at all

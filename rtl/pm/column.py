@@ -6,9 +6,9 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design
-from ..adder import SegmentedAdder
-from ..carry_save import CarrySave
-from ..logic import delayed
+from ..lib.adder import SegmentedAdder
+from ..lib.carry_save import CarrySave
+from ..lib.logic import delayed
 from .decision import selects_layout
 from .step import Step, needs_triple
 

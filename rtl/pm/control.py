@@ -7,7 +7,7 @@ from amaranth.lib.wiring import In, Out
 from ...model import Design
 from ...model.bounds import delta_bits
 from ...model.pm import branches
-from ..logic import delayed, one_hot, wire
+from ..lib.logic import delayed, one_hot, wire
 from .decision import (
     LowBits,
     decide,

@@ -7,7 +7,7 @@ from amaranth.lib import data
 
 from ...model import Design
 from ...model.pm import Source, branches
-from ..logic import one_hot, wire
+from ..lib.logic import one_hot, wire
 
 
 def max_shift(design: Design) -> int:

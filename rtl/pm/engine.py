@@ -5,13 +5,13 @@ from amaranth.hdl import Const, Module, Signal, Value
 
 from ...model import Design, Status
 from ...model.bounds import budget, coefficient_excess
-from ..carry_save import CarrySave
-from ..counter import IterationCounter
-from ..finisher import Finisher
-from ..gcd import GcdEngine
+from ..gcd.counter import IterationCounter
+from ..gcd.engine import GcdEngine
+from ..gcd.finisher import Finisher
+from ..gcd.operands import OperandCheck
 from ..interface import Stored
-from ..logic import ALL_SET_LATENCY, all_set, wire
-from ..operands import OperandCheck
+from ..lib.carry_save import CarrySave
+from ..lib.logic import ALL_SET_LATENCY, all_set, wire
 from .loop import Loop
 
 # The cycles from the first with `run` to the one in which the zero tests of the first state count.

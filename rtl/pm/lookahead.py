@@ -5,7 +5,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design
-from ..logic import one_hot, wire
+from ..lib.logic import one_hot, wire
 from .decision import decision_layout, max_shift, quotients, takes
 
 

@@ -7,9 +7,9 @@ from amaranth.lib.wiring import In, Out
 
 from ...model import Design
 from ...model.bounds import coefficient_bits, value_bits
-from ..carry_save import CarrySave
-from ..logic import delayed, wire
-from ..shift import GUARD_BITS
+from ..lib.carry_save import CarrySave
+from ..lib.logic import delayed, wire
+from ..lib.shift import GUARD_BITS
 from .column import Column
 from .control import Control
 

@@ -5,8 +5,8 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design
-from ..carry_save import CarrySave
-from ..logic import one_hot, wire
+from ..lib.carry_save import CarrySave
+from ..lib.logic import one_hot, wire
 from .decision import max_shift, multiples, quotients, selects_layout
 
 
@@ -14,7 +14,7 @@ class Step(wiring.Component):
     """``quotient = (source + sign·k·operand) / 2**shift``, with no clock.
 
     The source is ``row_a``, ``row_b``, their sum or their difference. ``selects`` names it, the
-    shift and k. The numerator must meet the preconditions of :class:`~xgcd.rtl.shift.Shift`.
+    shift and k. The numerator must meet the preconditions of :class:`~xgcd.rtl.lib.shift.Shift`.
 
     Args:
         design: Gives the factors, and whether the selects come late.

@@ -10,8 +10,8 @@ from amaranth.lib import data
 from ...model import Design, Status
 from ...model.poly import Ring, schedule
 from ..interface import Engine
-from ..logic import at_most, delayed, delayed_by, wire
-from ..wipe import wiped
+from ..lib.logic import at_most, delayed, delayed_by, wire
+from ..lib.wipe import wiped
 from .flat import FlatRows
 from .paged import PagedRows
 

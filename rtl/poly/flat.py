@@ -3,7 +3,7 @@
 from amaranth.hdl import Cat, Module, Mux, Signal
 
 from ...model.poly.rows import step_count
-from ..logic import delayed_by, wire
+from ..lib.logic import delayed_by, wire
 from .lanes import Lanes
 from .pivot import Pivot
 from .rows import Rows

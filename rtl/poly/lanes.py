@@ -6,8 +6,8 @@ from amaranth.lib.wiring import In, Out
 
 from ...model.poly import Ring
 from ...model.poly.schedule import lane_latency
-from ..logic import copied, delayed, pieces, wire
-from ..table import table
+from ..lib.logic import copied, delayed, pieces, wire
+from ..lib.table import table
 
 #: The inputs of a table: those of an FPGA's smallest logic cell.
 _TABLE_BITS = 4

@@ -6,8 +6,8 @@ from itertools import pairwise
 from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data
 
-from ..logic import delayed, one_hot, wire
-from ..ram import ram
+from ..lib.logic import delayed, one_hot, wire
+from ..lib.ram import ram
 from .lanes import Lanes
 from .pivot import Pivot
 from .rows import Rows

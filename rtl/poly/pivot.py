@@ -5,8 +5,8 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model.poly import Ring
-from ..logic import delayed_by, wire
-from ..rom import rom
+from ..lib.logic import delayed_by, wire
+from ..lib.rom import rom
 from .lanes import Lanes
 
 

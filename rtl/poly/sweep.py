@@ -7,7 +7,7 @@ from amaranth.lib.wiring import In, Out
 from ...model.poly import Ring
 from ...model.poly.rows import step_count
 from ...model.poly.schedule import lane_latency, shortest_step, word_count
-from ..logic import wire
+from ..lib.logic import wire
 
 
 class Sweep(wiring.Component):

@@ -6,10 +6,10 @@ from amaranth.lib import data
 
 from ...model import Design, Status
 from ...model.bounds import budget
-from ..gcd import GcdEngine
+from ..gcd.engine import GcdEngine
+from ..gcd.operands import is_malformed
 from ..interface import Stored
-from ..logic import one_hot, wire
-from ..operands import is_malformed
+from ..lib.logic import one_hot, wire
 from .column import CONTROLS, Column
 from .ring import Ring, ring_word
 from .sequencer import SINGLE_PASSES, Sequencer

@@ -2,7 +2,7 @@
 
 from amaranth.hdl import Cat, Module, Mux, Signal, Value
 
-from ..logic import one_hot
+from ..lib.logic import one_hot
 from .serial import Format
 
 

@@ -6,8 +6,8 @@ from amaranth.lib.wiring import In, Out
 
 from ...model import Design
 from ...model.bounds import budget
-from ..logic import delayed, wire
-from ..operands import job_bits
+from ..gcd.operands import job_bits
+from ..lib.logic import delayed, wire
 from .serial import BEAT, Format
 
 #: A job's phases in order, with a flip-flop for each.

@@ -10,7 +10,7 @@ from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data
 
 from ...model import Design
-from ..logic import add, delayed, wire
+from ..lib.logic import add, delayed, wire
 
 #: A pass takes at most this many cycles. More would make the datapath narrower, but it is
 #: already small beside the registers.

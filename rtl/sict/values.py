@@ -4,7 +4,7 @@ from amaranth.hdl import Module
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from ..logic import one_hot, wire
+from ..lib.logic import one_hot, wire
 from .ring import Ring, ring_word
 from .sequencer import TIMING
 from .serial import Format, Serial

@@ -7,7 +7,7 @@ import pytest
 
 from xgcd.rtl.arithmetic import Divider
 from xgcd.tb.arithmetic.numbers import awkward
-from xgcd.tb.units import open_unit
+from xgcd.tb.lib.units import open_unit
 
 # With 14-bit digits, two rounds only just give the reciprocal its precision.
 WIDTH, DIGIT_BITS = 40, 14

@@ -9,8 +9,8 @@ import pytest
 from xgcd.rtl.arithmetic import Third, Toom3
 from xgcd.rtl.arithmetic.booth import Booth
 from xgcd.tb.arithmetic.numbers import awkward
-from xgcd.tb.marks import slow
-from xgcd.tb.test_units import simulate
+from xgcd.tb.lib.marks import slow
+from xgcd.tb.lib.test_units import simulate
 
 
 def every(width):

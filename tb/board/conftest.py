@@ -6,8 +6,8 @@ from contextlib import ExitStack, closing
 import pytest
 
 from xgcd import cli
-from xgcd.host.port import Port
-from xgcd.host.tools import find_tool
+from xgcd.host.board.port import Port
+from xgcd.host.tools.programs import find_tool
 from xgcd.model import Design
 from xgcd.tb.board.simulated import CLOCK_HZ, FULL, SimulatedBoard
 from xgcd.tb.board.terminal import Terminal

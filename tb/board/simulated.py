@@ -7,10 +7,10 @@ from pathlib import Path
 from amaranth.hdl import ClockDomain, Module
 
 from ...fpga.system import DEFAULT_BAUD, System
-from ...host.netlist import TOP
-from ...host.verilate import compile_harness
+from ...host.sim.netlist import TOP
+from ...host.tools.verilate import compile_harness
 from ...model import Design
-from ...rtl.convert import to_verilog
+from ...rtl.writer.convert import to_verilog
 
 #: The slowest that the default rate allows, which is the hardest case and the quickest to simulate.
 CLOCK_HZ = 12_000_000

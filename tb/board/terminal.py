@@ -8,8 +8,8 @@ import termios
 import tty
 from collections.abc import Callable, Iterator
 
-from ...host.port import Port
-from ...host.protocol import Mark
+from ...host.board.port import Port
+from ...model.serial_protocol import Mark
 
 #: A time-out that only a hang reaches.
 FOREVER = 600

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from xgcd.fpga.system import DEFAULT_BAUD, System
-from xgcd.host.protocol import MAX_WORDS, Mark, Operation, command, find_reply, frame
-from xgcd.host.tools import find_tool, tool_environment
+from xgcd.host.tools.programs import find_tool, tool_environment
 from xgcd.model import DesignError
-from xgcd.rtl.peripheral.registers import IDENTITY, REGISTERS
+from xgcd.model.registers import IDENTITY, REGISTERS
+from xgcd.model.serial_protocol import MAX_WORDS, Mark, Operation, command, find_reply, frame
 from xgcd.tb.board.simulated import CLOCK_HZ, FULL, INVERTER, system_verilog
 
 TAG = 0xFEDCBA98
@@ -49,7 +49,7 @@ WRITE_A = request(write("a", 0x89ABCDEF))
 
 
 def test_the_manuals_example_is_what_the_board_says(board):
-    page = (Path(__file__).parents[2] / "docs" / "serial.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/builds/serial.md").read_text(encoding="utf-8")
     sent, answered = (bytes.fromhex(line) for line in re.findall(r"(?m)^[<>] (.*)", page))
     assert sent == frame(Mark.REQUEST, [1, *read("id")])
     assert board.answer(sent) == answered == frame(Mark.REPLY, [1, IDENTITY, OK])

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from xgcd.host.protocol import Mark
+from xgcd.model.serial_protocol import Mark
 from xgcd.tb.board.terminal import FOREVER
 
 # The program, but as patient as a simulation on a busy machine needs.

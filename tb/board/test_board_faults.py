@@ -8,10 +8,11 @@ import termios
 
 import pytest
 
-from xgcd.host import Core, ToolError, link
-from xgcd.host.protocol import DEFAULT_BAUD, Mark, find_reply, frame
-from xgcd.host.script import Script
-from xgcd.rtl.peripheral.registers import IDENTITY
+from xgcd.host import Core, ToolError
+from xgcd.host.board import link
+from xgcd.host.board.script import Script
+from xgcd.model.registers import IDENTITY
+from xgcd.model.serial_protocol import DEFAULT_BAUD, Mark, find_reply, frame
 from xgcd.tb.board.simulated import INVERTER
 
 PRIME = 2**32 - 5

@@ -6,10 +6,10 @@ import gmpy2
 import pytest
 
 from xgcd.host import Core, CoreError, ToolError
-from xgcd.host.protocol import Mark, Operation, command, find_reply, frame
-from xgcd.rtl.peripheral.registers import IDENTITY
+from xgcd.model.registers import IDENTITY
+from xgcd.model.serial_protocol import Mark, Operation, command, find_reply, frame
 from xgcd.tb.board.test_board_faults import tag_of
-from xgcd.tb.marks import slow
+from xgcd.tb.lib.marks import slow
 
 pytestmark = pytest.mark.parametrize("rounds", [30, slow(500)])
 

@@ -9,12 +9,12 @@ import gmpy2
 import pytest
 
 from xgcd.host import Core, InputError, ToolError
-from xgcd.host.board import job_script
-from xgcd.host.capabilities import design_from
-from xgcd.host.protocol import MAX_WORDS
+from xgcd.host.board.capabilities import design_from
+from xgcd.host.board.session import job_script
 from xgcd.model import MAX_WIDTH, PRESETS, Design, Request
+from xgcd.model.registers import REGISTERS
+from xgcd.model.serial_protocol import MAX_WORDS
 from xgcd.rtl import Peripheral
-from xgcd.rtl.peripheral.registers import REGISTERS
 from xgcd.tb.board.simulated import FULL, INVERTER
 
 OPTIONS = {

@@ -6,34 +6,36 @@ import sys
 
 import pytest
 
-from xgcd.host.tools import find_tool
-from xgcd.tb.sources import SOURCES, copy_package
+from xgcd.host.tools.programs import find_tool
+from xgcd.tb.lib.sources import SOURCES, copy_package
 
+BUFFER, PROTOCOL = "rtl/serial/request_buffer.py", "model/serial_protocol.py"
+SESSION = "host/board/session.py"
 # The file, its text, the fault, and a part of the name of the test that must then fail.
 MUTANTS = {
-    "no CRC check": ("fpga/framing.py", "crc.match_detected", "intact", "no_damaged_request"),
+    "no CRC check": ("rtl/serial/framing.py", "crc.match_detected", "intact", "no_damaged_request"),
     "no abandoning": (
-        "fpga/bridge.py", "abandoned(executor)", "executor", "ends_a_reply_or_a_wait",
+        "rtl/serial/bridge.py", "abandoned(executor)", "executor", "ends_a_reply_or_a_wait",
     ),
     "no zeroing": (
-        "fpga/request_buffer.py", "en.eq(clearing | self.store)",
+        BUFFER, "en.eq(clearing | self.store)",
         "en.eq(clearing | self.store), writer.addr.eq(Mux(clearing, 0, place))", "leaves_no_trace",
     ),
-    "a CRC is kept": ("fpga/framing.py", "self.word.eq(0)", "[]", "leaves_no_trace"),
-    "no overflow": ("fpga/request_buffer.py", "overflowed.eq(1)", "[]", "the_longest_request"),
-    "no glitch filter": ("fpga/uart.py", "self.divisor // 4", "0", "glitches"),
-    "early sampling": ("fpga/uart.py", "// 2 - 1", "// 2 - 3", "a_few_percent"),
-    "no bus errors": ("fpga/executor.py", "m.If(bus.error)", "m.If(0)", "verdicts"),
-    "any tag": ("host/protocol.py", "words[0] == tag and ", "", "late_replies"),
-    "any reply's CRC": ("host/protocol.py", " and crc == _crc(words)", "", "damage_anywhere"),
+    "a CRC is kept": ("rtl/serial/framing.py", "self.word.eq(0)", "[]", "leaves_no_trace"),
+    "no overflow": (BUFFER, "overflowed.eq(1)", "[]", "the_longest_request"),
+    "no glitch filter": ("rtl/serial/uart.py", "self.divisor // 4", "0", "glitches"),
+    "early sampling": ("rtl/serial/uart.py", "// 2 - 1", "// 2 - 3", "a_few_percent"),
+    "no bus errors": ("rtl/serial/executor.py", "m.If(bus.error)", "m.If(0)", "verdicts"),
+    "any tag": (PROTOCOL, "words[0] == tag and ", "", "late_replies"),
+    "any reply's CRC": (PROTOCOL, " and crc == _crc(words)", "", "damage_anywhere"),
     "no wipe before a job": (
-        "host/board.py", 'design.width\n    script.set("command", wipe=1)', "design.width",
+        SESSION, 'design.width\n    script.set("command", wipe=1)', "design.width",
         "another_program",
     ),
     "no wipe after a job": (
-        "host/board.py", 'script.set("command", wipe=1)\n    return', "return", "wipes_itself",
+        SESSION, 'script.set("command", wipe=1)\n    return', "return", "wipes_itself",
     ),
-    "no wipe on closing": ("host/board.py", "board.close()", "pass", "ctrl_c"),
+    "no wipe on closing": (SESSION, "board.close()", "pass", "ctrl_c"),
 }  # fmt: skip
 
 

@@ -6,9 +6,9 @@ from itertools import islice, pairwise
 import cocotb
 
 from xgcd.model import jump
-from xgcd.tb.driver import Driver
 from xgcd.tb.jump.probes import read_numbers
-from xgcd.tb.latency import fixed_count
+from xgcd.tb.lib.driver import Driver
+from xgcd.tb.lib.latency import fixed_count
 
 
 async def follow(driver, request):

@@ -3,8 +3,8 @@
 from ...model import Design
 from ...rtl.jump.borrow_save import Format
 from ...rtl.jump.loop import formats
-from ..pins import Pins
-from ..verilog import Location
+from ..lib.pins import Pins
+from ..lib.verilog import Location
 
 
 def registers(design: Design) -> dict[str, list[Location]]:

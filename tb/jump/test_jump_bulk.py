@@ -6,11 +6,11 @@ from statistics import mean
 
 import pytest
 
-from xgcd.host.stimulus.requests import Requests
 from xgcd.model import MAX_WIDTH, PRESETS, Design, Request, jump
+from xgcd.model.stimulus.requests import Requests
 from xgcd.rtl import make_engine
-from xgcd.tb.bulk import check_all
-from xgcd.tb.names import short_name
+from xgcd.tb.lib.bulk import check_all
+from xgcd.tb.lib.names import short_name
 
 WIDE = [
     Design(engine="jump", width=521, steps=5, with_scale=True, with_step_count=True),

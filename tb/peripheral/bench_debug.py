@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import cocotb
 
+from xgcd.tb.lib.signed import wrap
 from xgcd.tb.peripheral.bench_wipe import assert_wiped, wipe
 from xgcd.tb.peripheral.datasheet import RESULTS, Cause, Command, Progress
 from xgcd.tb.peripheral.device import Device
 from xgcd.tb.peripheral.flip_flops import differences
 from xgcd.tb.peripheral.loop_states import names, timeline
-from xgcd.tb.signed import wrap
 
 PAUSED = Progress.BUSY | Progress.PAUSED | Progress.INTERRUPT
 SHOWN = ("debug_format", "debug_sum", "debug_carry")

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import cocotb
 
+from xgcd.tb.lib.signed import wrap
 from xgcd.tb.peripheral.datasheet import Command, Progress
 from xgcd.tb.peripheral.vdf_device import VdfDevice
 from xgcd.tb.peripheral.vdf_requests import both_signs
-from xgcd.tb.signed import wrap
 
 
 async def number(device, index):

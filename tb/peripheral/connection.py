@@ -8,7 +8,7 @@ from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge, with_timeout
 
 from ...rtl import make_engine
-from ..settings import Settings
+from ..lib.settings import Settings
 from .datasheet import ALL_ONES
 from .flip_flops import FlipFlops
 from .masters import MASTERS, Transfer

@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from ...host.simulator import Run
-from ...host.stimulus.requests import Requests
 from ...model import Request, Result
-from ..oracle import Oracle
-from ..signed import wrap
+from ...model.stimulus.requests import Requests
+from ..lib.oracle import Oracle
+from ..lib.signed import wrap
 from . import datasheet
 from .datasheet import RESULTS, SIGNED, Progress, verdict
 from .window_device import WindowDevice

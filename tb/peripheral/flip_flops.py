@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from random import Random
 from typing import Any
 
-from ..verilog import Location
+from ..lib.verilog import Location
 
 _BLOCK = ("bus", "peripheral")
 #: High in the cycle that ends with a wipe.

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from ...model import Design
 from ...rtl import make_peripheral, verilog
 from ...rtl.peripheral.export import ports
-from ..launch import run_bench
-from ..verilog import Location
+from ..lib.launch import run_bench
+from ..lib.verilog import Location
 
 
 def run_benches(

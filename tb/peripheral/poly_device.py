@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from enum import IntFlag
 from typing import Any, ClassVar
 
-from ...host.stimulus.polynomials import any_residues
 from ...model import Status
 from ...model.poly import Ring, schedule
+from ...model.stimulus.polynomials import any_residues
 from ..poly.jobs import expected
 from .connection import Connection
 from .datasheet import Command, Progress, verdict

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...model import Design
 from ...model.poly import Ring, schedule
-from ..verilog import Location
+from ..lib.verilog import Location
 
 _ROWS = ("bus", "peripheral", "engine", "rows")
 

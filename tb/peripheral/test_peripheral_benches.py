@@ -4,7 +4,7 @@ import pytest
 
 from xgcd.model import MAX_WIDTH, Design
 from xgcd.rtl import BUSES
-from xgcd.tb.names import short_name
+from xgcd.tb.lib.names import short_name
 from xgcd.tb.peripheral.launch import run_benches
 
 OPTIONS = {"with_scale": True, "with_step_count": True, "with_raw_state": True}

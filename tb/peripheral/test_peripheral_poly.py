@@ -6,10 +6,10 @@ import pytest
 
 from xgcd.model import Design, DesignError
 from xgcd.rtl import verilog
-from xgcd.tb.marks import slow
+from xgcd.tb.lib.marks import slow
+from xgcd.tb.lib.verilog import memories
 from xgcd.tb.peripheral.launch import run_benches
 from xgcd.tb.peripheral.poly_storage import rams
-from xgcd.tb.verilog import memories
 
 # The ring, the lanes and the bus.
 QUICK = [

@@ -6,7 +6,7 @@ import pytest
 
 from xgcd.model import Design
 from xgcd.rtl import verilog
-from xgcd.tb.marks import slow
+from xgcd.tb.lib.marks import slow
 from xgcd.tb.peripheral.launch import run_benches
 
 # The width, the bus and the debug mode. At 67 bits every window has spare bits.

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from ...model.vdf import core
 from ...model.vdf.contract import VdfRequest, VdfResult
-from ..signed import wrap
+from ..lib.signed import wrap
 from .datasheet import Progress, verdict
 from .window_device import WindowDevice
 

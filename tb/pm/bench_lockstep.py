@@ -6,9 +6,9 @@ import cocotb
 
 from xgcd.model import pm
 from xgcd.model.bounds import OVERRUN, delta_bits
-from xgcd.tb.driver import Driver
+from xgcd.tb.lib.driver import Driver
+from xgcd.tb.lib.signed import wrap
 from xgcd.tb.pm.probes import Probes
-from xgcd.tb.signed import wrap
 
 
 def registers_for(state, design):

@@ -5,8 +5,8 @@ from functools import partial
 import cocotb
 
 from xgcd.model import Status, pm
-from xgcd.tb.driver import Driver
-from xgcd.tb.giving_up import needing, verdicts
+from xgcd.tb.lib.driver import Driver
+from xgcd.tb.lib.giving_up import needing, verdicts
 from xgcd.tb.pm.short_budget import SHORT, short_budget
 
 

@@ -2,9 +2,9 @@
 
 from ...model import Design
 from ...rtl.pm.decision import selects_layout
-from ..pins import Pins
-from ..signed import wrap
-from ..verilog import Location
+from ..lib.pins import Pins
+from ..lib.signed import wrap
+from ..lib.verilog import Location
 
 _LOOP = ("engine", "loop")
 _DELTA = Location((*_LOOP, "control"), "delta")

@@ -4,7 +4,7 @@ import pytest
 
 from xgcd.model import Design
 from xgcd.model.bounds import BOUNDS
-from xgcd.tb.latency import promised_cycles
+from xgcd.tb.lib.latency import promised_cycles
 
 
 @pytest.mark.parametrize(("even", "odd"), BOUNDS)

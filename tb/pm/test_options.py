@@ -5,8 +5,8 @@ from itertools import combinations, product
 import pytest
 
 from xgcd.model.design import FACTORS
-from xgcd.tb.launch import run_bench
-from xgcd.tb.names import short_name
+from xgcd.tb.lib.launch import run_bench
+from xgcd.tb.lib.names import short_name
 from xgcd.tb.pm.designs import OPTIONS, SAMPLE, every_design
 from xgcd.tb.pm.probes import locations
 
@@ -38,9 +38,9 @@ def test_lockstep(design):
 
 @pytest.mark.parametrize("design", cases(DEFAULT, SAMPLE), ids=short_name)
 def test_results(design):
-    run_bench("xgcd.tb.bench_results", design, jobs=16, probes=locations(design))
+    run_bench("xgcd.tb.gcd.bench_results", design, jobs=16, probes=locations(design))
 
 
 @pytest.mark.parametrize("design", cases(STREAM_SAMPLE, SAMPLE), ids=short_name)
 def test_streams(design):
-    run_bench("xgcd.tb.bench_streams", design, jobs=4, probes=locations(design))
+    run_bench("xgcd.tb.gcd.bench_streams", design, jobs=4, probes=locations(design))

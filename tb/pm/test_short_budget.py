@@ -2,12 +2,12 @@
 
 import pytest
 
-from xgcd.host.netlist import TOP
+from xgcd.host.sim.netlist import TOP
 from xgcd.model import Design
 from xgcd.rtl import verilog
-from xgcd.tb.launch import run_bench
-from xgcd.tb.marks import slow
-from xgcd.tb.names import short_name
+from xgcd.tb.lib.launch import run_bench
+from xgcd.tb.lib.marks import slow
+from xgcd.tb.lib.names import short_name
 from xgcd.tb.pm.short_budget import short_budget
 
 DESIGNS = [

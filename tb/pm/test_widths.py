@@ -3,9 +3,9 @@
 import pytest
 
 from xgcd.model import MAX_WIDTH, MIN_WIDTH, Design
-from xgcd.tb.launch import run_bench
-from xgcd.tb.marks import slow
-from xgcd.tb.names import short_name
+from xgcd.tb.lib.launch import run_bench
+from xgcd.tb.lib.marks import slow
+from xgcd.tb.lib.names import short_name
 from xgcd.tb.pm.probes import locations
 
 DEFAULT = [
@@ -30,7 +30,7 @@ CASES = [*DEFAULT, *map(slow, SLOW)]
 
 
 @pytest.mark.parametrize("design", CASES, ids=short_name)
-@pytest.mark.parametrize("bench", ["pm.bench_lockstep", "bench_results"])
+@pytest.mark.parametrize("bench", ["pm.bench_lockstep", "gcd.bench_results"])
 def test_width(bench, design):
     jobs = max(2, 400 // design.width)
     run_bench(f"xgcd.tb.{bench}", design, jobs=jobs, probes=locations(design))
@@ -39,10 +39,10 @@ def test_width(bench, design):
 @pytest.mark.slow
 def test_streams_and_reset_with_the_deeper_adders():
     design = Design(width=272, even=8, odd=4)
-    run_bench("xgcd.tb.bench_streams", design, jobs=1)
+    run_bench("xgcd.tb.gcd.bench_streams", design, jobs=1)
 
 
 @pytest.mark.slow
 def test_the_widest_core():
     design = Design(width=MAX_WIDTH, even=8, odd=4)
-    run_bench("xgcd.tb.bench_results", design, jobs=1, random_power_up=False)
+    run_bench("xgcd.tb.gcd.bench_results", design, jobs=1, random_power_up=False)

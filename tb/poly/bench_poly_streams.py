@@ -4,14 +4,14 @@ from random import Random
 
 import cocotb
 
-from xgcd.host.netlist import netlist
-from xgcd.host.stimulus.polynomials import any_residues
+from xgcd.host.sim.netlist import netlist
 from xgcd.model.poly import Ring, schedule
-from xgcd.tb.noise import fill_with_noise
-from xgcd.tb.pins import Pins
+from xgcd.model.stimulus.polynomials import any_residues
+from xgcd.tb.lib.noise import fill_with_noise
+from xgcd.tb.lib.pins import Pins
+from xgcd.tb.lib.settings import Settings
+from xgcd.tb.lib.verilog import memories
 from xgcd.tb.poly.jobs import expected, operands
-from xgcd.tb.settings import Settings
-from xgcd.tb.verilog import memories
 
 
 class User:

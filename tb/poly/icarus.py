@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...model import Design
 from ...model.poly import Ring, schedule
-from ..verilog import without_initial_values
+from ..lib.verilog import without_initial_values
 
 _BENCH = """
 module bench;

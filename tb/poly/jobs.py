@@ -5,9 +5,9 @@ from random import Random
 
 from flint import nmod_poly
 
-from ...host.stimulus.polynomials import any_residues, special_polynomials
 from ...model import Status
 from ...model.poly import Ring
+from ...model.stimulus.polynomials import any_residues, special_polynomials
 
 
 def expected(ring: Ring, operand: Sequence[int]) -> tuple[Status, list[int]]:

@@ -2,11 +2,11 @@
 
 import pytest
 
-from xgcd.host.netlist import netlist
+from xgcd.host.sim.netlist import netlist
 from xgcd.model import Design
-from xgcd.tb.launch import run_bench
-from xgcd.tb.marks import slow
-from xgcd.tb.verilog import memories
+from xgcd.tb.lib.launch import run_bench
+from xgcd.tb.lib.marks import slow
+from xgcd.tb.lib.verilog import memories
 
 
 @pytest.mark.parametrize(

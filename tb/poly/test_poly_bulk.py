@@ -8,7 +8,7 @@ import pytest
 from xgcd.host.poly_simulator import open_poly_simulator
 from xgcd.model import PRESETS, Design, Status
 from xgcd.model.poly import RINGS, Ring, schedule
-from xgcd.tb.marks import slow
+from xgcd.tb.lib.marks import slow
 from xgcd.tb.poly.jobs import expected, operands
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from xgcd.model import Design
 from xgcd.model.poly import Ring, schedule
+from xgcd.model.registers import POLY_MAP
 from xgcd.rtl import verilog
-from xgcd.rtl.peripheral.registers import POLY_MAP
-from xgcd.tb.marks import slow
+from xgcd.tb.lib.marks import slow
 from xgcd.tb.poly.icarus import bench, cycles, pessimistic
 from xgcd.tb.poly.jobs import expected, operands
 

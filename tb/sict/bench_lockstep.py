@@ -4,10 +4,10 @@ from itertools import islice
 
 import cocotb
 
-from xgcd.host.stimulus.counts import worst_case
 from xgcd.model import Request, sict
+from xgcd.model.stimulus.counts import worst_case
 from xgcd.rtl.sict.serial import Format
-from xgcd.tb.driver import Driver
+from xgcd.tb.lib.driver import Driver
 from xgcd.tb.sict.operands import hard_pairs
 from xgcd.tb.sict.probes import read_rings
 

@@ -3,8 +3,8 @@
 import cocotb
 
 from xgcd.model import Status, sict
-from xgcd.tb.driver import Driver
-from xgcd.tb.giving_up import needing, verdicts
+from xgcd.tb.lib.driver import Driver
+from xgcd.tb.lib.giving_up import needing, verdicts
 from xgcd.tb.sict.short_budget import short_budget
 
 

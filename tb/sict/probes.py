@@ -1,8 +1,8 @@
 """Reading the model's rows from the rings of a running short-iteration engine."""
 
 from ...model import Design
-from ..pins import Pins
-from ..verilog import Location
+from ..lib.pins import Pins
+from ..lib.verilog import Location
 
 # The unit that keeps each field of the model's rows.
 _UNITS = {"value": "values", "x": "x", "y": "y"}

@@ -2,11 +2,11 @@
 
 import pytest
 
-from xgcd.host.netlist import TOP
+from xgcd.host.sim.netlist import TOP
 from xgcd.model import Design
 from xgcd.rtl import verilog
-from xgcd.tb.launch import run_bench
-from xgcd.tb.names import short_name
+from xgcd.tb.lib.launch import run_bench
+from xgcd.tb.lib.names import short_name
 from xgcd.tb.sict.probes import rings
 from xgcd.tb.sict.short_budget import short_budget
 
@@ -29,14 +29,14 @@ OTHERS = [*cores(11, 15, 31, 18, 79, 78, slow=True)]
 
 
 @pytest.mark.parametrize("design", TIGHT + OTHERS)
-@pytest.mark.parametrize("bench", ["bench_results", "sict.bench_lockstep"])
+@pytest.mark.parametrize("bench", ["gcd.bench_results", "sict.bench_lockstep"])
 def test_results(bench, design):
     run(bench, design, jobs=max(2, 80 // design.width))
 
 
 @pytest.mark.parametrize("design", [TIGHT[0], *cores(79, 9, slow=True)])
 def test_streams(design):
-    run("bench_streams", design, jobs=1)
+    run("gcd.bench_streams", design, jobs=1)
 
 
 @pytest.mark.parametrize("design", [*cores(10), *cores(13, 12, slow=True)])

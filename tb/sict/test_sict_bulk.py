@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from xgcd.host.stimulus.requests import Requests
 from xgcd.model import MAX_WIDTH, Design, Request
-from xgcd.tb.bulk import check_all
-from xgcd.tb.marks import slow
-from xgcd.tb.names import short_name
+from xgcd.model.stimulus.requests import Requests
+from xgcd.tb.lib.bulk import check_all
+from xgcd.tb.lib.marks import slow
+from xgcd.tb.lib.names import short_name
 from xgcd.tb.sict.operands import hard_pairs
 
 INVERTER = Design(engine="sict", width=255, inverse_only=True)

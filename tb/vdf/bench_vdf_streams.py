@@ -6,9 +6,9 @@ import cocotb
 
 from xgcd.model.vdf import VdfRequest
 from xgcd.model.vdf.core import run
-from xgcd.tb.noise import fill_with_noise
-from xgcd.tb.pins import Pins
-from xgcd.tb.settings import Settings
+from xgcd.tb.lib.noise import fill_with_noise
+from xgcd.tb.lib.pins import Pins
+from xgcd.tb.lib.settings import Settings
 from xgcd.tb.vdf.jobs import any_form, any_ports
 
 PATIENCE = 5000

@@ -3,8 +3,8 @@
 import pytest
 
 from xgcd.model import Design
-from xgcd.tb.launch import run_bench
-from xgcd.tb.marks import slow
+from xgcd.tb.lib.launch import run_bench
+from xgcd.tb.lib.marks import slow
 
 
 @pytest.mark.parametrize("jobs", [6, slow(150)])

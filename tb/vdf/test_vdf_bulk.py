@@ -9,7 +9,7 @@ from xgcd.host.vdf_simulator import open_vdf_simulator
 from xgcd.model import Design, Status
 from xgcd.model.vdf import VdfRequest
 from xgcd.model.vdf.core import run
-from xgcd.tb.marks import slow
+from xgcd.tb.lib.marks import slow
 from xgcd.tb.vdf.jobs import any_form, any_ports, small_forms
 
 NARROW = Design(engine="vdf", width=64)

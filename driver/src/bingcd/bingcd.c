@@ -1,4 +1,4 @@
-/* The GCD and its cofactor, for any odd modulus. docs/fallback.md explains the method. */
+/* The GCD and its cofactor, for any odd modulus. docs/firmware/fallback.md explains the method. */
 #include "bingcd.h"
 
 #include "cofactors.h"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import gmpy2
 from device_library import READ, WAIT, WRITE, Device, Path, Port, Status
 
-from xgcd.rtl.peripheral.registers import GCD_MAP, REGISTERS, WINDOW_BYTES, WORD_BYTES
+from xgcd.model.registers import GCD_MAP, REGISTERS, WINDOW_BYTES, WORD_BYTES
 
 START, WIPE = (REGISTERS["command"][name].mask for name in ("start", "wipe"))
 BUSY, DONE = (REGISTERS["status"][name].mask for name in ("busy", "done"))

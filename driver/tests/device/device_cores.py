@@ -6,7 +6,7 @@ from pathlib import Path
 from verilated import verilate
 
 from xgcd.model import Design
-from xgcd.rtl.peripheral.registers import ADDRESS_BITS
+from xgcd.model.registers import ADDRESS_BITS
 
 SMALL_CORES = {
     "full": Design(engine="jump", width=70, steps=2),

@@ -7,7 +7,7 @@ from device_library import Outcome, Path, Report, Status
 
 from xgcd.model import Design
 from xgcd.model.poly import Ring
-from xgcd.rtl.peripheral.registers import POLY_MAP
+from xgcd.model.registers import POLY_MAP
 from xgcd.tb.poly.jobs import expected
 
 RINGS = {

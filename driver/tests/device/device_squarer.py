@@ -6,8 +6,8 @@ from device_bench import Bench
 from device_library import Int, Status, to_int
 
 from xgcd.model import Design
+from xgcd.model.registers import VDF_MAP
 from xgcd.model.vdf import core
-from xgcd.rtl.peripheral.registers import VDF_MAP
 
 # At 67 bits the discriminant and a have spare bits, and b needs no word for its sign.
 SQUARERS = {"even": Design(engine="vdf", width=64), "odd": Design(engine="vdf", width=67)}

@@ -6,7 +6,7 @@ from device_library import Status
 from test_device_probe import Forged
 from test_device_results import WAYS
 
-from xgcd.rtl.peripheral.registers import REGISTERS
+from xgcd.model.registers import REGISTERS
 
 # Three words each, so that a fault can fall between two words of a number.
 X, M = 3**44, 2**70 - 35

@@ -14,7 +14,7 @@ from test_device_results import WAYS
 from test_device_vdf import SHORT
 
 from xgcd.model import Design
-from xgcd.rtl.peripheral.registers import POLY_MAP
+from xgcd.model.registers import POLY_MAP
 from xgcd.tb.poly.jobs import expected, operands
 
 REGISTERS = POLY_MAP.registers

@@ -6,7 +6,7 @@ import pytest
 from device_bench import ONES, START, Bus
 from device_library import READ, WRITE, Device, Status
 
-from xgcd.rtl.peripheral.registers import IDENTITY, MAJOR, REGISTERS
+from xgcd.model.registers import IDENTITY, MAJOR, REGISTERS
 
 CAPABILITIES = REGISTERS["capabilities"]
 CONSTANT_TIME = CAPABILITIES["constant_time"].mask

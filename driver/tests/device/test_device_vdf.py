@@ -9,8 +9,8 @@ from device_bench import BUSY, ONES, Bus
 from device_library import Device, Int, Status
 from device_squarer import NO_FORM, SQUARERS, Job, Squarer, filled, numbers, read_form
 
+from xgcd.model.registers import VDF_MAP
 from xgcd.model.vdf.contract import VdfRequest
-from xgcd.rtl.peripheral.registers import VDF_MAP
 from xgcd.tb.peripheral.vdf_requests import both_signs, good, malformed, stuck
 
 SHORT, LONG = (good(SQUARERS["even"], Random(0), squarings, -1) for squarings in (0, 3))

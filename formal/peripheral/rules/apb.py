@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from amaranth.hdl import Cat, Mux, Value
 
-from ...harness import Harness
+from ...lib.harness import Harness
 from .common import Reset, Traffic, claim_patience
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 
 from amaranth.hdl import Cat, Signal, Value
 
-from ...harness import Harness
+from ...lib.harness import Harness
 from .common import Reset, Traffic, claim_patience
 
 _OKAY, _SLVERR = 0b00, 0b10

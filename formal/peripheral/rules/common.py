@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from amaranth.hdl import Mux, Signal, Value
 
-from ...harness import Harness
+from ...lib.harness import Harness
 
 
 class Reset:

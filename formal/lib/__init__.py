@@ -1,0 +1,1 @@
+"""Writing a proof's harness, and running it."""

@@ -1,0 +1,1 @@
+"""The proofs that see an engine only through its ports."""

@@ -1,0 +1,53 @@
+"""Following an engine's jobs from its ports."""
+
+from amaranth.hdl import Signal, Value
+
+from ...host.sim.netlist import netlist
+from ...model import Design
+from ..engines import lemmas_for
+from ..lib.harness import Copy, Harness
+
+
+class Jobs:
+    """Watches one copy of an engine, and states the lemmas about its sequencing.
+
+    Attributes:
+        reset_seen: There has been a reset since power-up. Until then nothing is claimed.
+        busy: A request has been accepted, and neither its result nor a reset has ended the job.
+        request: The fields of that request.
+        age: The clock edges from that request until its result is offered, the first included.
+    """
+
+    def __init__(self, h: Harness, design: Design, core: Copy) -> None:
+        m, ports = h.m, netlist(design)
+        self.reset_seen = Signal(name=f"{core.name}_reset_seen")
+        self.busy = Signal(name=f"{core.name}_busy")
+        self.age = Signal(range(ports.max_cycles + 2), name=f"{core.name}_age")
+        self.request = {
+            field.name: Signal(field.width, name=f"{core.name}_held_{field.name}")
+            for field in ports.request
+        }
+
+        with m.If(core["rst"]):
+            m.d.sync += [self.reset_seen.eq(1), self.busy.eq(0)]
+        with m.Elif(core["result_valid"] & core["result_ready"]):
+            m.d.sync += self.busy.eq(0)
+        with m.Elif(core["request_valid"] & core["request_ready"]):
+            m.d.sync += [self.busy.eq(1), self.age.eq(1)]
+            m.d.sync += [held.eq(core[f"request_{name}"]) for name, held in self.request.items()]
+        with m.Elif(self.busy & ~core["result_valid"]):
+            m.d.sync += self.age.eq(self.age + 1)
+
+        self._h, self._design, self._core = h, design, core
+        self._state({"ready": core["request_ready"] == ~self.busy})
+        self._state({"showing": core["engine.offering_copy1"] == core["result_valid"]})
+        self._state(lemmas_for(design).one_copy(design, core, self.busy))
+
+    def follow_age(self) -> None:
+        """Also states the lemmas that a claim about ``age`` needs."""
+        self._state(lemmas_for(self._design).on_time(self._design, self._core, self.age))
+
+    def _state(self, facts: dict[str, Value]) -> None:
+        with self._h.m.If(self.reset_seen):
+            for name, fact in facts.items():
+                self._h.lemma(f"{self._core.name}_{name}", fact)

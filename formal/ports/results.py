@@ -1,0 +1,84 @@
+"""Every request ends with a right or flagged result, for any engine.
+
+Three checks add up to that. :func:`flags` deals with the requests that a core does not take.
+:func:`all_requests` runs each of the others once, and ``twins.no_memory`` shows that any other run
+of a request ends the same way. A solver that searches the requests itself is far slower.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+from math import gcd
+
+from ...host.sim.netlist import netlist
+from ...host.simulator import open_simulator
+from ...model import Design, Request, Result, Status, engines
+from ...model.contract import is_taken
+from ..engines import lemmas_for
+from ..lib.harness import Harness
+from ..lib.sby import UnprovedError
+from . import contract
+from .jobs import Jobs
+
+
+def flags(design: Design) -> Harness:
+    """The status is ``BAD_OPERANDS`` exactly when the core does not take the request."""
+    lemmas = lemmas_for(design)
+    h = Harness(
+        netlist(design).verilog, induction=lemmas.settling(design), reach=lemmas.reach(design)
+    )
+    core = h.place("core")
+    jobs = Jobs(h, design, core)
+    taken = contract.is_taken(design, jobs.request)
+    with h.m.If(jobs.reset_seen & jobs.busy):
+        h.lemma("request_held", lemmas.holds_request(design, core, jobs.request))
+        with h.m.If(core["result_valid"]):
+            h.claim("flags_bad_operands", (core["result_status"] == Status.BAD_OPERANDS) == ~taken)
+            h.cover("too_wide", ~contract.fits(design, jobs.request) & jobs.request["b"][0])
+            h.cover("taken", taken)
+    return h
+
+
+def requests(design: Design) -> Iterator[Request]:
+    """Every request that ``design`` takes. With no bound on its latency, all the others too."""
+    if design.with_scale or design.with_step_count:
+        raise ValueError(f"there are too many requests to run them all on the {design}")
+    modes, forms = ({False, offered} for offered in (design.has_mode, design.has_montgomery))
+    widths, operands = range(1 << design.width.bit_length()), range(1 << design.width)
+    for bits, mode, form, a, b in product(widths, modes, forms, operands, operands):
+        request = Request(a, b, constant_time=mode, operand_bits=bits, montgomery=form)
+        if is_taken(design, request) or not design.has_bound:
+            yield request
+
+
+def all_requests(design: Design) -> str:
+    """Run all of :func:`requests` through the Verilog, and check each result by arithmetic."""
+    seen: Counter[str] = Counter()
+    with open_simulator(design, backend="verilator") as core:
+        for request in requests(design):
+            result = core.run(request).result
+            if not is_taken(design, request):
+                kind, right = "refused", result.status is Status.BAD_OPERANDS
+            elif result.status is Status.NOT_CONVERGED:
+                kind, right = "not converged", _may_give_up(design, request)
+            else:
+                kind, right = "right", _is_right(design, request, result)
+            if not right:
+                raise UnprovedError(f"found a wrong result: {request} gives {result}")
+            seen[kind] += 1
+    return ", ".join(f"{count} {kind}" for kind, count in seen.most_common())
+
+
+def _may_give_up(design: Design, request: Request) -> bool:
+    return not design.has_bound and engines.run(design, request).status is Status.NOT_CONVERGED
+
+
+def _is_right(design: Design, request: Request, result: Result) -> bool:
+    a, b, x = request.a, request.b, result.x
+    divisor = gcd(a, b)
+    if result.status is not (Status.OK if divisor == 1 else Status.NO_INVERSE):
+        return False
+    if result.y is None:
+        shift = (request.operand_bits or design.width) if request.montgomery else 0
+        return x == ((pow(a, -1, b) << shift) % b if divisor == 1 else 0)
+    return a * x + b * result.y == result.gcd == divisor and (x < b if b else x == 1)

@@ -1,0 +1,56 @@
+"""The commands of one request to a board, built from the registers' names."""
+
+from collections.abc import Sequence
+
+from ...model.registers import REGISTERS, WORD_BITS
+from ...model.serial_protocol import Operation, command
+
+
+class Script:
+    """Accesses to whole registers, in order. A register's ``bits`` decide how many words move.
+
+    Attributes:
+        commands: The request's words.
+    """
+
+    def __init__(self) -> None:
+        self.commands: list[int] = []
+        self._read: dict[str, int] = {}
+
+    @property
+    def reads(self) -> int:
+        """The words that a reply will bring."""
+        return sum(self._read.values())
+
+    def write(self, name: str, value: int, bits: int = WORD_BITS) -> None:
+        """Put an unsigned ``value`` in a register."""
+        words = _words(bits)
+        self.commands.append(command(Operation.WRITE, REGISTERS[name].offset, words))
+        self.commands += (value >> WORD_BITS * at & (1 << WORD_BITS) - 1 for at in range(words))
+
+    def set(self, name: str, **fields: int) -> None:
+        """Write some of a register's ``fields``, and 0 to the others."""
+        register = REGISTERS[name]
+        self.write(name, sum(value << register[field].offset for field, value in fields.items()))
+
+    def wait_while(self, name: str, flag: str) -> None:
+        """Hold the script until ``flag`` is 0."""
+        register = REGISTERS[name]
+        self.commands.append(command(Operation.WAIT, register.offset, register[flag].mask))
+
+    def read(self, name: str, bits: int = WORD_BITS) -> None:
+        """Have the reply bring a register."""
+        self._read[name] = _words(bits)
+        self.commands.append(command(Operation.READ, REGISTERS[name].offset, self._read[name]))
+
+    def values(self, reply: Sequence[int]) -> dict[str, int]:
+        """Each register that was read, as an unsigned number, from the ``reads`` words."""
+        words = iter(reply)
+        return {
+            name: sum(next(words) << WORD_BITS * at for at in range(count))
+            for name, count in self._read.items()
+        }
+
+
+def _words(bits: int) -> int:
+    return -(-bits // WORD_BITS)

@@ -1,0 +1,78 @@
+"""Which jobs a design takes. Nothing here needs a simulator, so a refusal comes at once."""
+
+from ...model import Design
+from ...model.design import NO_BOUND
+from ..errors import InputError
+from ..notation.numbers import MAX_BITS, show
+
+_NO_GCD = {
+    "vdf": "the vdf engine squares forms, and finds no GCD or inverse: use `xgcd vdf` or VdfCore",
+    "poly": "the poly engine inverts polynomials, not integers: use `xgcd poly-invert` or PolyCore",
+}
+
+
+def job_width(design: Design, *, constant_time: bool, operand_bits: int | None) -> int:
+    """The bits that each operand may have in a request with these options."""
+    if constant_time and not design.has_bound:
+        raise InputError(NO_BOUND)
+    if operand_bits is None:
+        return design.width
+    if type(operand_bits) is not int or not 1 <= operand_bits <= design.width:
+        raise InputError(
+            f"the operand width must be from 1 to {design.width} bits, not {operand_bits!r}"
+        )
+    return operand_bits
+
+
+def check_integer_design(design: Design) -> None:
+    """Refuse a design whose jobs are not integer GCDs or inverses at all."""
+    check_integer_engine(design.engine)
+
+
+def check_integer_engine(engine: str) -> None:
+    """The same for an engine's name, before there is a design."""
+    if engine in _NO_GCD:
+        raise InputError(_NO_GCD[engine])
+
+
+def check_gcd_design(design: Design) -> None:
+    """Refuse a design that has no GCD among its outputs."""
+    if design.inverse_only:
+        raise InputError("an inverse-only core gives no GCD: choose one with both coefficients")
+
+
+def check_scaling(design: Design, *, scale: int = 1, montgomery: bool = False) -> None:
+    """Refuse a scale, or Montgomery form, that the core does not offer."""
+    if montgomery and scale != 1:
+        raise InputError("ask for either a scale or Montgomery form, not both")
+    if scale != 1 and not design.with_scale:
+        raise InputError("a scale needs a jump core built with one (--with-scale)")
+    if montgomery and not (design.engine == "jump" or design.has_montgomery):
+        raise InputError(
+            "Montgomery form needs a jump core, "
+            "or a sict core built for the inverse only (--inverse-only)"
+        )
+
+
+def check_gcd(a: int, b: int, bits: int) -> int:
+    """The width that ``gcd(a, b)`` needs, which must not be above ``bits``."""
+    return max(_length("a", a, bits), _length("b", b, bits))
+
+
+def check_invert(x: int, m: int, bits: int, *, scale: int = 1, montgomery: bool = False) -> int:
+    """The width that ``invert(x, m)`` needs, which must not be above ``bits``."""
+    _length("x", x, MAX_BITS)
+    _length("the scale", scale, MAX_BITS)
+    needed = _length("m", m, bits)
+    if m < 1:
+        raise InputError(f"the modulus must be at least 1, not {show(m)}")
+    if montgomery and m % 2 == 0:
+        raise InputError(f"Montgomery form needs an odd modulus, not {show(m)}")
+    return needed
+
+
+def _length(name: str, value: int, limit: int) -> int:
+    length = value.bit_length()
+    if length > limit:
+        raise InputError(f"{name} = {show(value)} has {length} bits, but only {limit} fit")
+    return length

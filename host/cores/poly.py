@@ -1,0 +1,80 @@
+"""Inverses of polynomials, from a ``poly`` core in a simulator.
+
+Each inversion is exactly one job, even where the answer is plain without one. The host reduces the
+coefficients first, and checks the answer afterwards, whether that is an inverse or "none".
+"""
+
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ...model import Status
+from ...model.poly import Ring
+from ..errors import CoreError
+from ..notation.numbers import abridge
+from ..poly_simulator import PolySimulator, open_poly_simulator
+from ..sim.backend import Progress
+from .base import SimulatedCore
+from .poly_check import are_inverses, is_invertible
+from .poly_limits import check_length
+
+
+@dataclass(frozen=True)
+class PolyInversion:
+    """The inverse's p centred coefficients, constant term first, or ``None`` if there is none.
+
+    ``cycles`` counts clocks from the last coefficient in to the first one out.
+    """
+
+    inverse: list[int] | None
+    cycles: int
+
+
+class PolyCore(SimulatedCore[PolySimulator]):
+    """A ``poly`` design in a simulator. Use it in a ``with`` statement, or call :meth:`close`.
+
+    The arguments are those of :class:`.Core`.
+
+    Raises:
+        InputError: The design is not a ``poly`` one, or ``trace`` cannot be written.
+        ToolError: The simulator could not be built or started.
+    """
+
+    _open = staticmethod(open_poly_simulator)
+
+    @property
+    def ring(self) -> Ring:
+        """Where the polynomials are inverted."""
+        return self._simulator.ring
+
+    def invert(
+        self, coefficients: Iterable[int], *, progress: Progress | None = None
+    ) -> PolyInversion:
+        """Invert the polynomial with these integers, constant term first. Missing ones are zeros.
+
+        ``progress`` gets the cycles so far, now and then. An exception from it, like an interrupt,
+        ends the job and the simulator.
+
+        Raises:
+            InputError: There are more coefficients than the ring's degree. The core stays usable.
+            CoreError: The core did not vouch for its result, or that does not check out.
+            ToolError: The simulator did not answer.
+        """
+        ring = self.ring
+        operand = [operator.index(c) % ring.prime for c in coefficients]
+        check_length(ring, len(operand))
+        operand += [0] * (ring.degree - len(operand))
+
+        run = self._simulator.run(operand, progress)
+        status, inverse = run.result.status, run.result.coefficients
+        if status is Status.OK:
+            if max(inverse) < ring.prime and are_inverses(ring, operand, inverse):
+                return PolyInversion([ring.centred(c) for c in inverse], run.cycles)
+            fault = "gave an inverse that does not check out"
+        elif status is Status.NO_INVERSE:
+            if not is_invertible(ring, operand):
+                return PolyInversion(None, run.cycles)
+            fault = "reported NO_INVERSE, but there is an inverse"
+        else:
+            fault = f"reported {status.name}"
+        raise CoreError(f"the core {fault}, for {abridge(str(operand))} in {abridge(str(ring))}")

@@ -1,0 +1,1 @@
+"""What the FPGA and ASIC flows share: an output folder, and a report."""

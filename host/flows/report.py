@@ -1,0 +1,95 @@
+"""``report.json``: how far a build for an FPGA or a chip got, and what it measured."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Self
+
+from ...model import Design
+from ...model.bounds import budget
+from ...model.poly import schedule
+from ...model.presets import preset_name
+from ..errors import InputError
+from ..tools.files import write_whole
+
+#: Keys may be added within one format, so a reader ignores those that it does not know.
+FORMAT = 1
+
+
+@dataclass(kw_only=True)
+class Report:
+    """A flow fills this in as it goes, and writes it after each stage.
+
+    Attributes:
+        flow: ``"ecp5"`` or ``"sky130"``.
+        command: The command line that repeats the build, less the output folder.
+        target: The board, the part or the cell library.
+        stage: The last stage that was completed, if any.
+        ok: The build reached the stage that was asked for, and passed its checks.
+        failure: Why not, in one line. It is ``None`` while the build runs.
+        tools: The version of each.
+        cycles: Those of a constant-time job at full width, if the core has that mode. For
+            ``poly`` they leave out loading and unloading.
+        clock_ns: The period that was asked for.
+        period_ns: The shortest period that ``stage`` shows to work.
+        figures: The flow's own measurements, each with its unit in its name.
+    """
+
+    flow: str
+    command: str
+    design: Design
+    target: str
+    stage: str | None = None
+    ok: bool = False
+    failure: str | None = None
+    tools: dict[str, str] = field(default_factory=dict)
+    cycles: int | None = None
+    clock_ns: float | None = None
+    period_ns: float | None = None
+    figures: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def preset(self) -> str | None:
+        """The design's name, if it has one."""
+        return preset_name(self.design)
+
+    @property
+    def latency_us(self) -> float | None:
+        """``cycles`` at ``period_ns``."""
+        if self.cycles is None or self.period_ns is None:
+            return None
+        return round(self.cycles * self.period_ns / 1000, 4)
+
+    def to_json(self) -> dict[str, object]:
+        """The file's contents."""
+        derived = {"preset": self.preset, "latency_us": self.latency_us}
+        return {"format": FORMAT, **asdict(self), **derived}
+
+    def write(self, folder: Path) -> None:
+        """Replaces ``report.json`` in ``folder``."""
+        write_whole(folder / "report.json", json.dumps(self.to_json(), indent=2) + "\n")
+
+    @classmethod
+    def read(cls, name: str | os.PathLike[str]) -> Self:
+        """The report in a file. Raises :class:`InputError` if it holds none."""
+        try:
+            stored = json.loads(Path(name).read_bytes())
+            if stored["format"] != FORMAT:
+                raise ValueError(f"its format is {stored['format']!r}, not {FORMAT}")
+            known = {each.name: stored[each.name] for each in fields(cls) if each.name in stored}
+            known["design"] = Design(**stored["design"])
+            return cls(**known)
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise InputError(f"cannot read the report {name}: {error}") from None
+
+
+def worst_cycles(design: Design) -> int | None:
+    """The ``cycles`` of a report. The benches and proofs hold the RTL to this count."""
+    if design.is_poly:
+        return schedule.cycles(design)
+    if not design.has_bound:
+        return None
+    from ...rtl import make_engine  # Amaranth is slow to import
+
+    return make_engine(design).cycles(budget(design).iterations(design.width))[0]

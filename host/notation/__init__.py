@@ -1,0 +1,1 @@
+"""Numbers and polynomials, as people write them."""

@@ -1,0 +1,1 @@
+"""Simulating a core, in Verilator or in Amaranth's own simulator."""

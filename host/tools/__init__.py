@@ -1,0 +1,1 @@
+"""External programs, and the files and the cache that they fill."""

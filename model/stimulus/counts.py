@@ -1,0 +1,14 @@
+"""How many iterations the drawn jobs may take."""
+
+from .. import Design
+from ..bounds import budget
+
+
+def worst_case(design: Design, operand_bits: int = 0) -> int:
+    """The iterations that the budget allows a job with these ``operand_bits``, good or bad."""
+    return budget(design).iterations(min(operand_bits or design.width, design.width))
+
+
+def most_iterations(design: Design) -> int:
+    """The longest job that a bench draws. A step count may ask for more than the worst case."""
+    return worst_case(design) * (2 if design.with_step_count else 1)

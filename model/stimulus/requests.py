@@ -1,0 +1,117 @@
+"""Requests for one design: operands, together with the options that its ports offer."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+from typing import TypeVar
+
+from .. import Design, Request
+from ..contract import has_odd_operand
+from .counts import most_iterations, worst_case
+from .operands import families
+
+_Item = TypeVar("_Item")
+
+
+class Requests:
+    """Draws up to ``jobs`` requests of each kind.
+
+    The mode, the scale, the step count and the Montgomery flag are random where the core has them.
+    """
+
+    def __init__(self, design: Design, random: Random, jobs: int) -> None:
+        self._design = design
+        self._random = random
+        self._jobs = jobs
+
+    def one(self, bits: int = 0) -> Request:
+        """Random operands that the core takes, with ``operand_bits = bits``."""
+        length = bits or self._design.width
+        while True:
+            a, b = self._random.getrandbits(length), self._random.getrandbits(length)
+            if has_odd_operand(self._design, a, b):
+                return self._request(a, b, bits)
+
+    def structured(self) -> list[Request]:
+        """Operands that the core takes, from each of the families."""
+        return [
+            self._request(a, b)
+            for family in families(self._design.width, self._random)
+            for a, b in self._some([p for p in family if has_odd_operand(self._design, *p)])
+        ]
+
+    def narrow(self) -> list[Request]:
+        """Operands that fill their ``operand_bits``, which go from 1 to the core's width."""
+        found = []
+        for bits in self._lengths(self._design.width):
+            request, top = self.one(bits), 2 ** (bits - 1)
+            found.append(replace(request, a=request.a | top, b=request.b | top))
+        return found
+
+    def bad_parity(self) -> list[Request]:
+        """Two even operands, or an even modulus for an inverse-only core."""
+        even, other = (self._random.getrandbits(self._design.width) & ~1 for _ in "ab")
+        pairs = [(0, 0), (even, other), *self._some([(0, even), (even, 0), (2, 2), (even, even)])]
+        if self._design.inverse_only:
+            pairs += [(even + 1, other), (1, 0)]
+        return [self._request(a, b) for a, b in pairs]
+
+    def too_wide(self) -> list[Request]:
+        """One bit set beyond ``operand_bits``, or more ``operand_bits`` than the core has."""
+        width, found = self._design.width, []
+        for bits in self._lengths(width - 1):
+            request = self.one(bits)
+            near, far = 2**bits, 2 ** self._random.randrange(bits, width)
+            into_a, into_b = self._random.sample((near, far), 2)
+            found.append(replace(request, a=request.a | into_a))
+            found.append(replace(request, b=request.b | into_b))
+        beyond = self._some(range(width + 1, 2 ** width.bit_length()))
+        return found + [replace(self.one(), operand_bits=bits) for bits in beyond]
+
+    def bad_scale(self) -> list[Request]:
+        """A scale just above ``max(b, 1)``, or anywhere above it, if the core takes a scale."""
+        if not self._design.with_scale:
+            return []
+        width = self._design.width
+        requests = [self.one(bits) for bits in self._lengths(width - 1)]
+        requests += [self._request(1, b) for b in (0, 1, 2**width - 3)]
+        return [
+            replace(request, scale=scale)
+            for request in requests
+            for least in [max(request.b, 1) + 1]
+            for scale in (least, self._random.randrange(least, 2**width))
+        ]
+
+    def bad(self) -> list[Request]:
+        """Requests that break each of the rules."""
+        return self.bad_parity() + self.too_wide() + self.bad_scale()
+
+    def counted(self) -> list[Request]:
+        """Step counts from 1 to beyond the worst case, if the core takes one."""
+        if not self._design.with_step_count:
+            return []
+        counts = [2, worst_case(self._design), *self._lengths(most_iterations(self._design))]
+        return [replace(self.one(), iterations=count) for count in counts]
+
+    def mixed(self) -> list[Request]:
+        """Good and bad requests of every kind, in random order."""
+        found = self.structured() + self.narrow() + self.bad() + self.counted()
+        self._random.shuffle(found)
+        return found
+
+    def _request(self, a: int, b: int, bits: int = 0) -> Request:
+        design, random = self._design, self._random
+        request = Request(a, b, design.has_mode and random.random() < 0.5, bits)
+        if design.with_scale:
+            most = max(b, 1)
+            anywhere = [random.randint(0, most) for _ in range(4)]
+            request = replace(request, scale=random.choice((0, 1, most - 1, most, *anywhere)))
+        if design.with_step_count and random.random() < 0.25:
+            request = replace(request, iterations=random.randint(1, 2 * worst_case(design, bits)))
+        return replace(request, montgomery=design.has_montgomery and random.random() < 0.5)
+
+    def _lengths(self, longest: int) -> list[int]:
+        return [1, *self._some(range(2, longest)), longest]
+
+    def _some(self, items: Sequence[_Item]) -> list[_Item]:
+        return self._random.sample(items, min(self._jobs, len(items)))

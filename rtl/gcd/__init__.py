@@ -1,0 +1,1 @@
+"""What the integer engines share: their ports, and a job's start and end."""

@@ -1,0 +1,92 @@
+"""What the integer engines have in common: their ports, and how their latency is stated."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from amaranth.hdl import signed, unsigned
+from amaranth.lib import data
+
+from ...model import Design, Status
+from ...model.bounds import budget
+from ..one_shot import OneShotEngine
+
+#: Wide enough for any engine's count, so that a tighter bound changes no port.
+ITERATION_BITS = 16
+
+
+class GcdEngine(OneShotEngine):
+    """An engine that finds an extended GCD, or just an inverse."""
+
+    TITLE = "an extended GCD core"
+    NOTES: ClassVar[Mapping[str, str]] = {
+        "request_operand_bits": "0 for the full width, or a width that both operands fit.",
+        "request_constant_time": "1 for the worst-case count.",
+        "request_scale": "multiplies the coefficients. At most max(b, 1). Send 1, not 0, for none.",
+        "request_iterations": "the exact count to run, or 0 for the usual one.",
+        "request_montgomery": "1 for the inverse times 2^(the job's width), modulo b.",
+        "result_raw_f": "the loop's odd value, after a fixed count on good operands. Otherwise 0.",
+        "result_raw_g": "likewise its other value, which is 0 once it has converged.",
+        "result_raw_d": "likewise a number with d * a = scale * f, modulo b.",
+        "result_raw_e": "likewise a number with e * a = scale * g, modulo b.",
+    }
+
+    @staticmethod
+    def request_layout(design: Design) -> data.StructLayout:
+        """The fields of :class:`xgcd.model.Request` that the core has."""
+        fields = {
+            "a": unsigned(design.width),
+            "b": unsigned(design.width),
+            "constant_time": unsigned(1),
+            "operand_bits": range(design.width + 1),
+        }
+        if not design.has_mode:
+            del fields["constant_time"]
+        if design.with_scale:
+            fields["scale"] = unsigned(design.width)
+        if design.with_step_count:
+            fields["iterations"] = unsigned(ITERATION_BITS)
+        if design.has_montgomery:
+            fields["montgomery"] = unsigned(1)
+        return data.StructLayout(fields)
+
+    @staticmethod
+    def result_layout(design: Design) -> data.StructLayout:
+        """The fields of :class:`xgcd.model.Result` that the core has."""
+        fields = {
+            "status": Status,
+            "gcd": unsigned(design.width),
+            "x": unsigned(design.width),
+            "y": signed(design.width + 1),
+            "iterations": unsigned(ITERATION_BITS),
+        }
+        assert budget(design).iterations(design.width) < 1 << ITERATION_BITS
+        if design.inverse_only:
+            del fields["gcd"], fields["y"]
+        if design.with_raw_state:
+            fields |= {f"raw_{name}": signed(design.width + 1) for name in "fg"}
+            fields |= {f"raw_{name}": signed(design.width + 2) for name in "de"}
+        return data.StructLayout(fields)
+
+    def latency_lines(self) -> list[str]:
+        design = self.design
+        count = budget(design).iterations(design.width)
+        full = self.cycles(count)
+        rate = full[0] - self.cycles(count - 1)[0]
+        times = f"{rate} * " if rate != 1 else ""
+        overheads = {self.cycles(n)[0] - rate * n for n in range(count + 1)}
+        if not design.has_bound:
+            least, most = min(overheads), self.max_cycles
+            return [f"{times}result_iterations + at least {least}, and at most {most} in all."]
+
+        spread = " to ".join(map(str, sorted({min(overheads), max(overheads)})))
+        rest = full[0] - rate * count
+        lines = [
+            f"{times}result_iterations + {spread}.",
+            f"In constant time at full width, always {times}{count} + {rest} = {full[0]}.",
+        ]
+        if design.has_montgomery:
+            each = (full[-1] - full[0]) // design.width
+            lines.append(f"request_montgomery adds {each} for each operand bit, making {full[-1]}.")
+        if design.with_step_count:
+            lines.append(f"With request_iterations, at most {self.max_cycles}.")
+        return lines

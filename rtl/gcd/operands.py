@@ -1,0 +1,81 @@
+"""Checking that a request holds operands that the core takes."""
+
+from collections.abc import Callable
+
+from amaranth.hdl import Cat, Const, Module, Mux, Value
+from amaranth.lib import data, wiring
+from amaranth.lib.wiring import In, Out
+
+from ...model import Design
+from ..lib.logic import ALL_SET_LATENCY, all_set, at_most, delayed, pieces, wire
+
+_GROUP_LOG = 4
+
+
+def job_bits(design: Design, operand_bits: Value) -> Value:
+    """The job's width: ``operand_bits``, or the core's width in place of 0 or of too much."""
+    allowed = at_most(operand_bits, design.width)
+    return Mux(allowed & operand_bits.any(), operand_bits, design.width)
+
+
+def has_odd(design: Design, a: Value, b: Value) -> Value:
+    """Whether ``design`` takes operands of these parities."""
+    return b[0] if design.inverse_only else a[0] | b[0]
+
+
+def is_malformed(design: Design, request: data.View) -> Value:
+    """Whether the parities or ``operand_bits`` of ``request`` are enough to refuse it."""
+    return ~has_odd(design, request.a, request.b) | ~at_most(request.operand_bits, design.width)
+
+
+def clear_from(
+    m: Module, word: Value, bits: Value, hold: Callable[[Module, str, Value], Value] = wire
+) -> Value:
+    """A bit for each group of places in ``word``. All are high if it is below ``2**bits``.
+
+    The mask is decoded in two halves, which pass through ``hold``: the groups that lie at or above
+    the boundary, and the places above it in the group that it crosses.
+    """
+    groups = pieces(word, 1 << _GROUP_LOG)
+    group, place = bits[_GROUP_LOG:], bits[:_GROUP_LOG]
+    reached = hold(m, "reached", Cat(at_most(group, index) for index in range(len(groups))))
+    above = hold(m, "above", Cat(at_most(place, index) for index in range(1 << _GROUP_LOG)))
+    passed = Cat(Const(0, 1), reached)
+    return Cat(
+        ~Mux(passed[index], part.any(), reached[index] & (part & above[: len(part)]).any())
+        for index, part in enumerate(groups)
+    )
+
+
+class OperandCheck(wiring.Component):
+    """Finds the job's width and whether its operands are bad, from inputs that hold still.
+
+    ``bits`` follows after one cycle: it is ``operand_bits``, or the core's width in place of 0 or
+    of too much. ``bad`` follows after ``LATENCY`` cycles.
+    """
+
+    LATENCY = 2 + ALL_SET_LATENCY
+
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        super().__init__(
+            {
+                "a": In(design.width),
+                "b": In(design.width),
+                "operand_bits": In(range(design.width + 1)),
+                "bits": Out(range(design.width + 1)),
+                "bad": Out(1),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        width = self.design.width
+        too_many_bits = delayed(m, "too_many_bits", ~at_most(self.operand_bits, width))
+        m.d.sync += self.bits.eq(job_bits(self.design, self.operand_bits))
+
+        clear = clear_from(m, wire(m, "either", self.a | self.b), self.bits, hold=delayed)
+        fits = all_set(m, "fits", clear)
+
+        m.d.comb += self.bad.eq(too_many_bits | ~fits | ~has_odd(self.design, self.a, self.b))
+        return m

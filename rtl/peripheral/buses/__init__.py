@@ -1,0 +1,23 @@
+# amaranth: UnusedElaboratable=no
+"""The adapter for each bus."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from ....model import Design, DesignError
+from ..block import Peripheral
+from .adapter import Adapter
+from .apb import Apb
+from .axi4_lite import Axi4Lite
+from .wishbone import Wishbone
+
+BUSES: Mapping[str, type[Adapter]] = MappingProxyType(
+    {"wishbone": Wishbone, "axi4-lite": Axi4Lite, "apb": Apb}
+)
+
+
+def make_peripheral(design: Design, bus: str, *, debug: bool = False) -> Adapter:
+    """The Amaranth component that puts the engine for ``design`` on ``bus``, one of ``BUSES``."""
+    if bus not in BUSES:
+        raise DesignError(f"the bus must be one of {', '.join(BUSES)}, not {bus!r}")
+    return BUSES[bus](Peripheral(design, debug=debug))

@@ -1,0 +1,38 @@
+"""What the bus adapters have in common."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from amaranth.hdl import Module
+from amaranth.lib import wiring
+from amaranth.lib.wiring import Out
+
+from ..block import Peripheral
+
+
+class Adapter(wiring.Component):
+    """A :class:`Peripheral` on a standard bus. Each member has the name of its Verilog port.
+
+    In Amaranth it runs in the ``sync`` domain. Only its Verilog has ``CLOCK`` and ``RESET``.
+    """
+
+    TITLE: ClassVar[str]
+    CLOCK: ClassVar[str]
+    RESET: ClassVar[str]
+    RESET_LEVEL: ClassVar[int]
+    PORTS: ClassVar[Mapping[str, wiring.Member]]
+
+    def __init__(self, peripheral: Peripheral) -> None:
+        self.peripheral = peripheral
+        super().__init__({**self.PORTS, "irq": Out(1)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.peripheral = self.peripheral
+        m.d.comb += self.irq.eq(self.peripheral.irq)
+        self.translate(m, self.peripheral.bus)
+        return m
+
+    def translate(self, m: Module, bus: wiring.PureInterface) -> None:
+        """Drives the neutral ``bus`` from the ports, and the ports from its answers."""
+        raise NotImplementedError

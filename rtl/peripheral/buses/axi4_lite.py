@@ -1,0 +1,85 @@
+"""The peripheral on AXI4-Lite."""
+
+from types import MappingProxyType
+
+from amaranth.hdl import Cat, Const, Module, Mux, ResetSignal, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from ....model.registers import ADDRESS_BITS, WORD_BITS, WORD_BYTES
+from ...lib.logic import wire
+from .adapter import Adapter
+
+
+class Axi4Lite(Adapter):
+    """A subordinate that takes three cycles for a transfer. The ``prot`` inputs are ignored.
+
+    It waits for a write's address and data, and takes both at once, so it keeps no copy of either.
+    A stalled response holds up only its own direction. Only the reset reaches an output within a
+    cycle: it withdraws any response at once, since AXI (A3.1.2) allows none during a reset.
+    """
+
+    TITLE = "AXI4-Lite"
+    CLOCK, RESET, RESET_LEVEL = "aclk", "aresetn", 0
+    PORTS = MappingProxyType(
+        {
+            "s_axi_awvalid": In(1),
+            "s_axi_awready": Out(1),
+            "s_axi_awaddr": In(ADDRESS_BITS),
+            "s_axi_awprot": In(3),
+            "s_axi_wvalid": In(1),
+            "s_axi_wready": Out(1),
+            "s_axi_wdata": In(WORD_BITS),
+            "s_axi_wstrb": In(WORD_BYTES),
+            "s_axi_bvalid": Out(1),
+            "s_axi_bready": In(1),
+            "s_axi_bresp": Out(2),
+            "s_axi_arvalid": In(1),
+            "s_axi_arready": Out(1),
+            "s_axi_araddr": In(ADDRESS_BITS),
+            "s_axi_arprot": In(3),
+            "s_axi_rvalid": Out(1),
+            "s_axi_rready": In(1),
+            "s_axi_rdata": Out(WORD_BITS),
+            "s_axi_rresp": Out(2),
+        }
+    )
+
+    def translate(self, m: Module, bus: wiring.PureInterface) -> None:
+        # A write goes first. Its response then keeps the next one out, so a read cannot starve.
+        writing, reading = Signal(), Signal()
+        can_write = self.s_axi_awvalid & self.s_axi_wvalid & ~self.s_axi_bvalid
+        can_read = self.s_axi_arvalid & ~self.s_axi_rvalid & ~can_write
+        free = ~writing & ~reading
+        m.d.sync += [writing.eq(free & can_write), reading.eq(free & can_read)]
+
+        response = Cat(Const(0, 1), bus.error)  # OKAY or SLVERR
+        to_write = _offer(m, "b", writing, response, self.s_axi_bvalid, self.s_axi_bready)
+        response = Cat(response, bus.read_data)
+        to_read = _offer(m, "r", reading, response, self.s_axi_rvalid, self.s_axi_rready)
+        m.d.comb += [
+            self.s_axi_awready.eq(writing),
+            self.s_axi_wready.eq(writing),
+            self.s_axi_arready.eq(reading),
+            bus.read.eq(reading),
+            bus.write.eq(writing),
+            bus.address.eq(Mux(writing, self.s_axi_awaddr, self.s_axi_araddr)),
+            bus.write_data.eq(self.s_axi_wdata),
+            bus.strobes.eq(self.s_axi_wstrb),
+            self.s_axi_bresp.eq(to_write),
+            Cat(self.s_axi_rresp, self.s_axi_rdata).eq(to_read),
+        ]
+
+
+def _offer(m: Module, name: str, access: Value, answer: Value, valid: Value, ready: Value) -> Value:
+    """The ``answer`` that follows ``access``, held until it is taken, and then zero."""
+    fresh, held = Signal(name=f"{name}_fresh"), Signal(len(answer), name=f"{name}_held")
+    waiting = Signal(name=f"{name}_waiting")
+    offered = wire(m, f"{name}_offered", Mux(fresh, answer, held))
+    m.d.sync += [
+        fresh.eq(access),
+        waiting.eq(access | (valid & ~ready)),
+        held.eq(Mux(ready, 0, offered)),
+    ]
+    m.d.comb += valid.eq(waiting & ~ResetSignal(allow_reset_less=True))
+    return offered

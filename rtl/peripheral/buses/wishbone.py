@@ -1,0 +1,51 @@
+"""The peripheral on Wishbone."""
+
+from types import MappingProxyType
+
+from amaranth.hdl import Module, Mux, Signal
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from ....model.registers import ADDRESS_BITS, WORD_BITS, WORD_BYTES
+from ...lib.logic import wire
+from .adapter import Adapter
+
+
+class Wishbone(Adapter):
+    """A classic slave with byte addresses. A transfer takes two cycles.
+
+    A transfer takes effect in its first cycle. If the master then gives up, it gets no answer,
+    and the data lines stay at 0.
+    """
+
+    TITLE = "Wishbone B4 classic"
+    CLOCK, RESET, RESET_LEVEL = "wb_clk_i", "wb_rst_i", 1
+    PORTS = MappingProxyType(
+        {
+            "wb_cyc_i": In(1),
+            "wb_stb_i": In(1),
+            "wb_we_i": In(1),
+            "wb_adr_i": In(ADDRESS_BITS),
+            "wb_sel_i": In(WORD_BYTES),
+            "wb_dat_i": In(WORD_BITS),
+            "wb_dat_o": Out(WORD_BITS),
+            "wb_ack_o": Out(1),
+            "wb_err_o": Out(1),
+        }
+    )
+
+    def translate(self, m: Module, bus: wiring.PureInterface) -> None:
+        answering = Signal()
+        selected = wire(m, "selected", self.wb_cyc_i & self.wb_stb_i)
+        asking = selected & ~answering
+        m.d.sync += answering.eq(asking)
+        m.d.comb += [
+            bus.read.eq(asking & ~self.wb_we_i),
+            bus.write.eq(asking & self.wb_we_i),
+            bus.address.eq(self.wb_adr_i),
+            bus.write_data.eq(self.wb_dat_i),
+            bus.strobes.eq(self.wb_sel_i),
+            self.wb_dat_o.eq(Mux(selected, bus.read_data, 0)),
+            self.wb_ack_o.eq(selected & answering & ~bus.error),
+            self.wb_err_o.eq(selected & bus.error),
+        ]

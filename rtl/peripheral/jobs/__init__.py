@@ -1,0 +1,1 @@
+"""For each kind of job, what joins its registers to an engine."""

@@ -1,0 +1,68 @@
+"""What the register block must be told about a kind of job."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from amaranth.hdl import Const, Elaboratable, Module, Value
+
+from ....model import Status
+from ....model.registers import RegisterMap
+from ...interface import Engine
+from ..control import Control
+from ..register_file import RegisterFile
+
+
+class Job(ABC):
+    """All that differs between the peripherals of different kinds of ``engine``.
+
+    The register block does the rest: identity, commands, status, errors, the interrupt, the debug
+    mode and the wipe.
+    """
+
+    MAP: ClassVar[RegisterMap]
+    #: What the Verilog's header calls the peripheral.
+    TITLE: ClassVar[str]
+    #: Whether the request is written after the start, a transfer at a time.
+    STREAMED: ClassVar[bool] = False
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine, self.design = engine, engine.design
+
+    @abstractmethod
+    def capabilities(self) -> dict[str, int]:
+        """The fields of CAPABILITIES besides the debug mode and the engine."""
+
+    def window_bits(self) -> dict[str, int]:
+        """The width of the number in each window."""
+        return {}
+
+    def most_cycles(self) -> int:
+        """How far CYCLES must count."""
+        return self.engine.max_cycles
+
+    def circuit(self) -> Elaboratable:
+        """The engine, as the peripheral holds it."""
+        return self.engine
+
+    def unsupported(self, registers: RegisterFile) -> Value:
+        """Whether the registers ask for what the engine lacks."""
+        return Const(0, 1)
+
+    @abstractmethod
+    def handshake(self, m: Module, registers: RegisterFile, control: Control) -> None:
+        """Drives the engine's handshakes, and tells the control of the request and the result."""
+
+    @abstractmethod
+    def carry(self, m: Module, registers: RegisterFile, control: Control) -> None:
+        """Gives the engine its request from the registers, and shows its result in them."""
+
+    @abstractmethod
+    def latency_lines(self) -> list[str]:
+        """What the Verilog's header says about CYCLES."""
+
+
+def show_verdict(m: Module, registers: RegisterFile, control: Control, status: Value) -> None:
+    """Puts the engine's ``status`` in ERROR, once the job is answered."""
+    for verdict in (Status.NO_INVERSE, Status.BAD_OPERANDS, Status.NOT_CONVERGED):
+        cause = registers.error[verdict.name.lower()]
+        m.d.comb += cause.eq(control.answered & (status == verdict))

@@ -1,0 +1,118 @@
+# amaranth: UnusedElaboratable=no
+"""The inversion of a polynomial, as a peripheral's job."""
+
+from amaranth.hdl import Elaboratable, Module, Mux, ResetInserter, Signal, Value
+
+from ....model import DesignError, Status
+from ....model.poly import Ring
+from ....model.poly.schedule import is_flat, lane_latency, word_count
+from ....model.registers import POLY_MAP, WORD_BITS
+from ...interface import Engine
+from ...lib.logic import wire
+from ..control import Control
+from ..register_file import RegisterFile
+from .job import Job, show_verdict
+
+
+class PolyJob(Job):
+    """The job of the ``poly`` engine. Its coefficients pass through, and are stored only there.
+
+    A start resets the engine, whatever is left in it. The engine then clears its rows, as it does
+    after a wipe, and ``clearing`` lasts until it is ready again.
+    """
+
+    MAP = POLY_MAP
+    TITLE = "a polynomial inversion peripheral"
+    STREAMED = True
+
+    def __init__(self, engine: Engine) -> None:
+        super().__init__(engine)
+        self.ring = Ring.parse(self.design.ring)
+        self._restart = Signal(name="restart")
+        if engine.max_cycles >> WORD_BITS:
+            raise DesignError(
+                f"a job of {engine.max_cycles} cycles is more than CYCLES can count: "
+                f"a peripheral for this ring needs more lanes than {self.design.lanes}"
+            )
+
+    def capabilities(self) -> dict[str, int]:
+        return {"degree": self.ring.degree}
+
+    def circuit(self) -> Elaboratable:
+        return ResetInserter(self._restart)(self.engine)
+
+    def handshake(self, m: Module, registers: RegisterFile, control: Control) -> None:
+        request, result = self.engine.request, self.engine.result
+        clearing = Signal(init=1)
+        count = Signal(range(self.ring.degree))
+        ready = wire(m, "ready", control.starting & ~clearing)
+        m.d.comb += [
+            registers.status.clearing.eq(clearing),
+            registers.status.ready.eq(ready),
+            registers.operand_ready.eq(ready),
+            request.valid.eq(registers.operand_strobes.any()),
+            result.ready.eq(registers.result_taken & control.answered),
+            control.request_ready.eq(request.valid & (count == self.ring.degree - 1)),
+            control.result_valid.eq(result.valid),
+        ]
+        m.d.sync += self._restart.eq(control.begins)
+        with m.If(request.ready & ~self._restart):
+            m.d.sync += clearing.eq(0)
+        with m.If(request.valid):
+            m.d.sync += count.eq(count + 1)
+        with m.If(control.begins):
+            m.d.sync += [clearing.eq(1), count.eq(0)]
+
+    def carry(self, m: Module, registers: RegisterFile, control: Control) -> None:
+        self._describe_ring(m, registers)
+        self._answer(m, registers, control, spoilt=self._ask(m, registers, control))
+
+    def _describe_ring(self, m: Module, registers: RegisterFile) -> None:
+        constant, linear, *middle, _ = self.ring.modulus
+        m.d.comb += [
+            registers.ring.prime.eq(self.ring.prime),
+            registers.ring.lanes.eq(self.design.lanes),
+            registers.modulus.constant.eq(constant),
+            registers.modulus.linear.eq(linear),
+            registers.modulus.other_terms.eq(any(middle)),
+        ]
+
+    def _ask(self, m: Module, registers: RegisterFile, control: Control) -> Signal:
+        """Passes on OPERAND. Returns whether a word of this job was partial, or too wide.
+
+        The engine cannot be made to flag these, since modulo 2 all that fits its port is a residue.
+        """
+        request, word = self.engine.request, registers.operand
+        spoilt = Signal()
+        m.d.comb += request.payload.coefficient.eq(word)
+        is_unfit = ~registers.operand_strobes.all() | word[self.ring.bits :].any()
+        m.d.sync += spoilt.eq((spoilt & ~control.begins) | (request.valid & is_unfit))
+        return spoilt
+
+    def _answer(self, m: Module, registers: RegisterFile, control: Control, spoilt: Value) -> None:
+        """Shows the engine's next coefficient in RESULT, and its status in ERROR."""
+        result, shown = self.engine.result, registers.result
+        offered = wire(m, "offered", control.answered & result.valid)
+        m.d.comb += [
+            shown.valid.eq(offered),
+            shown.last.eq(offered & result.payload.last),
+            shown.coefficient.eq(Mux(offered & ~spoilt, result.payload.coefficient, 0)),
+        ]
+        # The engine forgets its status with the last coefficient, and ERROR must not.
+        verdict = Signal(Status)
+        with m.If(control.busy):
+            m.d.sync += verdict.eq(Mux(spoilt, Status.BAD_OPERANDS, result.payload.status))
+        show_verdict(m, registers, control, verdict)
+
+    def clearing_cycles(self) -> int:
+        """STATUS.CLEARING is 0 for a read that acts this many cycles after a wipe or a start."""
+        if is_flat(self.ring, self.design.lanes):
+            return 4
+        return word_count(self.ring, self.design.lanes) + lane_latency(self.ring) + 6
+
+    def latency_lines(self) -> list[str]:
+        return [
+            f"  Always {self.engine.max_cycles}, from the last write to OPERAND.",
+            "",
+            f"STATUS.CLEARING ends {self.clearing_cycles()} cycles after a wipe or a start.",
+        ]

@@ -1,0 +1,45 @@
+"""Repeated squaring in a class group, as a peripheral's job."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from amaranth.hdl import Cat, Module, Value
+
+from ....model.registers import VDF_MAP, WORD_BITS
+from ....model.vdf.contract import form_bits
+from ...lib.logic import delayed
+from ..register_file import RegisterFile
+from .windows import WindowJob
+
+
+class VdfJob(WindowJob):
+    """The job of the ``vdf`` engine. It can last for days, so its progress shows."""
+
+    MAP = VDF_MAP
+    TITLE = "a class-group squaring peripheral"
+    RESULTS: ClassVar[Mapping[str, str]] = {
+        **{name: f"result_{name}" for name in "abc"},
+        "iterations": "progress",
+    }
+    LIVE: ClassVar[Mapping[str, str]] = {"iterations": "progress"}
+
+    def most_cycles(self) -> int:
+        return (1 << WORD_BITS * self.MAP.registers["cycles"].words) - 1
+
+    def request(self, m: Module, registers: RegisterFile) -> dict[str, Value]:
+        """Too wide a job gets an even discriminant, which the engine flags."""
+        discriminant, a, b = registers.discriminant, registers.a, registers.b
+        half = form_bits(self.design)
+        excess = Cat(discriminant[self.design.width :], a[half:])
+        sign_is_extended = b[half:].all() | ~b[half:].any()
+        fits = delayed(m, "fits", sign_is_extended & ~excess.any())
+        return {
+            "discriminant": Cat(discriminant[0] & fits, discriminant[1:]),
+            "a": a,
+            "b": b,
+            "iterations": registers.squarings,
+        }
+
+    def latency_lines(self) -> list[str]:
+        most = self.engine.max_cycles
+        return [f"  It depends on the numbers. PROGRESS rises, or the job ends, within {most}."]

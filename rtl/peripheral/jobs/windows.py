@@ -1,0 +1,71 @@
+"""A job whose numbers lie whole in the registers' windows."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar
+
+from amaranth.hdl import Module, Mux, Value
+
+from ..control import Control
+from ..register_file import RegisterFile
+from .job import Job, show_verdict
+
+
+class WindowJob(Job):
+    """The job of an engine whose request and result are one transfer each.
+
+    The result is not taken until the next start, so it needs no copy.
+    """
+
+    #: The register of each field of the result, where their names differ.
+    RESULTS: ClassVar[Mapping[str, str]] = {}
+    #: The engine's outputs that stand in for fields of the result, and show while the job runs.
+    LIVE: ClassVar[Mapping[str, str]] = {}
+
+    def capabilities(self) -> dict[str, int]:
+        return {"width": self.design.width}
+
+    def window_bits(self) -> dict[str, int]:
+        bits = {name: field.width for name, field in self.engine.request_layout(self.design)}
+        results = self.engine.result_layout(self.design)
+        return bits | {self._register_of(name): field.width for name, field in results}
+
+    @abstractmethod
+    def request(self, m: Module, registers: RegisterFile) -> Mapping[str, Value]:
+        """The fields of the engine's request. Each window has the name of the field that it fills.
+
+        The registers hold whole words, and so can hold more than the engine's ports do. The request
+        must then be one that the engine flags.
+        """
+
+    def handshake(self, m: Module, registers: RegisterFile, control: Control) -> None:
+        engine = self.engine
+        m.d.comb += [
+            control.request_ready.eq(engine.request.ready),
+            control.result_valid.eq(engine.result.valid),
+            engine.request.valid.eq(control.starting),
+            engine.result.ready.eq(control.starting),
+        ]
+
+    def carry(self, m: Module, registers: RegisterFile, control: Control) -> None:
+        fields, request = self.request(m, registers), self.engine.request.payload
+        m.d.comb += [request[name].eq(fields[name]) for name, _ in request.shape()]
+        self._answer(m, registers, control)
+
+    def _answer(self, m: Module, registers: RegisterFile, control: Control) -> None:
+        """Shows the result until the next start, which the engine does not see if it is refused."""
+        result, answered = self.engine.result.payload, control.answered
+        # Until the engine has taken the request, its outputs are the last job's.
+        begun = answered | (control.busy & ~control.starting)
+        for name, _ in result.shape():
+            if name == "status":
+                continue
+            if name in self.LIVE:
+                shown = Mux(begun, getattr(self.engine, self.LIVE[name]), 0)
+            else:
+                shown = Mux(answered, result[name], 0)
+            m.d.comb += getattr(registers, self._register_of(name)).eq(shown)
+        show_verdict(m, registers, control, result.status)
+
+    def _register_of(self, result_field: str) -> str:
+        return self.RESULTS.get(result_field, result_field)

@@ -1,0 +1,1 @@
+"""A UART, and the bridge from the serial protocol to the peripheral's bus."""

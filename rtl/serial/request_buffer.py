@@ -1,0 +1,76 @@
+"""The memory in which a request waits until its CRC has been checked."""
+
+from amaranth.hdl import Cat, Module, Mux, Signal
+from amaranth.lib import wiring
+from amaranth.lib.memory import Memory
+from amaranth.lib.wiring import In, Out
+
+from ...model.registers import WORD_BITS
+from ...model.serial_protocol import MAX_WORDS
+
+#: Reading a request. While ``ready``, ``word`` is its next word if there are ``more`` before the
+#: CRC, and a pulse of ``take`` moves on. ``clear`` zeroes the memory, and ``ready`` waits for that.
+REQUEST = wiring.Signature(
+    {"word": In(WORD_BITS), "more": In(1), "ready": In(1), "take": Out(1), "clear": Out(1)}
+)
+
+
+class RequestBuffer(wiring.Component):
+    """Takes a ``word`` at each pulse of ``store``, and after ``rewind`` gives them back.
+
+    ``fits`` says that it holds at least a tag and a CRC, and has not overflowed. A reset or
+    ``discard`` clears it. That takes ``MAX_WORDS`` cycles, which is less than the first word of a
+    request takes to arrive.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(
+            {
+                "word": In(WORD_BITS),
+                "store": In(1),
+                "rewind": In(1),
+                "discard": In(1),
+                "fits": Out(1),
+                "o": In(REQUEST),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.memory = memory = Memory(shape=WORD_BITS, depth=MAX_WORDS, init=[])
+        writer, reader, o = memory.write_port(), memory.read_port(), self.o
+        place, length = Signal(range(MAX_WORDS)), Signal(range(MAX_WORDS + 1))
+        clearing, overflowed = Signal(init=1), Signal()
+        # A new place takes two cycles to reach `o.word`, as block memory is slow to read.
+        settled = Signal(3)
+        m.d.comb += [
+            writer.addr.eq(place),
+            writer.data.eq(Mux(clearing, 0, self.word)),
+            writer.en.eq(clearing | self.store),
+            reader.addr.eq(place),
+            reader.en.eq(~writer.en),  # Otherwise synthesis adds logic for a collision.
+            o.ready.eq(settled[-1]),
+        ]
+        m.d.sync += [
+            o.word.eq(reader.data),
+            o.more.eq(length > 1),
+            self.fits.eq((length > 1) & ~overflowed),
+            settled.eq(Cat(1, settled)),
+        ]
+
+        with m.If(writer.en | o.take):
+            m.d.sync += [place.eq(place + 1), settled.eq(0)]
+        with m.If(clearing & (place == MAX_WORDS - 1)):
+            m.d.sync += clearing.eq(0)
+        with m.If(self.store):
+            with m.If(length == MAX_WORDS):
+                m.d.sync += overflowed.eq(1)
+            with m.Else():
+                m.d.sync += length.eq(length + 1)
+        with m.If(o.take):
+            m.d.sync += length.eq(length - 1)
+        with m.If(self.rewind | self.discard | o.clear):
+            m.d.sync += [place.eq(0), settled.eq(0)]
+        with m.If(self.discard | o.clear):
+            m.d.sync += [clearing.eq(1), length.eq(0), overflowed.eq(0)]
+        return m

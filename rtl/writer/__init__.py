@@ -1,0 +1,1 @@
+"""From an Amaranth component to a Verilog file."""

@@ -1,0 +1,1 @@
+"""The benches that serve every integer engine."""

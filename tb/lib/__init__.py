@@ -1,0 +1,1 @@
+"""What the benches share: building a simulator, driving a core, and judging it."""

@@ -1,0 +1,196 @@
+"""The quick proofs pass, and the machinery behind them can fail."""
+
+import re
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import pytest
+from amaranth.hdl import Cat, ClockDomain, Const, Module, Signal
+
+from xgcd.formal import bounds, catalogue
+from xgcd.formal.__main__ import main
+from xgcd.formal.lib import sums
+from xgcd.formal.lib.harness import Harness
+from xgcd.formal.lib.sby import UnprovedError, prove, search
+from xgcd.host.sim.netlist import TOP
+from xgcd.rtl.writer.convert import to_verilog
+
+# `make formal` runs all of them.
+QUICK = ["operators-12", "datapath-p25519-pm-narrow", "constant-time-p25519-pm-narrow"]
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_quick_proofs(name, tmp_path, capsys):
+    status = main([name, "--output", str(tmp_path)])
+    output = capsys.readouterr().out
+    assert output.startswith(f"ok      {name}: proved"), output
+    assert status == 0
+
+
+@pytest.fixture(scope="module")
+def counter():
+    """Counts from 0 to 9 and starts again, if it starts below 10."""
+    m = Module()
+    m.domains.sync = sync = ClockDomain()
+    count, advance = Signal(4, name="count"), Signal(name="advance")
+    with m.If(advance):
+        m.d.sync += count.eq(count + 1)
+        with m.If(count == 9):
+            m.d.sync += count.eq(0)
+    return to_verilog(m, TOP, [sync.clk, sync.rst, advance, count])
+
+
+def count_after_reset(verilog, claim, *, lemma=None, cover=9):
+    h = Harness(verilog, induction=2, reach=12)
+    unit = h.place("unit")
+    started = h.past(1)
+    h.assume("reset", started | unit["rst"])
+    with h.m.If(started):
+        h.claim("count", claim(unit["count"]))
+        h.cover("count", unit["count"] == cover)
+        if lemma:
+            h.lemma("range", lemma(unit["count"]))
+    return h
+
+
+@pytest.mark.parametrize(
+    ("claim", "cover", "complaint"),
+    [
+        (lambda count: count != 0, 9, "found a run that breaks claim_count"),
+        (lambda count: count != 15, 9, "the induction does not close for claim_count"),
+        (lambda count: count < 10, 10, "no run reaches cover_count"),
+    ],
+)
+def test_each_way_to_fail_is_named(counter, claim, cover, complaint, tmp_path):
+    with pytest.raises(UnprovedError, match=complaint) as caught:
+        prove(count_after_reset(counter, claim, cover=cover), tmp_path)
+    assert caught.value.log.is_file()
+
+
+def test_a_lemma_carries_the_induction_and_is_proved_too(counter, tmp_path):
+    prove(count_after_reset(counter, lambda n: n != 15, lemma=lambda n: n < 10), tmp_path)
+    false = {"claim": lambda n: n != 15, "lemma": lambda n: n < 9}
+    with pytest.raises(UnprovedError, match="lemma_range"):
+        prove(count_after_reset(counter, **false), tmp_path)
+    search(count_after_reset(counter, **false), tmp_path)
+
+
+def test_registers_power_up_with_any_value(counter, tmp_path):
+    h = Harness(counter)
+    count = h.place("unit")["count"]
+    h.claim("starts_at_zero", count == 0)
+    h.cover("zero", count == 0)
+    with pytest.raises(UnprovedError, match="breaks claim_starts_at_zero"):
+        prove(h, tmp_path)
+
+
+def test_the_solver_drives_the_outputs_of_a_module_that_is_cut(tmp_path):
+    m, inner = Module(), Module()
+    m.domains.sync = sync = ClockDomain()
+    m.submodules.inner = inner
+    given, zero = Signal(name="given"), Signal(name="zero")
+    inner.d.comb += zero.eq(given & ~given)
+    text = to_verilog(m, TOP, [sync.clk, sync.rst, given, zero])
+
+    def always_zero(cut):
+        h = Harness(text, cut=cut)
+        unit = h.place("unit")
+        h.claim("zero", ~unit["zero"])
+        h.cover("given", unit["given"])
+        return h
+
+    prove(always_zero([]), tmp_path)
+    with pytest.raises(UnprovedError, match="breaks claim_zero"):
+        prove(always_zero(["inner"]), tmp_path)
+    with pytest.raises(KeyError, match="no module outer"):
+        always_zero(["outer"])
+
+
+def test_contradictory_assumptions_prove_nothing(counter, tmp_path):
+    h = count_after_reset(counter, lambda count: count == 5)
+    h.assume("never", ~h.copies[0]["rst"])
+    with pytest.raises(UnprovedError, match="contradict"):
+        prove(h, tmp_path)
+
+
+def test_a_solver_that_runs_on_is_stopped(tmp_path):
+    with pytest.raises(UnprovedError, match="no answer in 2 s"):
+        prove(sums.against_adders(64), tmp_path, time_limit=2)
+
+
+def test_places_that_share_inputs_differently_are_told_apart(counter, tmp_path):
+    h = Harness(counter)
+    x = h.free("x", 8)
+    # Each place has the same gates, but place 5 reads two inputs where the others read one twice.
+    h.claim_places("excluded_middle", x | ~Cat(x[:5], h.place("unit")["count"][0], x[6:]))
+    h.cover("any", x.any())
+    with pytest.raises(UnprovedError, match="breaks claim_excluded_middle"):
+        prove(h, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "complaint"),
+    [
+        (lambda h, x: h.assume("low", x[0]), "no assumption"),
+        (lambda h, x: h.past(x), "cannot hold"),
+    ],
+)
+def test_a_proof_by_places_refuses_what_ties_its_inputs(counter, spoil, complaint, tmp_path):
+    h = Harness(counter)
+    count = h.place("unit")["count"]
+    held = spoil(h, count)
+    h.claim_places("ones", count if held is None else held)
+    h.cover("any", count.any())
+    with pytest.raises(ValueError, match=complaint):
+        prove(h, tmp_path)
+
+
+def test_a_harness_refuses_mistakes(counter):
+    h = Harness(counter)
+    left, right = h.place("left"), h.place("right")
+    with pytest.raises(KeyError, match="no signal total"):
+        left["total"]
+    with pytest.raises(KeyError, match="no signal like"):
+        left.matching("total.*")
+    with pytest.raises(KeyError, match="no input count"):
+        h.place("third", count=Const(0))
+    with pytest.raises(ValueError, match="has registers"):
+        h.same_logic(left, right, "")
+    h.claim("same", left["count"] == right["count"])
+    with pytest.raises(ValueError, match="stated twice"):
+        h.claim("same", Const(1))
+    with pytest.raises(ValueError, match="needs a claim and a cover"):
+        h.rtlil()
+
+
+def test_the_command_lists_every_proof_and_the_bounds(capsys):
+    assert main(["--list"]) == 0
+    names = capsys.readouterr().out.split()
+    assert {*catalogue.harnesses(), *(f"bounds-{name}" for name in bounds.checks())} <= set(names)
+
+
+@pytest.mark.parametrize("arguments", [["sums", "no-such-proof"], ["--jobs", "0"]])
+def test_the_command_refuses_bad_arguments(arguments, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(arguments)
+    assert arguments[-1] in capsys.readouterr().err
+
+
+def test_proofs_that_lean_on_each_other_cover_the_same_designs():
+    proofs = catalogue.harnesses() | catalogue.calculations()
+
+    def designs(kind):
+        return {proof.args[0] for name, proof in proofs.items() if name.startswith(kind)}
+
+    controlled = {design for design in designs("control") if design.engine == "pm"}
+    assert controlled <= designs("datapath") & designs("registers") & designs("count")
+    assert {d for d in controlled if 8 in (d.even, d.odd)} <= designs("triples")
+    assert designs("all-requests") <= designs("no-memory") & designs("flags") & designs("handshake")
+
+
+def test_the_manual_lists_every_proof():
+    page = (Path(__file__).parents[2] / "docs/how-it-works/proofs.md").read_text(encoding="utf-8")
+    patterns = re.findall(r"^\| `([\w*-]+)` \|", page, re.MULTILINE)
+    names = [*catalogue.harnesses(), *catalogue.calculations()]
+    assert all(any(fnmatchcase(name, pattern) for pattern in patterns) for name in names)
+    assert all(any(fnmatchcase(name, pattern) for name in names) for pattern in patterns)

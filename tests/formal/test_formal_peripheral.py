@@ -1,0 +1,140 @@
+"""The peripheral's quick proofs pass, and each proof catches faults in the generator's source."""
+
+import json
+import subprocess
+
+import pytest
+
+from tests.support.mutants import Mutant, applying_test, finding_test
+from xgcd.formal.lib.sby import prove
+from xgcd.formal.lib.verilog import flip_flops
+from xgcd.formal.peripheral import catalogue
+from xgcd.host.sim.netlist import TOP
+from xgcd.host.tools.programs import find_tool, tool_environment
+from xgcd.model import Design
+from xgcd.rtl import BUSES, verilog
+
+QUICK = ["bus-wishbone", "job-pm", "wipe-sict"]
+
+
+def fault(name, proof, claim, file, old, new, *, slow=True):
+    return Mutant(name, proof, f"claim_{claim}", f"rtl/peripheral/{file}.py", old, new, slow)
+
+
+# fmt: off
+MUTANTS = [
+    fault("ack outlives the strobe", "bus-wishbone", "answers_only_when_selected", "buses/wishbone",
+          "selected & answering & ~bus.error", "answering & ~bus.error"),
+    fault("ack comes with err", "bus-wishbone", "never_ack_and_err", "buses/wishbone",
+          "selected & answering & ~bus.error", "selected & answering"),
+    fault("error is never answered", "bus-wishbone", "answers_in_time", "buses/wishbone",
+          "selected & bus.error", "0"),
+    fault("write is made twice", "bus-wishbone", "one_access_for_each_write", "buses/wishbone",
+          "asking & self.wb_we_i", "selected & self.wb_we_i"),
+    fault("abandoned read shows its data", "bus-wishbone", "no_data_outside", "buses/wishbone",
+          "Mux(selected, bus.read_data, 0)", "bus.read_data"),
+    fault("gap after a window is mapped", "bus-wishbone", "error_follows_the_map", "register_file",
+          "if words < 1 << low:", "if False:"),
+    fault("response does not wait", "bus-axi4-lite", "[br]_stays_valid", "buses/axi4_lite",
+          "access | (valid & ~ready)", "access"),
+    fault("response is given twice", "bus-axi4-lite", "[br]_follows_a_request", "buses/axi4_lite",
+          "access | (valid & ~ready)", "access | (valid & ~ready) | fresh"),
+    fault("stalled response is lost", "bus-axi4-lite", "[br]_holds_still", "buses/axi4_lite",
+          "Mux(ready, 0, offered)", "0"),
+    fault("taken response is kept", "bus-axi4-lite", "taken_data_is_gone", "buses/axi4_lite",
+          "Mux(ready, 0, offered)", "offered"),
+    fault("write does not wait for its data", "bus-axi4-lite", "address_with_data", "buses/axi4_lite",
+          "self.s_axi_awvalid & self.s_axi_wvalid", "self.s_axi_awvalid"),
+    fault("stalled write blocks reads", "bus-axi4-lite", "r_in_time", "buses/axi4_lite",
+          "& ~can_write", "& ~can_write & ~self.s_axi_bvalid"),
+    fault("read overtakes its response", "bus-axi4-lite", "(r_precedes|read_response)", "buses/axi4_lite",
+          " & ~self.s_axi_rvalid", ""),
+    fault("ready follows valid at once", "bus-axi4-lite", "no_path_through", "buses/axi4_lite",
+          "arready.eq(reading)", "arready.eq(reading & self.s_axi_arvalid)"),
+    fault("response lasts into a reset", "bus-axi4-lite", "silent_in_reset", "buses/axi4_lite",
+          "waiting & ~ResetSignal(allow_reset_less=True)", "waiting", slow=False),
+    fault("error is DECERR", "bus-axi4-lite", "[br]_okay_or_slverr", "buses/axi4_lite",
+          "Cat(Const(0, 1), bus.error)", "Cat(bus.error, bus.error)"),
+    fault("a good write never ends", "bus-apb", "ready_in_time", "buses/apb",
+          "pready.eq(1)", "pready.eq(bus.error | ~self.pwrite)"),
+    fault("takes another slave's transfer", "bus-apb", "one_access_for_each", "buses/apb",
+          "self.psel & ~self.penable", "~self.penable"),
+    fault("strobes are ignored", "bus-apb", "write_request", "buses/apb",
+          "strobes.eq(self.pstrb)", "strobes.eq(15)"),
+    fault("errors are dropped", "bus-apb", "(read|write)_response", "buses/apb",
+          "bus.error & self.psel & self.penable", "0"),
+    fault("error lasts into a reset", "bus-apb", "error_only_at_the_end", "buses/apb",
+          "bus.error & self.psel & self.penable", "bus.error"),
+    fault("read-only registers take writes", "bus-apb", "error_follows_the_map", "register_file",
+          "~Cat(writable)", "~Cat(readable)"),
+    fault("registers with no reset are passed over", "wipe-pm", "(wipe|reset)_clears", "../wipe",
+          "register._reset_less = False", "pass"),
+    fault("one unit is passed over", "wipe-sict", "wipe_clears", "../wipe",
+          "for inner, *_ in fragment.subfragments:",
+          "for inner in (f for f, name, _ in fragment.subfragments if name != 'sequencer'):",
+          slow=False),
+    fault("the wide rows survive", "wipe-inverse255", "(wipe|reset)_clears", "../wipe",
+          "register._reset_less = False", "register._reset_less = len(register) > 250"),
+    fault("reset does not wipe", "wipe-jump-debug", "reset_clears", "../convert",
+          "_keep_copies(text)", """_keep_copies(text.replace("if (rst)", "if (1'b0)"))"""),
+    fault("pause holds off a wipe", "wipe-sict-debug", "wipe_clears", "block",
+          '"wiping", registers.command.wipe', '"wiping", registers.command.wipe & ~control.paused'),
+    fault("operands take writes while busy", "job-pm", "registers_hold_still", "register_file",
+          "Access.IDLE: idle,", "Access.IDLE: Const(1),"),
+    fault("pause unlocks the operands", "job-jump-debug", "registers_hold_still", "register_file",
+          "Access.IDLE: idle,", "Access.IDLE: idle | self.paused,"),
+    fault("start while busy restarts", "job-pm", "one_request_for_each_start", "control",
+          "self.start & ~committed", "self.start"),
+    fault("unfinished result shows", "job-sict", "(x|iterations)_reads", "jobs/windows",
+          "Mux(answered, result[name], 0)", "result[name]"),
+    fault("loop shows while it runs", "job-jump-debug", "state_only_in_a_pause", "block",
+          "control.paused & (registers", "(registers"),
+    fault("interrupt has no mask", "job-pm", "irq", "block",
+          " & registers.interrupt.enable", ""),
+    fault("variable time needs no consent", "job-pm", "variable_time_only_if_allowed", "jobs/gcd",
+          "~config.variable_time & ~has.constant_time", "config.montgomery & ~has.montgomery"),
+    fault("mode is inverted", "job-jump-debug", "request_constant_time", "jobs/gcd",
+          '"constant_time": ~config.variable_time', '"constant_time": config.variable_time'),
+    fault("oversized operand is cut short", "job-sict", "request_[ab]", "jobs/gcd",
+          "bits_fit & ~excess.any()", "bits_fit"),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_quick_proofs(name, tmp_path):
+    prove(catalogue.harnesses()[name](), tmp_path)
+
+
+test_the_proof_finds_the_fault = finding_test(MUTANTS)
+test_every_mutant_applies = applying_test(MUTANTS)
+
+
+def test_every_kind_of_proof_and_every_bus_has_a_mutant():
+    proofs, aimed_at = catalogue.harnesses(), {mutant.proof for mutant in MUTANTS}
+    assert {proofs[name].func for name in aimed_at} == {proof.func for proof in proofs.values()}
+    assert {f"bus-{bus}" for bus in BUSES} <= aimed_at
+
+
+@pytest.fixture(scope="module")
+def peripheral():
+    design = Design(engine="jump", width=8, steps=1, with_scale=True)
+    return verilog(design, TOP, bus="axi4-lite", debug=True)
+
+
+def test_the_flip_flops_in_the_text_are_all_the_state_that_yosys_finds(peripheral, tmp_path):
+    (tmp_path / "design.v").write_text(peripheral, encoding="utf-8")
+    script = f"read_verilog design.v; hierarchy -top {TOP}; proc -norom; flatten; write_json d.json"
+    command = [find_tool("yosys"), "-q", "-p", script]
+    subprocess.run(command, cwd=tmp_path, env=tool_environment(), check=True)
+    module = json.loads((tmp_path / "d.json").read_bytes())["modules"][TOP]
+    ports = [cell["connections"] for cell in module["cells"].values()]
+    state = {net for cell in ports for net in cell.get("Q", [])}
+    listed = {net for path in flip_flops(peripheral) for net in module["netnames"][path]["bits"]}
+    assert listed == state
+    assert not module.get("memories")
+
+
+def test_a_clocked_block_of_another_form_is_refused(peripheral):
+    with pytest.raises(ValueError, match="not one whole register"):
+        flip_flops(peripheral.replace("posedge", "negedge", 1))

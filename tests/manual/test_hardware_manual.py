@@ -1,0 +1,76 @@
+"""The manual's pages on the algorithm and the interface agree with the model and the generator."""
+
+import re
+from itertools import islice, product
+from pathlib import Path
+
+import pytest
+
+from xgcd.model import PRESETS, Design, Status, pm
+from xgcd.model.bounds import budget
+from xgcd.rtl import make_engine, ports
+
+ROOT = Path(__file__).parents[2]
+ALGORITHM = (ROOT / "docs/how-it-works/pm.md").read_text(encoding="utf-8")
+INTERFACE = (ROOT / "docs/designing/interface.md").read_text(encoding="utf-8")
+
+
+def test_the_worked_example():
+    for state in islice(pm.trace(100, 43, 4, 4), 8):
+        cells = " | ".join(str(value).replace("-", "−") for value in vars(state).values())
+        assert f"| {cells} |" in ALGORITHM
+    exec(re.search(r"```python\n(.*?)```", ALGORITHM, re.DOTALL)[1], {})
+
+
+def test_every_port_and_status_is_listed():
+    options = {"with_scale": True, "with_step_count": True, "with_raw_state": True}
+    designs = [Design(engine="jump", width=8, **options), PRESETS["sict255"]]
+    for port in (port for design in designs for port in ports(design)):
+        assert f"`{port.name}`" in INTERFACE
+    for status in Status:
+        assert f"| {status.value} | `{status.name}` |" in INTERFACE
+
+
+def test_the_table_of_overheads():
+    rows = re.findall(r"^\| ([\d to]+) \| (\d+) \| (\d+) \|$", INTERFACE, re.MULTILINE)
+    assert len(rows) == 5
+    for widths, usual, with_eight in rows:
+        for width in map(int, widths.split(" to ")):
+            assert list(make_engine(Design(width=width)).cycles(0)) == [int(usual)]
+            assert list(make_engine(Design(width=width, even=8)).cycles(0)) == [int(with_eight)]
+
+
+@pytest.mark.parametrize(
+    "preset",
+    ["inverse255-fast", "inverse255", "xgcd255", "xgcd1024", "p25519-pm", "pm255", "pm1024"],
+)
+def test_the_cycles_of_a_255_bit_job(preset):
+    design = PRESETS[preset]
+    (cycles,) = make_engine(design).cycles(budget(design).iterations(255))
+    assert re.search(rf"\b{cycles} on (the )?`{preset}`|`{preset}` takes {cycles}\b", INTERFACE)
+
+
+def test_the_table_of_overheads_on_jump():
+    pattern = r"^\| (\d) to (\d) \| (\d+) to (\d+) \| (\d+) \| (\d+) \|$"
+    rows = re.findall(pattern, INTERFACE, re.MULTILINE)
+    assert len(rows) == 3
+    for least, most, narrowest, widest, fixed, either in (map(int, row) for row in rows):
+        for steps, width in product((least, most), (narrowest, widest)):
+            for constant_time, overhead in ((True, fixed), (False, either)):
+                design = Design(
+                    engine="jump", width=width, steps=steps, constant_time=constant_time
+                )
+                assert list(make_engine(design).cycles(0)) == [overhead]
+
+
+@pytest.mark.parametrize(
+    "page", [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")], ids=lambda p: p.name
+)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            slugs = [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+            assert anchor in slugs, f"{path}#{anchor}"

@@ -1,0 +1,280 @@
+"""Each of the peripheral's benches catches faults in a copy of the source."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.mutants import Mutant, cases, mutated_text
+from xgcd.model import Design
+from xgcd.rtl import BUSES
+from xgcd.tb.lib.launch import BenchError
+from xgcd.tb.lib.sources import SOURCES, copy_package
+from xgcd.tb.peripheral.launch import run_benches
+from xgcd.tb.peripheral.poly_storage import rams
+
+APB, AXI, BLOCK, CONTROL, GCD, POLY, FILE, VDF, WINDOW, WISHBONE = (
+    f"rtl/peripheral/{name}.py"
+    for name in (
+        *("buses/apb", "buses/axi4_lite", "block", "control", "jobs/gcd", "jobs/poly"),
+        *("register_file", "jobs/vdf", "jobs/windows", "buses/wishbone"),
+    )
+)
+MAP, ROWS, WIPE = "model/registers.py", "rtl/poly/paged.py", "rtl/lib/wipe.py"
+# The least engine that has every kind of window, and one without constant time.
+SMALL = Design(engine="sict", width=8)
+NO_BOUND = Design(width=12, even=2, odd=2, inverse_only=True)
+SQUARER = Design(engine="vdf", width=67)
+INVERTER = Design(engine="poly", ring="5:x^3-x-1", lanes=2)
+BUS_OF = {AXI: "axi4-lite", WISHBONE: "wishbone"}
+
+
+def mutant(name, bench, test, file, old, new):
+    """A fault that ``test``, in ``bench``, must fail on."""
+    return Mutant(name, bench, test, file, old, new, slow=True)
+
+
+MUTANTS = [
+    mutant(
+        "registers without a reset are not wiped", "wipe", "at_every_cycle_of_a_job", WIPE,
+        "register._reset_less = False", "pass",
+    ),
+    mutant(
+        "one control bit is not wiped", "wipe", "from_any_state", WIPE,
+        "register._reset_less = False", "register._reset_less = register.name == 'b_is_odd'",
+    ),
+    mutant(
+        "a reset is no wipe", "wipe", "one_cycle_of_reset_does_the_same", WIPE,
+        "register._reset_less = False", "pass",
+    ),
+    mutant(
+        "the reset has the wrong polarity", "map", "identity_and_first_values", APB,
+        '"presetn", 0', '"presetn", 1',
+    ),
+    mutant(
+        "two engines swap numbers", "map", "identity_and_first_values", MAP,
+        '"jump": 2, "sict": 3', '"jump": 3, "sict": 2',
+    ),
+    mutant(
+        "any strobe writes the whole word", "map", "writes_store_their_strobed_bytes", FILE,
+        "Mux(strobe, new, old)", "Mux(self.bus.strobes.any(), new, old)",
+    ),
+    mutant(
+        "a command ignores its strobes", "map", "a_command_needs_its_bit_and_its_strobe", FILE,
+        "bus.write_data & lanes", "bus.write_data",
+    ),
+    mutant(
+        "a write to a result gets no error", "map", "near_misses_fail_and_change_nothing", FILE,
+        "bus.write & ~Cat(writable)", "bus.write & ~Cat(readable)",
+    ),
+    mutant(
+        "one stray word is mapped", "sweep", "every_bad_access_fails_and_changes_nothing", FILE,
+        "readable.append(chosen)", "readable.append(chosen | (bus.address == 0x3A54))",
+    ),
+    mutant(
+        "an error is acknowledged too", "map", "near_misses_fail_and_change_nothing", WISHBONE,
+        "answering & ~bus.error", "answering",
+    ),
+    mutant(
+        "y is not sign-extended", "jobs", "negative_numbers_fill_their_windows", WINDOW,
+        "Mux(answered, result[name], 0)", "Mux(answered, result[name].as_unsigned(), 0)",
+    ),
+    mutant(
+        "bits above the width are dropped", "jobs", "bits_above_the_width_are_flagged", GCD,
+        "bits_fit & ~excess.any()", "bits_fit",
+    ),
+    mutant(
+        "OPERAND_BITS is cut short", "jobs", "too_many_operand_bits_are_flagged", GCD,
+        "at_most(config.operand_bits, width)", "at_most(config.operand_bits[:15], width)",
+    ),
+    mutant(
+        "constant time is not refused", "jobs", "what_the_core_lacks_is_refused", GCD,
+        "~config.variable_time & ~has.constant_time", "config.variable_time & 0",
+    ),
+    mutant(
+        "CYCLES starts at 1", "bare_core", "results_and_cycles_are_the_bare_cores", CONTROL,
+        "self.cycles.eq(0)", "self.cycles.eq(1)",
+    ),
+    mutant(
+        "results show while busy", "busy", "a_running_job_shows_nothing", WINDOW,
+        "Mux(answered, result[name], 0)", "self.engine.answer[name]",
+    ),
+    mutant(
+        "writes are stored while busy", "busy", "each_locked_write_is_dropped_and_reported", FILE,
+        "chosen & unlocked[register.access])", "chosen)",
+    ),
+    mutant(
+        "a start is taken while busy", "busy", "random_writes_never_disturb_a_job", CONTROL,
+        "self.start & ~committed", "self.start",
+    ),
+    mutant(
+        "the interrupt has no mask", "interrupt", "the_mask_hides_it_but_keeps_it", BLOCK,
+        "control.interrupt & registers.interrupt.enable", "control.interrupt",
+    ),
+    mutant(
+        "an acknowledgement beats the job's end", "interrupt", "it_rises_as_the_job_ends", CONTROL,
+        "self.answered.eq(1), self.interrupt.eq(1)",
+        "self.answered.eq(1), self.interrupt.eq(~self.acknowledge)",
+    ),
+    mutant(
+        "a start beside a wipe counts", "interrupt", "a_wipe_overrides_a_start", BLOCK,
+        " & ~registers.command.wipe)", ")",
+    ),
+    mutant(
+        "the engine runs on in a pause", "debug", "a_pause_freezes_everything", BLOCK,
+        "EnableInserter(~control.paused)", "EnableInserter(control.paused | 1)",
+    ),
+    mutant(
+        "a pause comes a cycle late", "debug", "single_steps_give_the_same_result", CONTROL,
+        "self.cycles + 1 == self.stop", "self.cycles == self.stop",
+    ),
+    mutant(
+        "the numbers are swapped", "debug", "the_numbers_are_the_models", BLOCK,
+        "number == index)", "number == index ^ 1)",
+    ),
+    mutant(
+        "the numbers show without a pause", "debug", "only_a_pause_shows_a_number", BLOCK,
+        "(control.paused & (registers", "(1 & (registers",
+    ),
+    mutant(
+        "a stalled response is lost", "axi4_lite", "reads_alongside_writes", AXI,
+        "held.eq(Mux(ready, 0, offered))", "held.eq(0)",
+    ),
+    mutant(
+        "a write does not wait for its data", "axi4_lite", "address_and_data_at_any_distance", AXI,
+        "self.s_axi_awvalid & self.s_axi_wvalid", "self.s_axi_awvalid",
+    ),
+    mutant(
+        "a response lasts into a reset", "axi4_lite", "no_response_during_a_reset", AXI,
+        "waiting & ~ResetSignal(allow_reset_less=True)", "waiting",
+    ),
+    mutant(
+        "a read and a write go at once", "axi4_lite", "reads_alongside_writes", AXI,
+        "~self.s_axi_rvalid & ~can_write", "~self.s_axi_rvalid",
+    ),
+    mutant(
+        "a wide discriminant is cut short", "vdf", "oversized_words_are_flagged", VDF,
+        "Cat(discriminant[self.design.width :], a[half:])", "a[half:]",
+    ),
+    mutant(
+        "progress hides until the end", "vdf", "progress_shows_and_results_do_not", VDF,
+        '= {"iterations": "progress"}', "= {}",
+    ),
+    mutant(
+        "a pause shows the wrong number", "vdf_debug", "pauses_change_nothing", BLOCK,
+        "number == index)", "number == index ^ 2)",
+    ),
+    mutant(
+        "the linear term is misread", "poly", "identity_and_first_values", POLY,
+        "linear.eq(linear)", "linear.eq(middle[0])",
+    ),
+    mutant(
+        "a write to RESULT pops it", "poly", "other_accesses_move_no_coefficient", FILE,
+        "eq(bus.read & chosen)", "eq((bus.read | bus.write) & chosen)",
+    ),
+    mutant(
+        "a read of OPERAND pushes", "poly", "other_accesses_move_no_coefficient", FILE,
+        "bus.write & chosen & ready", "(bus.read | bus.write) & chosen & ready",
+    ),
+    mutant(
+        "ERROR goes with the last word", "poly", "results_are_flints", POLY,
+        "with m.If(control.busy):", "with m.If(1):",
+    ),
+    mutant(
+        "a stalled read pops again", "poly", "results_are_flints", AXI,
+        "bus.read.eq(reading)",
+        "bus.read.eq(reading | self.s_axi_rvalid & ~self.s_axi_rready & ~writing)",
+    ),
+    mutant(
+        "excess bits are dropped", "poly", "unfit_words_are_flagged", POLY,
+        "word[self.ring.bits :]", "word[self.ring.bits : 31]",
+    ),
+    mutant(
+        "a partial word passes", "poly", "unfit_words_are_flagged", POLY,
+        "~registers.operand_strobes.all()", "~registers.operand_strobes[0]",
+    ),
+    mutant(
+        "a flagged job has a result", "poly", "unfit_words_are_flagged", POLY,
+        "offered & ~spoilt", "offered",
+    ),
+    mutant(
+        "a dropped word is not reported", "poly", "a_word_without_ready", FILE,
+        "return chosen & ~ready", "return chosen & 0",
+    ),
+    mutant(
+        "a start keeps the count", "poly", "a_start_drops_a_job", POLY,
+        "[clearing.eq(1), count.eq(0)]", "[clearing.eq(1), count.eq(count * control.busy)]",
+    ),
+    mutant(
+        "a start does not reset the engine", "poly", "a_start_drops_a_job", POLY,
+        "ResetInserter(self._restart)(self.engine)", "self.engine",
+    ),
+    mutant(
+        "an early read loses a word", "poly", "a_running_job_shows_nothing", POLY,
+        "result_taken & control.answered", "result_taken",
+    ),
+    mutant(
+        "a start aborts a running job", "poly", "a_running_job_shows_nothing", CONTROL,
+        "running if self.streamed", "running & 0 if self.streamed",
+    ),
+    mutant(
+        "the wipe misses delta", "poly_wipe", "from_any_state", WIPE,
+        "register._reset_less = False", "register._reset_less = register.name == 'minus_delta'",
+    ),
+    mutant(
+        "clearing ends early", "poly_wipe", "at_every_cycle_of_a_job", POLY,
+        "request.ready & ~self._restart", "(request.ready | ~control.busy) & ~self._restart",
+    ),
+    mutant(
+        "STATUS hides the clearing", "poly_wipe", "status_shows_when_it_is_over", POLY,
+        "status.clearing.eq(clearing)", "status.clearing.eq(clearing & control.busy)",
+    ),
+    mutant(
+        "a word of RAM is not cleared", "poly_wipe", "at_every_cycle_of_a_job", ROWS,
+        "(swap | sweep.clearing)", "(swap | sweep.clearing & ~slots[2].last)",
+    ),
+]  # fmt: skip
+
+
+def faulty_verilog(fault, design, bus, debug, folder):
+    """What a copy of xgcd in ``folder`` generates, once it has the fault."""
+    (copy_package(folder) / fault.file).write_text(mutated_text(fault), encoding="utf-8")
+    code = (
+        "from xgcd.model import Design; from xgcd.rtl import verilog; "
+        f"print(verilog({design!r}, bus={bus!r}, debug={debug}))"
+    )
+    environment = os.environ | {"PYTHONPATH": str(folder)}
+    return subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+
+
+@pytest.mark.parametrize("fault", cases(MUTANTS))
+def test_the_bench_finds_the_fault(fault, tmp_path):
+    design = NO_BOUND if "has.constant_time" in fault.old else SMALL
+    design = SQUARER if fault.proof.startswith("vdf") else design
+    design = INVERTER if fault.proof.startswith("poly") else design
+    probes = rams(design) if design.is_poly else ()
+    # Only on Wishbone does a read have strobes, and so could pass for a word of the operand.
+    bus = BUS_OF.get(fault.file, "wishbone" if design.is_poly else "apb")
+    debug = fault.proof.endswith("debug")
+    text = faulty_verilog(fault, design, bus, debug, tmp_path)
+    with pytest.raises(BenchError, match=rf"\n{fault.complaint}\w*: (failure|error)"):
+        run_benches([fault.proof], design, bus, debug=debug, jobs=1, text=text, probes=probes)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("design", "bus"), [(NO_BOUND, "apb"), *((SMALL, b) for b in BUSES)])
+def test_the_benches_pass_without_a_fault(design, bus):
+    others = {"vdf", "vdf_debug", "poly", "poly_wipe", *["axi4_lite"] * (bus != "axi4-lite")}
+    benches = {fault.proof for fault in MUTANTS} - others
+    run_benches(sorted(benches), design, bus, debug=True, jobs=1)
+
+
+@pytest.mark.parametrize("fault", MUTANTS, ids=lambda fault: fault.name)
+def test_every_mutant_applies(fault):
+    assert fault.new in mutated_text(fault)
+
+
+def test_every_bench_has_a_mutant():
+    benches = (SOURCES / "tb" / "peripheral").glob("bench_*.py")
+    assert {f"bench_{fault.proof}" for fault in MUTANTS} == {bench.stem for bench in benches}

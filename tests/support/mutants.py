@@ -1,0 +1,116 @@
+"""Putting one fault into a copy of the generator's source, and seeing a proof find it."""
+
+import builtins
+import os
+import re
+import subprocess
+import symtable
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from xgcd.formal import catalogue
+from xgcd.tb.lib.sources import SOURCES, copy_package
+
+
+class Mutant(NamedTuple):
+    """``old`` becomes ``new`` in ``file``, and ``proof`` must then fail with ``complaint``."""
+
+    name: str
+    proof: str
+    complaint: str
+    file: str
+    old: str
+    new: str
+    slow: bool = False
+
+
+def cases(mutants):
+    """The mutants as pytest parameters."""
+    return [
+        pytest.param(m, marks=[pytest.mark.slow] * m.slow, id=f"{m.proof}: {m.name}")
+        for m in mutants
+    ]
+
+
+def mutated_text(mutant):
+    """The source of the mutant's file, with its fault."""
+    text = (SOURCES / mutant.file).read_text(encoding="utf-8")
+    if text.count(mutant.old) != 1:
+        raise ValueError(f"{mutant.old!r} is in {mutant.file} {text.count(mutant.old)} times")
+    text = text.replace(mutant.old, mutant.new)
+    if missing := undefined_names(text):
+        raise ValueError(f"{mutant.new!r} needs {missing}, which {mutant.file} does not have")
+    return text
+
+
+def undefined_names(source):
+    """The global names that a module uses, and neither defines nor imports."""
+    scopes = [symtable.symtable(source, "mutant", "exec")]
+    known = {s.get_name() for s in scopes[0].get_symbols() if s.is_assigned() or s.is_imported()}
+    used = set()
+    while scopes:
+        scope = scopes.pop()
+        scopes += scope.get_children()
+        used |= {s.get_name() for s in scope.get_symbols() if s.is_global()}
+    return {name for name in used - known - set(dir(builtins)) if not name.startswith("__")}
+
+
+def assert_caught(mutant, folder):
+    """Runs the mutant's proof on a faulty copy of xgcd in ``folder``, where it must fail."""
+    package = copy_package(folder)
+    (package / mutant.file).write_text(mutated_text(mutant), encoding="utf-8")
+    # A failed induction would not show that the claim itself can fail, so ask for a real run.
+    search = ["--search"] if mutant.proof in catalogue.harnesses() else []
+    done = subprocess.run(
+        [sys.executable, "-m", "xgcd.formal", *search, mutant.proof],
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": str(folder), "XGCD_CACHE": str(folder / "cache")},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    line = rf"FAILED  {mutant.proof}: found .*{mutant.complaint}.* \(log: (?P<log>.*)\)"
+    found = re.match(line, done.stdout)
+    assert found, done.stdout + done.stderr
+    assert Path(found["log"]).is_file()
+    assert done.returncode == 1
+
+
+def kinds_without_a_mutant(engine_catalogue, mutants):
+    """The kinds of proof in an engine's catalogue that none of ``mutants`` is aimed at."""
+    proofs = engine_catalogue.harnesses() | engine_catalogue.calculations()
+    aimed_at = {proofs[mutant.proof].func for mutant in mutants if mutant.proof in proofs}
+    return {proof.func for proof in proofs.values()} - aimed_at
+
+
+def finding_test(mutants):
+    """The test that each mutant's proof fails on it."""
+
+    @pytest.mark.parametrize("mutant", cases(mutants))
+    def test(mutant, tmp_path):
+        assert_caught(mutant, tmp_path)
+
+    return test
+
+
+def applying_test(mutants):
+    """The test that each mutant, slow or not, still has its one place in the source."""
+
+    @pytest.mark.parametrize("mutant", mutants, ids=lambda mutant: mutant.name)
+    def test(mutant):
+        assert mutant.new in mutated_text(mutant)
+
+    return test
+
+
+def covering_test(engine_catalogue, mutants):
+    """The test that each kind of proof in an engine's catalogue has a mutant."""
+
+    def test():
+        missing = kinds_without_a_mutant(engine_catalogue, mutants)
+        assert not missing, missing
+
+    return test
