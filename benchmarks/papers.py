@@ -9,7 +9,7 @@ from statistics import fmean, stdev
 import gmpy2  # type: ignore[import-untyped]
 
 from xgcd.model import pm, reference, studies
-from xgcd.model.design import FACTORS
+from xgcd.model.engines.pm import FACTORS
 
 SEED = 1
 BITS = 1024

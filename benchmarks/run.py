@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from xgcd.model import MODULI, pm
-from xgcd.model.design import FACTORS
+from xgcd.model.engines.pm import FACTORS
 
 SEED = 1
 PAIRS = 1000

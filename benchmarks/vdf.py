@@ -9,7 +9,7 @@ from amaranth.lib.wiring import In, Out
 
 from xgcd.model import Design, Status
 from xgcd.model.vdf import derive_discriminant
-from xgcd.rtl.vdf import VdfEngine
+from xgcd.rtl.vdf.engine import VdfEngine
 from xgcd.tb.lib.units import open_unit
 
 SEED = b"xgcd"

@@ -8,13 +8,25 @@ from typing import NoReturn
 from ..host import CoreError, InputError, ToolError
 from ..host.tools.programs import STOP_SIGNALS
 from ..model import DesignError
-from . import asic, fpga, gcd, generate, invert, poly_invert, presets, registers, sweep, vdf
+from . import (
+    asic,
+    fpga,
+    fusesoc,
+    gcd,
+    generate,
+    invert,
+    poly_invert,
+    presets,
+    registers,
+    sweep,
+    vdf,
+)
 from .arguments import Parser, UsageError
 from .console import say
 from .streams import replace_closed_streams, settle_output, write_lines
 
 #: Each has ``add_to(commands)``, which adds its parser with a default ``run(args) -> status``.
-COMMANDS = (generate, registers, gcd, invert, vdf, poly_invert, fpga, asic, sweep, presets)
+COMMANDS = (generate, registers, gcd, invert, vdf, poly_invert, fpga, asic, sweep, presets, fusesoc)
 
 BAD_INPUT = 2
 TOOL_FAILED = 3

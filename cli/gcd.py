@@ -9,8 +9,7 @@ from .jobs import Operation, add_job_options, run_jobs
 
 GCD = Operation(
     operands={"a": "an integer", "b": "another"},
-    defaults={},
-    tunings={"pm": {"even": 8}},
+    defaults={"even": 8},
     check_design=check_gcd_design,
     check=check_gcd,
     method=Core.gcd,

@@ -7,7 +7,7 @@ from ..host.notation.numbers import show_design
 from ..host.tools.files import check_writable, write_whole
 from ..host.tools.programs import keep_log
 from ..model import Design
-from .arguments import Commands
+from .arguments import Commands, Parser
 from .console import say
 from .design_options import add_bus_option, add_design_options, required_design
 from .streams import write_output
@@ -24,29 +24,40 @@ def add_to(commands: Commands) -> None:
     parser.add_argument(
         "-o", "--output", required=True, metavar="FILE", help="the file, or - for standard output"
     )
+    add_core_options(parser)
+    parser.set_defaults(run=run)
+
+
+def add_core_options(parser: Parser) -> None:
+    """Add the options that decide the Verilog."""
     parser.add_argument("--top", default="xgcd", metavar="NAME", help="the module's name (xgcd)")
     add_bus_option(parser.add_argument, default="none")
     parser.add_argument(
         "--debug", action="store_true", help="let the bus pause a job and read the loop's state"
     )
     add_design_options(parser)
-    parser.set_defaults(run=run)
 
 
 def run(args: Namespace) -> int:
     """Generate the Verilog."""
-    design = required_design(args, "say which core to generate")
+    design = wanted_design(args)
     if args.output == "-":
-        write_output(_verilog(design, args))
+        write_output(verilog_for(design, args))
     else:
         check_writable(args.output)
-        write_whole(args.output, _verilog(design, args))
+        write_whole(args.output, verilog_for(design, args))
         extras = f", on {args.bus}" * (args.bus != "none") + ", with the debug mode" * args.debug
         say(f"wrote {args.output}: {show_design(design)}{extras}")
     return 0
 
 
-def _verilog(design: Design, args: Namespace) -> str:
+def wanted_design(args: Namespace) -> Design:
+    """The design that those options name."""
+    return required_design(args, "say which core to generate")
+
+
+def verilog_for(design: Design, args: Namespace) -> str:
+    """Its Verilog, with the name, bus and debug mode that they ask for."""
     from ..rtl import verilog  # Amaranth is slow to import
 
     try:

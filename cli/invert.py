@@ -10,12 +10,9 @@ from .jobs import Operation, add_job_options, run_jobs
 
 NO_INVERSE = 1
 
-_FASTEST = PRESETS["inverse255-fast"]
-
 INVERT = Operation(
     operands={"x": "the integer to invert", "m": "the modulus, at least 1"},
-    defaults={"constant_time": True, "inverse_only": True},
-    tunings={"jump": {"steps": _FASTEST.steps, "carry_spacing": _FASTEST.carry_spacing}},
+    defaults=PRESETS["inverse255-fast"].options,
     check_design=check_scaling,
     check=check_invert,
     method=Core.invert,

@@ -1,16 +1,20 @@
 """What ``gcd`` and ``invert`` share: operands in, a design to fit them, results out."""
 
 from argparse import Namespace
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from ..host import Core
 from ..host.batch.integers import Batch, Row, open_batch
-from ..host.cores.gcd_limits import check_integer_design, check_integer_engine, job_width
+from ..host.board.capabilities import check_agrees
+from ..host.cores.gcd_limits import job_width
+from ..host.sim.session import check_job
 from ..model import MAX_WIDTH, Design
-from ..model.design import OWNERS, adjusted
+from ..model.design import adjusted
+from ..model.engines import ENGINES
+from ..model.jobs import GCD
 from ..model.serial_protocol import DEFAULT_BAUD
 from .arguments import NUMBERS_HELP, Parser, UsageError, add_hex_option, count, operand
 from .console import progress_bar, say
@@ -32,20 +36,18 @@ Answer = TypeVar("Answer")
 
 @dataclass(frozen=True, kw_only=True)
 class Operation(Generic[Answer]):
-    """A kind of job.
+    """What tells ``gcd`` from ``invert``.
 
     Attributes:
         operands: Each operand's name, which is also its batch column, and its help.
-        defaults: The fields of the design to use when none is named.
-        tunings: Its further fields, for each engine that has any.
-        check_design: Refuses a design that cannot do this kind of job, scaled as asked.
+        defaults: The options of the design to use when none is named, where its engine has them.
+        check_design: Refuses a design that cannot do it, scaled as asked.
         check: Takes the operands, the bits available and any scaling, and returns the bits needed.
         method: The method of ``Core`` that does the job.
     """
 
     operands: Mapping[str, str]
     defaults: Mapping[str, Any]
-    tunings: Mapping[str, Mapping[str, int]]
     check_design: Callable[..., None]
     check: Callable[..., int]
     method: Callable[..., Answer]
@@ -76,7 +78,7 @@ def add_job_options(parser: Parser, operation: Operation[Answer]) -> None:
     parser.add_argument(
         "--baud", type=count, metavar="N", help=f"the board's baud rate (default {DEFAULT_BAUD})"
     )
-    add_design_options(parser, gcd_only=True)
+    add_design_options(parser, GCD)
 
 
 def run_jobs(args: Namespace, operation: Operation[Answer], **scaling: Any) -> Answer | None:
@@ -84,114 +86,111 @@ def run_jobs(args: Namespace, operation: Operation[Answer], **scaling: Any) -> A
 
     ``scaling`` holds the options that were given for scaling an inverse.
     """
-    check_integer_engine(args.engine or chosen_engine(given_options(args)))
+    check_job(GCD, args.engine or chosen_engine(given_options(args)))
     if named := named_design(args):
-        check_integer_design(named)
-    if args.port is not None:
-        with _open_board(args, named) as board:
-            return _run_jobs(args, operation, scaling, board.design, board)
-    if args.baud is not None:
-        raise UsageError("--baud needs --port")
-    return _run_jobs(args, operation, scaling, named, None)
+        check_job(GCD, named.engine)
+    with ExitStack() as stack:
+        board = _open_board(args, named, stack)
+        design = board.design if board else _design_to_simulate(args, operation, named, scaling)
+        operation.check_design(design, **scaling)
+        _check_mode(args, design, None if board else named)
+        options = {"constant_time": args.mode == "constant", "operand_bits": args.operand_bits}
+        available = job_width(design, **options)
+        simulation = simulator_options(args)
+        jobs, needed = _read_jobs(args, operation, available, scaling, stack)
+        if not jobs:
+            say("the batch has no jobs")
+            return None
+
+        if not (board or named):
+            standard = next(width for width in STANDARD_WIDTHS if width >= needed)
+            design = replace(design, width=min(standard, design.width))
+        core = board or stack.enter_context(Core(design, **simulation))
+        if not board and design != named:
+            say(f"using the {design}")
+        expects_constant = operation.defaults.get("constant_time") and args.mode is None
+        if (board or named) and expects_constant and design.has_mode:
+            say("running in variable time: add --mode constant for the worst-case count")
+        answers = (operation.method(core, *operands, **options, **scaling) for operands in jobs)
+        if args.batch is None:
+            print_one(vars(answer := next(answers)), json=args.json)
+            return answer
+        _print_batch(answers, len(jobs), json=args.json)
+        return None
 
 
-def _open_board(args: Namespace, named: Design | None) -> Core:
-    """The board on ``--port``, if no design option contradicts it."""
+def _open_board(args: Namespace, named: Design | None, stack: ExitStack) -> Core | None:
+    """The board on ``--port``, if there is one, and no design option contradicts it."""
+    if args.port is None:
+        if args.baud is not None:
+            raise UsageError("--baud needs --port")
+        return None
     for option in ("trace", "simulator"):
         if getattr(args, option) is not None:
             raise UsageError(f"--{option} is for a simulation, and --port runs a board")
-    from ..host.board.capabilities import check_agrees  # It imports Amaranth, which is slow.
-
+    board = stack.enter_context(Core(named, port=args.port, baud=args.baud, notify=say))
     options = given_options(args)
-    if named is None and options.keys() & OWNERS:
-        options = {"engine": chosen_engine(options)} | options
-    with ExitStack() as stack:
-        board = stack.enter_context(Core(named, port=args.port, baud=args.baud, notify=say))
-        check_agrees(board.design, options)
-        stack.pop_all()
+    check_agrees(board.design, {"engine": chosen_engine(options, board.design.engine), **options})
     return board
 
 
-def _run_jobs(
-    args: Namespace,
-    operation: Operation[Answer],
-    scaling: Mapping[str, Any],
-    named: Design | None,
-    board: Core | None,
-) -> Answer | None:
-    """The jobs, on ``board`` or else on a simulator, which starts only once all are checked."""
-    design = named or _default_design(args, operation)
-    if scaling and design.engine == "jump" and board is None:
-        design = replace(design, with_scale=True)
-    operation.check_design(design, **scaling)
+def _design_to_simulate(
+    args: Namespace, operation: Operation[Answer], named: Design | None, scaling: Mapping[str, Any]
+) -> Design:
+    """The named design, or the operation's own at its widest. It gets a scale if it needs one."""
+    if (design := named) is None:
+        options = given_options(args)
+        name = chosen_engine(options)
+        engine = ENGINES[name]
+        assert engine.widths
+        defaults = {n: v for n, v in operation.defaults.items() if n in engine.options}
+        is_unbounded = engine.no_bound and engine.no_bound.options.items() <= options.items()
+        if args.mode == "variable" or is_unbounded:
+            defaults.pop("constant_time", None)
+        design = adjusted(defaults, options | {"engine": name, "width": engine.widths[-1]})
+    return (
+        replace(design, with_scale=True) if scaling and "with_scale" in design.options else design
+    )
+
+
+def _check_mode(args: Namespace, design: Design, named: Design | None) -> None:
     if args.mode == "variable" and design.constant_time:
         advice = ""
-        if named and named.engine != "sict" and board is None:
-            advice = (
-                f"; for one that chooses, give: {spelt_out(replace(named, constant_time=False))}"
-            )
+        if named and (other := replace(named, constant_time=False)).has_mode:
+            advice = f"; for one that chooses, give: {spelt_out(other)}"
         raise UsageError(f"--mode variable contradicts a constant-time design{advice}")
-    options = {"constant_time": args.mode == "constant", "operand_bits": args.operand_bits}
-    available = job_width(design, **options)
-    options |= scaling
-    simulation = simulator_options(args)
 
+
+def _read_jobs(
+    args: Namespace,
+    operation: Operation[Answer],
+    available: int,
+    scaling: Mapping[str, Any],
+    stack: ExitStack,
+) -> tuple[Batch | list[Row], int]:
+    """Every job's operands, each checked against the ``available`` bits, and the bits they need."""
     needed = args.operand_bits or 0
 
     def check(*operands: int) -> None:
         nonlocal needed
         needed = max(needed, operation.check(*operands, available, **scaling))
 
-    with ExitStack() as stack:
-        jobs: Batch | list[Row]
-        if args.batch is None:
-            jobs = [_operands(args, operation)]
-            check(*jobs[0])
-        elif any(getattr(args, name) is not None for name in operation.operands):
-            raise UsageError(f"give either {_placeholders(operation)} or --batch FILE, not both")
-        else:
-            notation = {"hexadecimal": args.hex, "montgomery": "montgomery" in scaling}
-            batch = open_batch(args.batch, list(operation.operands), check, **notation)
-            jobs = stack.enter_context(batch)
-        if not jobs:
-            say("the batch has no jobs")
-            return None
-        if named is None:
-            design = replace(design, width=next(w for w in STANDARD_WIDTHS if w >= needed))
+    if args.batch is None:
+        check(*(operands := _operands(args, operation)))
+        return [operands], needed
+    if any(getattr(args, name) is not None for name in operation.operands):
+        raise UsageError(f"give either {_placeholders(operation)} or --batch FILE, not both")
+    notation = {"hexadecimal": args.hex, "montgomery": "montgomery" in scaling}
+    batch = stack.enter_context(open_batch(args.batch, list(operation.operands), check, **notation))
+    return batch, needed
 
-        core = board or stack.enter_context(Core(design, **simulation))
-        if design != named:
-            say(f"using the {design}")
-        if (
-            named
-            and operation.defaults.get("constant_time")
-            and design.has_mode
-            and args.mode is None
-        ):
-            say("running in variable time: add --mode constant for the worst-case count")
-        if args.batch is None:
-            answer = operation.method(core, *next(iter(jobs)), **options)
-            print_one(vars(answer), json=args.json)
-            return answer
 
-        bar = stack.enter_context(progress_bar(len(jobs), "jobs"))
-        for index, operands in enumerate(jobs):
-            answer = operation.method(core, *operands, **options)
+def _print_batch(answers: Iterable[object], total: int, *, json: bool) -> None:
+    with progress_bar(total, "jobs") as bar:
+        for index, answer in enumerate(answers):
             bar.make_way()
-            print_row(vars(answer), first=index == 0, json=args.json)
+            print_row(vars(answer), first=index == 0, json=json)
             bar.show(index + 1)
-        return None
-
-
-def _default_design(args: Namespace, operation: Operation[Answer]) -> Design:
-    """The operation's own design at its widest, changed by whichever options are given."""
-    options = given_options(args)
-    if args.mode == "variable" or args.odd == 2:
-        options.setdefault("constant_time", False)
-    engine = chosen_engine(options)
-    defaults = {**operation.defaults, **operation.tunings.get(engine, {})}
-    options |= {"engine": engine, "width": MAX_WIDTH}
-    return Design(**adjusted(defaults, options))
 
 
 def _operands(args: Namespace, operation: Operation[Answer]) -> Row:

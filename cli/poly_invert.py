@@ -7,16 +7,18 @@ from functools import cache
 from ..host import PolyCore
 from ..host.batch.integers import Batch
 from ..host.batch.polynomials import open_poly_batch
-from ..host.cores.poly_limits import check_poly_design
 from ..host.cores.poly_pool import open_pool
 from ..host.notation.coefficients import Notation, parse_polynomial
 from ..host.notation.numbers import show_design
 from ..host.notation.rounding import check_argument
+from ..host.sim.session import check_job
 from ..model import Design
+from ..model.engines import engines_for
+from ..model.jobs import POLY
 from ..model.poly import RINGS, Ring, schedule
 from .arguments import Commands, UsageError, add_hex_option
 from .console import progress_bar, say
-from .design_options import add_poly_options, named_design
+from .design_options import add_option, named_design
 from .invert import NO_INVERSE
 from .results import print_one, print_row
 from .simulation import add_simulator_options, simulator_options
@@ -58,8 +60,11 @@ def add_to(commands: Commands) -> None:
     add_simulator_options(parser)
     group = parser.add_argument_group("design")
     group.add_argument("--preset", metavar="NAME", help="a poly design from `xgcd presets`")
-    group.add_argument("--engine", choices=["poly"], help="the only engine for polynomials")
-    add_poly_options(group.add_argument)
+    group.add_argument(
+        "--engine", choices=engines_for(POLY), help="the only engine for polynomials"
+    )
+    for name in ("ring", "lanes"):
+        add_option(group.add_argument, name)
     parser.set_defaults(run=run)
 
 
@@ -67,7 +72,7 @@ def run(args: Namespace) -> int:
     """Check every job, and only then start the simulators and run them."""
     named = named_design(args)
     if named:
-        check_poly_design(named)
+        check_job(POLY, named.engine)
     simulation = simulator_options(args)
     simulation["notify"] = cache(say)  # Many cores may start, with the same thing to say.
 

@@ -30,7 +30,7 @@ def run(args: Namespace) -> int:
 
     table = [("name", "engine", "width", "tuning", "time", "outputs", "purpose")]
     for name, design in PRESETS.items():
-        outputs = "inverse" if design.inverse_only or design.is_poly else "gcd, x, y"
+        outputs = design.job.outputs(design)
         width = str(design.width or "-")
         traits = (design.engine, width, design.tuning or "-", design.timing, outputs)
         table.append((name, *traits, PURPOSES[name]))

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from ..model.jobs import GCD, KINDS
 from .arguments import Commands
 from .streams import write_output
 
@@ -18,8 +19,8 @@ def add_to(commands: Commands) -> None:
     )
     parser.add_argument(
         "--map",
-        choices=["gcd", "vdf", "poly"],
-        default="gcd",
+        choices=KINDS,
+        default=GCD.registers.name,
         help="whose tables to print (gcd); the header has every map",
     )
     parser.set_defaults(run=run)
@@ -27,11 +28,10 @@ def add_to(commands: Commands) -> None:
 
 def run(args: Namespace) -> int:
     """Print the map."""
-    from ..model import registers  # Amaranth is slow to import
     from ..rtl.peripheral import listings  # Amaranth is slow to import
 
     if args.format == "c":
         write_output(listings.c_header())
     else:
-        write_output(listings.markdown(registers.MAPS[args.map]))
+        write_output(listings.markdown(KINDS[args.map].registers))
     return 0

@@ -10,7 +10,8 @@ from ..asic.sweep import space
 from ..asic.sweep.names import SWITCHES
 from ..host.notation.numbers import quote
 from ..model import PRESETS, Design
-from ..model.design import ALL_ENGINES, ENGINES, NO_BOUND, OWNERS
+from ..model.engines import ENGINES, owners, whose
+from ..model.options import COMMON_OPTIONS, flag, listed
 from .arguments import Parser, UsageError, count
 from .console import say
 from .design_options import preset_key
@@ -22,7 +23,7 @@ def add_design_lists(parser: Parser) -> None:
 
     def add_list(name: str, item: Callable[[str], list[Any]], purpose: str) -> None:
         group.add_argument(
-            f"--{_spelling(name)}",
+            flag(name),
             action="extend",
             type=lambda text: [value for word in text.split(",") for value in item(word.strip())],
             metavar="LIST",
@@ -30,27 +31,28 @@ def add_design_lists(parser: Parser) -> None:
         )
 
     add_list("preset", _one_of(list(PRESETS), preset_key), "designs from `xgcd presets`")
-    add_list("engine", _one_of(ALL_ENGINES), f"of {', '.join(ENGINES)} (all that the options fit)")
+    engines = ", ".join(space.SWEPT_ENGINES)
+    add_list("engine", _one_of(list(ENGINES)), f"of {engines} (all that the options fit)")
     add_list("width", _numbers, f"operand bits ({space.DEFAULT_WIDTH})")
-    for field in space.FIELDS:
-        if field.name in OWNERS and field.name not in SWITCHES:
-            add_list(field.name, _numbers, f"for the {OWNERS[field.name]} engine")
+    for name in space.SWEPT_OPTIONS:
+        if name not in COMMON_OPTIONS and name not in SWITCHES:
+            add_list(name, _numbers, f"for {whose(name)}")
     for name, default in SWITCHES.items():
-        owner = f"each {OWNERS[name]}" if name in OWNERS else "every"
+        owner = "every" if name in COMMON_OPTIONS else f"each {listed(owners(name))}"
         group.add_argument(
-            f"--{'no-' if default else ''}{_spelling(name)}",
+            flag(name, not default),
             dest=name,
             action="store_const",
             const=[not default],
             help=f"for {owner} design",
         )
-    switches = [_spelling(name) for name in SWITCHES]
+    switches = [name.replace("_", "-") for name in SWITCHES]
     add_list("vary", _one_of(switches), "switches to try both on and off, such as late-selects")
 
 
 def given_axes(args: Namespace) -> dict[str, list[Any]]:
     """The values that the command line gives to each field of a design."""
-    given = {field.name: getattr(args, field.name) for field in space.FIELDS}
+    given = {name: getattr(args, name) for name in ("engine", *space.SWEPT_OPTIONS)}
     axes = {name: list(dict.fromkeys(values)) for name, values in given.items() if values}
     for switch in dict.fromkeys(args.vary or ()):
         name = switch.replace("-", "_")
@@ -66,19 +68,15 @@ def chosen_designs(args: Namespace) -> list[Design]:
         given_axes(args), [PRESETS[name] for name in args.preset or ()]
     )
     if args.mode == "constant":
-        refusals += [NO_BOUND for design in designs if not design.has_bound]
+        refusals += [design.no_bound for design in designs if design.no_bound]
         designs = [design for design in designs if design.has_bound]
         if not designs:
-            raise UsageError(NO_BOUND)
+            raise UsageError(refusals[-1])
     elif args.mode == "variable" and all(design.constant_time for design in designs):
         raise UsageError("--mode variable contradicts a sweep of constant-time designs")
     for reason, number in Counter(refusals).items():
         say(f"leaving out {number} of the combinations: {reason}")
     return designs
-
-
-def _spelling(field: str) -> str:
-    return field.replace("_", "-")
 
 
 def _one_of(

@@ -2,12 +2,15 @@
 
 import re
 from argparse import ArgumentTypeError, Namespace
+from dataclasses import replace
 
 from ..host import InputError, VdfCore
 from ..host.cores.vdf_limits import check_iterations, starting_form
 from ..host.notation.numbers import quote
 from ..model import Design
-from ..model.design import MAX_VDF_WIDTH, MIN_VDF_WIDTH
+from ..model.engines import engines_for
+from ..model.jobs import VDF
+from ..model.vdf.contract import MAX_VDF_WIDTH, MIN_VDF_WIDTH
 from ..model.vdf.discriminant import MIN_BITS, derive_discriminant
 from .arguments import NUMBERS_HELP, Commands, UsageError, add_hex_option, count, integer, operand
 from .console import progress_bar, say
@@ -49,7 +52,9 @@ def add_to(commands: Commands) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_simulator_options(parser)
     group = parser.add_argument_group("design")
-    group.add_argument("--engine", choices=["vdf"], help="the only engine that squares forms")
+    group.add_argument(
+        "--engine", choices=engines_for(VDF), help="the only engine that squares forms"
+    )
     group.add_argument(
         "--width",
         type=count,
@@ -70,7 +75,7 @@ def run(args: Namespace) -> int:
     starting_form(discriminant, form, design.width)
     if args.width is None:
         width = next(width for width in VDF_WIDTHS if width >= discriminant.bit_length())
-        design = Design(engine="vdf", width=width)
+        design = replace(design, width=width)
 
     if args.seed is not None:
         say(f"the discriminant is {discriminant:#x}")

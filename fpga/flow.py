@@ -10,6 +10,7 @@ from ..host.flows.folder import open_folder
 from ..host.flows.recording import command_line, recording
 from ..host.flows.report import Report, worst_cycles
 from ..model import Design, DesignError
+from ..model.jobs.kind import BoardJobKind
 from .ecp5.figures import Figures, read_figures
 from .ecp5.folding import fold_file
 from .ecp5.toolchain import Toolchain
@@ -66,7 +67,7 @@ def build(
     """
     if not 1 <= seed <= MAX_SEED:
         raise DesignError(f"the seed must be from 1 to {MAX_SEED}, not {seed}")
-    if not design.is_gcd and isinstance(target, OnBoard):
+    if isinstance(target, OnBoard) and not isinstance(design.job, BoardJobKind):
         raise DesignError(
             "a board's serial port takes only integer GCD and inverse jobs: "
             f"route a {design.engine} core with --bare"
@@ -97,7 +98,7 @@ def _synthesis_script(design: Design, files: Iterable[str], top: str) -> str:
     """The Yosys script that maps the Verilog and RTLIL among ``files`` to ``NETLIST``."""
     readers = {".v": "read_verilog", ".il": "read_rtlil"}
     reads = [f"{readers[kind]} {name}" for name in files if (kind := Path(name).suffix) in readers]
-    options = "-nowidelut" if design.is_poly else "-nowidelut -nodsp"
+    options = "-nowidelut" if design.description.has_multipliers(design) else "-nowidelut -nodsp"
     return "\n".join([*reads, _SYNTHESIS.format(options=options, top=top, netlist=NETLIST)])
 
 

@@ -1,8 +1,9 @@
 """Design descriptions, bounds and golden models, in plain Python."""
 
-from .contract import Request, Result, Status
-from .design import MAX_WIDTH, MIN_WIDTH, Design, DesignError
+from .contract import MAX_WIDTH, MIN_WIDTH, Request, Result, Status
+from .design import Design
 from .moduli import MODULI
+from .options import DesignError
 from .presets import PRESETS
 
 __all__ = [

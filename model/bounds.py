@@ -1,10 +1,15 @@
 """How long each engine's loop can run, and how large the plus-minus loop's numbers can grow."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from types import MappingProxyType
+from __future__ import annotations
 
-from .design import Design
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .design import Design
+
 
 #: Budgets are kept in 256ths of a bit, unless they need finer units.
 UNITS_PER_BIT = 256
@@ -53,15 +58,6 @@ DIVSTEPS = Budget(cost=1778, slack=916, unit=4096)
 
 #: Jin and Miyaji's Theorem 2: an iteration for each bit of each operand.
 SICT = Budget(cost=1, slack=0, unit=2)
-
-
-def budget(design: Design) -> Budget:
-    """The iterations that ``design`` allows a job."""
-    if design.engine == "jump":
-        return replace(DIVSTEPS, cost=DIVSTEPS.cost * design.steps)
-    if design.engine == "sict":
-        return SICT
-    return BOUNDS[design.even, design.odd] if design.has_bound else WATCHDOG
 
 
 def value_bits(design: Design) -> int:

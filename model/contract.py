@@ -1,11 +1,18 @@
 """What goes into an integer engine and what comes out, field for field as on its ports."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from .design import Design
+if TYPE_CHECKING:
+    from .design import Design
+
+
+MIN_WIDTH, MAX_WIDTH = 8, 4096
+WIDTHS = range(MIN_WIDTH, MAX_WIDTH + 1)
 
 
 class Status(IntEnum):
@@ -65,7 +72,7 @@ class Result:
     raw_e: int | None = None
 
     @classmethod
-    def from_ports(cls, fields: Mapping[str, int]) -> "Result":
+    def from_ports(cls, fields: Mapping[str, int]) -> Result:
         """The result whose ports hold these numbers. A field with no port is ``None``."""
         numbers: dict[str, Any] = {"gcd": None, "y": None, **fields}
         return cls(**numbers | {"status": Status(fields["status"])})

@@ -9,13 +9,17 @@ Each iteration multiplies them by a matrix and divides them by 2^K. When g reach
 GCD, and its row changes no more.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from .bounds import budget
 from .contract import Request, Result, Status
-from .design import Design
 from .divsteps import look_up
+
+if TYPE_CHECKING:
+    from .design import Design
 
 
 @dataclass(frozen=True)
@@ -102,7 +106,7 @@ def run(design: Design, request: Request) -> Result:
     bits = request.operand_bits or design.width
     scale = request.scale if design.with_scale else 1
     asked = request.iterations if design.with_step_count else 0
-    limit = asked or budget(design).iterations(min(bits, design.width))
+    limit = asked or design.budget.iterations(min(bits, design.width))
     fixed = bool(asked) or design.constant_time or request.constant_time
 
     even = B % 2 == 0 and (design.inverse_only or A % 2 == 0)

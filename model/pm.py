@@ -11,14 +11,17 @@ Horowitz and Torng (CHES 2022), with one difference: their coefficients refer to
 after both were made odd, and ours to A and B themselves, which needs no correction afterwards.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
-from typing import Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Protocol, Self, TypeVar
 
-from .bounds import budget
 from .contract import Request, Result, Status
-from .design import Design
+
+if TYPE_CHECKING:
+    from .design import Design
 
 
 class _Additive(Protocol):
@@ -187,7 +190,7 @@ def run(design: Design, request: Request) -> Result:
     """What the core ``design`` answers to ``request``."""
     A, B = request.a, request.b
     bits = request.operand_bits or design.width
-    limit = budget(design).iterations(min(bits, design.width))
+    limit = design.budget.iterations(min(bits, design.width))
     constant_time = design.constant_time or (design.has_mode and request.constant_time)
     odd_operand = B % 2 == 1 or (A % 2 == 1 and not design.inverse_only)
 

@@ -19,7 +19,8 @@ WINDOW_BYTES = 0x400
 IDENTITY = int.from_bytes(b"XGCD", "big")
 #: Adding registers or fields raises the minor number. Any other change raises the major one.
 MAJOR, MINOR = 1, 0
-ENGINE_NUMBERS = {"pm": 1, "jump": 2, "sict": 3}
+#: A meaning for which a listing puts the number of each engine that has the map.
+ENGINE_NUMBERS = "The engine's number"
 
 
 class Access(Enum):
@@ -85,6 +86,14 @@ class Register:
     def __getitem__(self, name: str) -> Field:
         return {field.name: field for field in self.fields}[name]
 
+    def word(self, **values: int) -> int:
+        """The word that has these ``values`` in their fields, and 0 in the others."""
+        return sum(value << self[name].offset for name, value in values.items())
+
+    def split(self, word: int) -> dict[str, int]:
+        """The value of each field in ``word``."""
+        return {field.name: (word & field.mask) >> field.offset for field in self.fields}
+
 
 @dataclass(frozen=True)
 class RegisterMap:
@@ -94,7 +103,6 @@ class RegisterMap:
         name: That of the kind.
         identity: What ID reads.
         major: Like ``minor``, a field of VERSION.
-        engines: The number in CAPABILITIES of each engine that has this map.
         registers: Every one that such a core can have, by name, in the order of their addresses.
     """
 
@@ -102,7 +110,6 @@ class RegisterMap:
     identity: int
     major: int
     minor: int
-    engines: Mapping[str, int]
     registers: Mapping[str, Register]
 
 
@@ -110,7 +117,6 @@ def _make_map(
     name: str,
     identity: int,
     version: tuple[int, int],
-    engines: Mapping[str, int],
     capabilities: tuple[Field, ...],
     own: tuple[Register, ...],
 ) -> RegisterMap:
@@ -123,7 +129,7 @@ def _make_map(
     )
     capabilities += (
         Field("debug", 23, "It has the debug mode"),
-        Field("engine", 28, ", ".join(f"{n} for {engine}" for engine, n in engines.items()), 4),
+        Field("engine", 28, ENGINE_NUMBERS, 4),
     )
     identifying = (
         Register("id", 0x00, _READ, f"0x{identity:08X}, which spells {spelling}"),
@@ -131,7 +137,7 @@ def _make_map(
         Register("capabilities", 0x08, _READ, "What the core was built with", capabilities),
     )
     registers = sorted((*identifying, *_COMMON, *own), key=lambda register: register.offset)
-    return RegisterMap(name, identity, major, minor, engines, {r.name: r for r in registers})
+    return RegisterMap(name, identity, major, minor, {r.name: r for r in registers})
 
 
 def _error(
@@ -239,7 +245,7 @@ _GCD = (
     Register("raw_d", 0x2800, _READ, "The last d, in n + 2 signed bits", needs="raw_state"),
     Register("raw_e", 0x2C00, _READ, "The last e, in n + 2 signed bits", needs="raw_state"),
 )  # fmt: skip
-GCD_MAP = _make_map("gcd", IDENTITY, (MAJOR, MINOR), ENGINE_NUMBERS, _GCD_CAPABILITIES, _GCD)
+GCD_MAP = _make_map("gcd", IDENTITY, (MAJOR, MINOR), _GCD_CAPABILITIES, _GCD)
 #: The GCD engines' registers.
 REGISTERS = GCD_MAP.registers
 
@@ -264,9 +270,7 @@ _VDF = (
     Register("result_b", 0x1400, _READ, "Its b, in h + 1 signed bits"),
     Register("result_c", 0x1800, _READ, "Its c, in n bits"),
 )
-VDF_MAP = _make_map(
-    "vdf", int.from_bytes(b"XVDF", "big"), (1, 0), {"vdf": 4}, _VDF_CAPABILITIES, _VDF
-)
+VDF_MAP = _make_map("vdf", int.from_bytes(b"XVDF", "big"), (1, 0), _VDF_CAPABILITIES, _VDF)
 
 _POLY_CAPABILITIES = (Field("degree", 0, "The modulus's degree p", 16),)
 _RING = (
@@ -302,9 +306,4 @@ _POLY = (
     Register("operand", 0x48, Access.PUSH, "The next coefficient, from x^(p - 1) down, in [0, q)"),
     Register("result", 0x4C, Access.POP, "The inverse's next coefficient, in that order", _RESULT),
 )
-POLY_MAP = _make_map(
-    "poly", int.from_bytes(b"XPLY", "big"), (1, 0), {"poly": 5}, _POLY_CAPABILITIES, _POLY
-)
-
-#: Every map, by name.
-MAPS = {register_map.name: register_map for register_map in (GCD_MAP, VDF_MAP, POLY_MAP)}
+POLY_MAP = _make_map("poly", int.from_bytes(b"XPLY", "big"), (1, 0), _POLY_CAPABILITIES, _POLY)

@@ -5,13 +5,16 @@ odd one beside it. The paper then sorts the pair. Here the two stay where they a
 ``halved`` and ``kept``, and each has ``value = x·A + y·B`` for the operands A and B.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from .bounds import budget
 from .contract import Request, Result, Status
-from .design import Design
+
+if TYPE_CHECKING:
+    from .design import Design
 
 
 class Row(NamedTuple):
@@ -88,7 +91,7 @@ def run(design: Design, request: Request) -> Result:
     """What the core ``design`` answers to ``request``."""
     A, B = request.a, request.b
     bits = request.operand_bits or design.width
-    count = budget(design).iterations(min(bits, design.width))
+    count = design.budget.iterations(min(bits, design.width))
     odd_operand = B % 2 == 1 or (A % 2 == 1 and not design.inverse_only)
 
     gcd = x = y = 0

@@ -1,28 +1,16 @@
 # amaranth: UnusedElaboratable=no
 """The engine that builds each kind of design."""
 
-from collections.abc import Mapping
+from importlib import import_module
 
 from ..model import Design
 from .interface import Engine, Port, stream_ports
-from .jump import JumpEngine
-from .pm import PlusMinusEngine
-from .poly import PolyEngine
-from .sict import ShortIterationEngine
-from .vdf import VdfEngine
-
-_ENGINES: Mapping[str, type[Engine]] = {
-    "pm": PlusMinusEngine,
-    "jump": JumpEngine,
-    "sict": ShortIterationEngine,
-    "vdf": VdfEngine,
-    "poly": PolyEngine,
-}
 
 
 def engine_class(design: Design) -> type[Engine]:
-    """The kind of component that builds ``design``."""
-    return _ENGINES[design.engine]
+    """The kind of component that builds ``design``: ``ENGINE``, in its engine's folder."""
+    found: type[Engine] = import_module(f".{design.engine}", __package__).ENGINE
+    return found
 
 
 def make_engine(design: Design) -> Engine:

@@ -44,8 +44,6 @@ class Engine(wiring.Component):
     TITLE: ClassVar[str]
     #: What the header says about each port whose name does not say enough, if the core has it.
     NOTES: ClassVar[Mapping[str, str]]
-    #: Whether a wipe makes the engine overwrite its memories before it is ready again.
-    CLEARS_MEMORIES: ClassVar[bool] = False
     #: Whether the numbers are public, so that there is no wipe.
     PUBLIC: ClassVar[bool] = False
     #: The width of each output that belongs to neither stream.
@@ -77,7 +75,7 @@ class Engine(wiring.Component):
         if self.PUBLIC:
             return m
         m.d.comb += self.wipe.eq(no_job | ResetSignal(allow_reset_less=True))
-        return wiped(m, self.wipe, platform, skip_memories=self.CLEARS_MEMORIES)
+        return wiped(m, self.wipe, platform, skip_memories=self.design.has_ram)
 
     def join_streams(self, m: Module) -> Value:
         """Connects ``operands`` and ``answer``. Returns whether the next edge leaves no job."""
@@ -104,6 +102,11 @@ class Engine(wiring.Component):
     def latency_lines(self) -> list[str]:
         """What the header says about the cycles."""
         raise NotImplementedError
+
+    @property
+    def constant_cycles(self) -> int:
+        """The cycles of a constant-time job at full width, if the design has that mode."""
+        return self.max_cycles
 
     def cycles(self, iterations: int) -> range:
         """The cycles that a job with this many iterations can take, from request to result.

@@ -1,22 +1,17 @@
 """Short names that tell the designs of one sweep apart."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 
 from ...model import Design
+from .space import SWEPT_OPTIONS
 
-#: The fields that are on or off, and the default of each.
-SWITCHES = {field.name: field.default for field in fields(Design) if field.type is bool}
-
-_TUNING = {"pm": "({even}, {odd})", "jump": "{steps}/{carry_spacing}"}
-
-#: What the numbers in each engine's names are.
-NOTATION = {"pm": "(even, odd) factors", "jump": "steps/carry spacing"}
+#: The options that are on or off, and the default of each.
+SWITCHES = {name: option.default for name, option in SWEPT_OPTIONS.items() if option.is_switch}
 
 
 def tuning(design: Design) -> str:
-    """The engine's own numbers, in the form of ``NOTATION``."""
-    return _TUNING.get(design.engine, "").format(**vars(design))
+    """The engine's own numbers, as a label."""
+    return own.label.format(**vars(design)) if (own := design.description.tuning) else ""
 
 
 def traits(design: Design, among: Sequence[Design], *, leave_out: Sequence[str] = ()) -> list[str]:

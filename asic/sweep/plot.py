@@ -12,16 +12,17 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from ...model.design import ENGINES
 from .labels import Box, Spot, needs_line, place_labels
-from .names import NOTATION, traits, tuning
+from .names import traits, tuning
 from .point import Point, pareto_front
 from .references import Reference
+from .space import SWEPT_ENGINES
 
 # The figure paints its own background, so it reads the same on a light page and a dark one.
 _PAPER, _INK, _FAINT, _GRID = "#ffffff", "#1f2328", "#6b737c", "#e6e9ec"
 # Engines differ in shape too, and the colours stay distinct under colour blindness.
-_LOOKS = dict(zip(ENGINES, itertools.cycle([("#0072b2", "s"), ("#d55e00", "o"), ("#008560", "D")])))
+_MARKS = [("#0072b2", "s"), ("#d55e00", "o"), ("#008560", "D"), ("#b0548a", "^")]
+_LOOKS = dict(zip(SWEPT_ENGINES, itertools.cycle(_MARKS)))
 _STYLE = {
     "font.size": 10,
     "text.color": _INK,
@@ -174,7 +175,8 @@ def _legend(figure: Figure, points: Sequence[Point]) -> None:
     for engine, (colour, marker) in _LOOKS.items():
         own = [design for design in designs if design.engine == engine]
         if own:
-            name = f"{engine}: {NOTATION[engine]}" if engine in NOTATION else engine
+            numbers = own[0].description.tuning
+            name = f"{engine}: {numbers.legend}" if numbers else engine
             fill = colour if any(design.inverse_only for design in own) else _PAPER
             engines.append(Line2D([], [], color=colour, marker=marker, mfc=fill, ls="", label=name))
     for inverse_only, fill, name in (

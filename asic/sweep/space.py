@@ -3,30 +3,29 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from typing import Any
 
 from ...model import PRESETS, Design, DesignError
-from ...model.design import ALL_ENGINES, ENGINE_OPTIONS, ENGINES, OWNERS, adjusted
+from ...model.design import adjusted
+from ...model.engines import ENGINES, OPTIONS, engines_for, owners, whose
+from ...model.jobs import GCD
+from ...model.options import COMMON_OPTIONS, listed
 
 #: For some fields of ``Design``, the values to try.
 Axes = Mapping[str, Sequence[Any]]
 #: The arguments for a ``Design``, which may yet refuse them.
 Options = dict[str, Any]
 
-#: The fields of ``Design`` that a sweep can vary and record: those that a GCD engine has.
-FIELDS = tuple(field for field in fields(Design) if OWNERS.get(field.name) in (None, *ENGINES))
+#: The engines that a sweep compares, and the options that it can vary and record.
+SWEPT_ENGINES = engines_for(GCD)
+SWEPT_OPTIONS = {name: each for name, each in OPTIONS.items() if {*owners(name)} & {*SWEPT_ENGINES}}
 
 DEFAULT_WIDTH = 255
 MAX_DESIGNS = 10_000
 
 #: What a sweep tries when it is given no option of any one engine.
-USUAL_AXES: Axes = {
-    "even": (2, 4, 8),
-    "odd": (4, 8),
-    "steps": (1, 2, 3, 4, 6),
-    "carry_spacing": (8, 12),
-}
+USUAL_AXES: Axes = {name: option.sweep for name, option in SWEPT_OPTIONS.items() if option.sweep}
 
 
 def designs(axes: Axes, presets: Sequence[Design] = ()) -> tuple[list[Design], list[str]]:
@@ -41,7 +40,9 @@ def designs(axes: Axes, presets: Sequence[Design] = ()) -> tuple[list[Design], l
             engine's, or no design is left.
     """
     for engine in (*axes.get("engine", ()), *(preset.engine for preset in presets)):
-        if engine in ALL_ENGINES and engine not in ENGINES:
+        if engine not in ENGINES:
+            raise DesignError(f"engine must be {listed(ENGINES)}, not {engine!r}")
+        if engine not in SWEPT_ENGINES:
             raise DesignError(
                 f"a sweep compares GCD engines, not {engine}: "
                 f"`xgcd asic --estimate` measures a {engine} core"
@@ -57,51 +58,53 @@ def designs(axes: Axes, presets: Sequence[Design] = ()) -> tuple[list[Design], l
     else:
         bases = [{"engine": engine, "width": DEFAULT_WIDTH} for engine in _engines(axes)]
     _check(axes, bases)
-    if not varies_presets and not set(axes) & set(OWNERS):
+    if not varies_presets and not _particular(axes):
         axes = {**USUAL_AXES, **axes}
 
     found, refusals = [], []
-    for options in (each for base in bases for each in _combinations(base, axes)):
-        try:
-            found.append(Design(**options))
-        except DesignError as error:
-            refusals.append(str(error))
+    for base in bases:
+        for options in _combinations(base["engine"], axes):
+            try:
+                found.append(adjusted(base, options))
+            except DesignError as error:
+                refusals.append(str(error))
     if not found:
         raise DesignError(refusals[0])
     return list(dict.fromkeys(found if varies_presets else [*found, *presets])), refusals
 
 
+def _particular(axes: Axes) -> set[str]:
+    """The axes that only some engines have."""
+    return axes.keys() - {"engine", *COMMON_OPTIONS}
+
+
 def _engines(axes: Axes) -> Sequence[str]:
     """Those that are named, or else those whose options are, or else all."""
-    implied = [engine for engine in ENGINES if set(ENGINE_OPTIONS[engine]) & set(axes)]
-    return axes.get("engine") or implied or ENGINES
+    implied = [name for name in SWEPT_ENGINES if _particular(axes) & ENGINES[name].options.keys()]
+    return axes.get("engine") or implied or SWEPT_ENGINES
 
 
 def _check(axes: Axes, bases: Sequence[Options]) -> None:
     """Refuse a value that is wrong by itself, and not merely beside another."""
-    engines = {base["engine"] for base in bases}
     for name, values in axes.items():
-        engine = OWNERS.get(name, ENGINES[0])
+        if name == "engine":
+            continue
+        swept = [base["engine"] for base in bases if base["engine"] in owners(name)]
         for value in values:
-            options: Options = {"engine": engine, "width": DEFAULT_WIDTH, name: value}
-            Design(**options)
-        if name in OWNERS and engine not in engines:
+            options: Options = {"width": DEFAULT_WIDTH, name: value}
+            Design(engine=(swept or owners(name))[0], **options)
+        if not swept:
             raise DesignError(
-                f"{name} is an option of the {engine} engine, which is not swept: "
-                f"leave it out, or sweep --engine {engine} at a --width"
+                f"{name} is an option of {whose(name)}, which is not swept: "
+                f"leave it out, or sweep --engine {listed(owners(name))} at a --width"
             )
 
 
-def _combinations(base: Options, axes: Axes) -> Iterator[Options]:
-    names = [
-        field.name
-        for field in FIELDS
-        if field.name in axes.keys() - {"engine"}
-        and OWNERS.get(field.name, base["engine"]) == base["engine"]
-    ]
+def _combinations(engine: str, axes: Axes) -> Iterator[Options]:
+    names = [name for name in OPTIONS if name in axes and engine in owners(name)]
     if (total := math.prod(len(axes[name]) for name in names)) > MAX_DESIGNS:
         raise DesignError(
             f"that makes {total:,} designs of one engine: the most is {MAX_DESIGNS:,}"
         )
     for values in itertools.product(*(axes[name] for name in names)):
-        yield adjusted(base, dict(zip(names, values, strict=True)))
+        yield dict(zip(names, values, strict=True))

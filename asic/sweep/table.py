@@ -3,7 +3,7 @@
 import csv
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import MISSING, Field, asdict, fields
+from dataclasses import MISSING, Field, fields
 from pathlib import Path
 from typing import Any, get_args
 
@@ -11,17 +11,18 @@ from ...host import InputError
 from ...host.batch.records import RecordFile, as_text
 from ...host.notation.numbers import quote
 from ...model import Design, DesignError
-from ...model.design import OWNERS
+from ...model.engines import owners
 from ..estimate import STAGES
 from .point import Point, pareto_front
-from .space import FIELDS
+from .space import SWEPT_OPTIONS
 
 _FIGURES = [field for field in fields(Point) if field.name != "design"]
 _DERIVED = ("latency_us", "area_latency_mm2_us", "pareto")
 
 COLUMNS = (
     "preset",
-    *(field.name for field in FIELDS),
+    "engine",
+    *SWEPT_OPTIONS,
     *(field.name for field in _FIGURES if field.name not in ("preset", "error")),
     *_DERIVED,
     "error",
@@ -45,8 +46,7 @@ def write_csv(points: Sequence[Point], file: Path) -> None:
         writer = csv.DictWriter(output, COLUMNS, lineterminator="\n")
         writer.writeheader()
         for point in points:
-            engine = point.design.engine
-            row = {n: v for n, v in asdict(point.design).items() if OWNERS.get(n, engine) == engine}
+            row = {"engine": point.design.engine, **point.design.options}
             row |= {field.name: getattr(point, field.name) for field in _FIGURES}
             if point.cost:
                 derived = (point.latency_us, math.prod(point.cost), point.design in front)
@@ -84,8 +84,9 @@ def _text(value: object) -> str:
 
 def _point(row: Mapping[str, str]) -> Point:
     # A design's defaults would only be guesses, so each of its own options must be there.
-    own = [field for field in FIELDS if OWNERS.get(field.name) in (None, row["engine"])]
-    # A file from before this option has no such column, and no such design.
+    names = {"engine", *(name for name in SWEPT_OPTIONS if row["engine"] in owners(name))}
+    own = [field for field in fields(Design) if field.name in names]
+    # Version 1 of the file has no such column, and no such design.
     row = {**row, "carry_chains": row["carry_chains"] or "false"}
     needed = [field.name for field in own] + [f.name for f in _FIGURES if f.default is MISSING]
     if empty := [name for name in needed if not row[name]]:

@@ -50,7 +50,7 @@ class System:
         self._log.unlink(missing_ok=True)
         self._library = self._build_library()
         self._board = self._compile(*(FIRMWARE / name for name in _BOARD))
-        self._simulator = _build_simulator(design)
+        self._session = _build_simulator(design)
 
     def run(self, program: Path, max_cycles: int) -> list[Outcome]:
         """Boots the C file ``program``, which may include files from ``folder``."""
@@ -59,7 +59,7 @@ class System:
         words = (image[start : start + 4][::-1].hex() for start in range(0, len(image), 4))
         (self.folder / "firmware.hex").write_text("\n".join(words) + "\n", encoding="ascii")
 
-        command = [str(self._simulator), str(max_cycles)]
+        command = [str(self._session), str(max_cycles)]
         done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
         console = self.folder / f"{program.stem}.txt"
         console.write_text(done.stdout, encoding="utf-8")

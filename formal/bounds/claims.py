@@ -7,7 +7,8 @@ from itertools import product
 from math import ceil
 
 from xgcd.model import MAX_WIDTH, MIN_WIDTH, MODULI, Design, bounds, pm, reference
-from xgcd.model.design import FACTORS, MAX_STEPS
+from xgcd.model.engines.jump import MAX_STEPS
+from xgcd.model.engines.pm import FACTORS
 
 from . import counts, jumps, sizes
 from .errors import require
@@ -112,7 +113,7 @@ def divsteps_model() -> str:
 def divsteps_budget() -> str:
     """A ``jump`` core runs enough divsteps, however many it takes in a clock."""
     budgets = {
-        steps: bounds.budget(Design(engine="jump", width=MAX_WIDTH, steps=steps))
+        steps: Design(engine="jump", width=MAX_WIDTH, steps=steps).budget
         for steps in range(1, MAX_STEPS + 1)
     }
 

@@ -5,7 +5,6 @@ from amaranth.hdl import Const, Mux, Signal
 
 from ...host.sim.netlist import netlist
 from ...model import Design, Status
-from ...model.bounds import budget
 from ...rtl.gcd.engine import ITERATION_BITS
 from ...rtl.lib.logic import wire
 from ...rtl.lib.table import table
@@ -32,7 +31,7 @@ def count(design: Design) -> Harness:
     reported = wire(m, "reported", core["engine.sequencer.iterations"], ITERATION_BITS)
 
     asked = jobs.request.get("iterations", Const(0))
-    usual = table(budget(design).iterations, [wire(m, "bits", job_bits(design, jobs.request))])
+    usual = table(design.budget.iterations, [wire(m, "bits", job_bits(design, jobs.request))])
     limit = wire(m, "limit", Mux(asked.any(), asked, usual))
     fixed = jobs.request.get("constant_time", Const(1)) | asked.any()
 

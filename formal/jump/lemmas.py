@@ -11,8 +11,7 @@ from functools import cache
 from amaranth.hdl import Cat, Const, Mux, Value
 
 from ...model import Design
-from ...model.bounds import budget
-from ...rtl.jump import JumpEngine
+from ...rtl.jump.engine import JumpEngine
 from ..lib.harness import Copy
 from ..ports.contract import is_taken, job_bits
 
@@ -44,7 +43,7 @@ class Phases:
 
 def reach(design: Design) -> int:
     """Enough cycles for a reset, and then a whole job on operands of two bits."""
-    return figures(design).cycles(budget(design).iterations(2))[-1] + 4
+    return figures(design).cycles(design.budget.iterations(2))[-1] + 4
 
 
 def settling(design: Design) -> int:
@@ -63,7 +62,7 @@ def one_copy(design: Design, core: Copy, busy: Value) -> dict[str, Value]:
 
 def on_time(design: Design, core: Copy, age: Value) -> dict[str, Value]:
     """A job's exact ``age``, from its phase and its count."""
-    phases, plan, trail = Phases(core), budget(design), figures(design).sequencer.trail
+    phases, plan, trail = Phases(core), design.budget, figures(design).sequencer.trail
     bits, count = core["engine.job_bits"], core["engine.sequencer.counter.count"]
     asked = core["engine.job_iterations"] if design.with_step_count else Const(0)
     remaining = core["engine.sequencer.counter.remaining"].as_signed()

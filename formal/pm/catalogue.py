@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
-from ...model import Design
+from ...model import MIN_WIDTH, Design
 from ...model.bounds import coefficient_bits, value_bits
-from ...model.design import FACTORS, MIN_WIDTH
+from ...model.engines.pm import FACTORS
 from ...rtl.lib.shift import GUARD_BITS
 from ...rtl.pm.step import needs_triple
 from .. import carry_save

@@ -4,7 +4,7 @@ from amaranth.hdl import Const, Signal
 
 from ...host.sim.netlist import netlist
 from ...model import Design, Status
-from ...model.bounds import UNITS_PER_BIT, budget
+from ...model.bounds import UNITS_PER_BIT
 from ...rtl.gcd.engine import ITERATION_BITS
 from ...rtl.lib.logic import wire
 from ...rtl.lib.table import table
@@ -21,7 +21,7 @@ def count(design: Design) -> Harness:
     - The loop has run at least the reported iterations when the finisher takes its row.
     """
     h = Harness(netlist(design).verilog, induction=2, reach=reach(design))
-    m, core, plan = h.m, h.place("core"), budget(design)
+    m, core, plan = h.m, h.place("core"), design.budget
     jobs = Jobs(h, design, core)
     phase, reported = core["engine.phase_state"], core["engine.counter.count"]
 

@@ -10,8 +10,8 @@ from functools import cache
 from amaranth.hdl import Cat, Const, Mux, Value
 
 from ...model import Design
-from ...model.bounds import UNITS_PER_BIT, budget
-from ...rtl.pm import PlusMinusEngine
+from ...model.bounds import UNITS_PER_BIT
+from ...rtl.pm.engine import PlusMinusEngine
 from ..lib.harness import Copy
 from .choice import columns
 
@@ -79,7 +79,7 @@ def one_copy(design: Design, core: Copy, busy: Value) -> dict[str, Value]:
         turn = (stage == number) & (wait == 0)
         facts[f"{name}_turn"] = core[f"engine.finisher.{name}_turn"] == turn
     if design.has_bound:
-        plan, count = budget(design), core["engine.counter.count"]
+        plan, count = design.budget, core["engine.counter.count"]
         allowed = core["engine.counter.remaining"].as_signed() + plan.cost * count
         facts["budget"] = (phase != Phase.ITERATE) | (
             (count <= plan.iterations(design.width))
@@ -94,7 +94,7 @@ def on_time(design: Design, core: Copy, age: Value) -> dict[str, Value]:
     """That each phase leaves enough cycles for the rest of a job, on a design with a bound."""
     engine, phase = figures(design), core["engine.phase_state"]
     stage, wait = core["engine.finisher.phase_state"], core["engine.finisher.wait"]
-    limit, pass_cycles = budget(design).iterations(design.width), engine.finisher.pass_cycles
+    limit, pass_cycles = design.budget.iterations(design.width), engine.finisher.pass_cycles
     finishing = _last_stage(design) * pass_cycles
     cycles_left = {
         Phase.LOAD: engine.max_cycles - 1,

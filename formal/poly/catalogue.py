@@ -7,6 +7,7 @@ from amaranth.hdl import Signal
 
 from ...host.sim.netlist import netlist
 from ...model import PRESETS, Design, Status
+from ...model.jobs import POLY
 from ..lib.families import by_name
 from ..lib.harness import Harness
 
@@ -16,7 +17,9 @@ SMALL: Mapping[str, Design] = {
     "poly-paged": Design(engine="poly", ring="2:x^3+x+1", lanes=2),
     "poly-multipliers": Design(engine="poly", ring="5:x^2+2", lanes=2),
 }
-WIDE: Mapping[str, Design] = {name: design for name, design in PRESETS.items() if design.is_poly}
+WIDE: Mapping[str, Design] = {
+    name: design for name, design in PRESETS.items() if design.job is POLY
+}
 
 # The registers that steer a job. The lemma that two copies agree on them is proved with the claims.
 _CONTROL = r"""(?x) engine\. (

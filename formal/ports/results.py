@@ -12,7 +12,7 @@ from math import gcd
 
 from ...host.sim.netlist import netlist
 from ...host.simulator import open_simulator
-from ...model import Design, Request, Result, Status, engines
+from ...model import Design, Request, Result, Status
 from ...model.contract import is_taken
 from ..engines import lemmas_for
 from ..lib.harness import Harness
@@ -70,7 +70,7 @@ def all_requests(design: Design) -> str:
 
 
 def _may_give_up(design: Design, request: Request) -> bool:
-    return not design.has_bound and engines.run(design, request).status is Status.NOT_CONVERGED
+    return not design.has_bound and design.model(request).status is Status.NOT_CONVERGED
 
 
 def _is_right(design: Design, request: Request, result: Result) -> bool:

@@ -7,6 +7,7 @@ from amaranth.hdl import Cat, Const, Mux, Signal, Value
 
 from ...host.sim.netlist import netlist
 from ...model import Design
+from ...model.jobs import VDF
 from ...model.poly import Ring, schedule
 from ...rtl.engines import engine_class
 from ...rtl.one_shot import OneShotEngine
@@ -75,7 +76,7 @@ def unaccepted(design: Design) -> Harness:
     stay the same.
     """
     ports = netlist(design)
-    units = ["engine.machine", "engine.gcd"] if design.is_vdf else []
+    units = ["engine.machine", "engine.gcd"] if design.job is VDF else []
     h = Harness(ports.verilog, induction=1, reach=4, cut=units)
     left = h.place("left")
     accepted = left["request_valid"] & left["request_ready"]

@@ -5,10 +5,9 @@ from amaranth.hdl import Const
 
 from ...host.sim.netlist import netlist
 from ...model import Design
-from ...model.bounds import budget
 from ...rtl.lib.logic import wire
 from ...rtl.lib.table import table
-from ...rtl.sict import ShortIterationEngine
+from ...rtl.sict.engine import ShortIterationEngine
 from ..lib.harness import Harness
 from ..ports.contract import job_bits
 from ..ports.jobs import Jobs
@@ -18,7 +17,7 @@ from .lemmas import holds_options, reach
 def count(design: Design) -> Harness:
     """For any request, good or bad, by its ``operand_bits`` and its Montgomery flag alone."""
     h = Harness(netlist(design).verilog, induction=1, reach=reach(design))
-    engine, iterations = ShortIterationEngine(design), budget(design).iterations
+    engine, iterations = ShortIterationEngine(design), design.budget.iterations
     core = h.place("core")
     jobs = Jobs(h, design, core)
     jobs.follow_age()

@@ -9,8 +9,7 @@ from amaranth.hdl import Const, Mux, Value
 from amaranth.lib import data
 
 from ...model import Design
-from ...model.bounds import budget
-from ...rtl.sict import ShortIterationEngine
+from ...rtl.sict.engine import ShortIterationEngine
 from ...rtl.sict.sequencer import PHASE
 from ...rtl.sict.serial import Format
 from ..lib.harness import Copy
@@ -25,7 +24,7 @@ _DATA = (
 
 def reach(design: Design) -> int:
     """Enough cycles for a reset, and then a whole job on operands of two bits."""
-    return ShortIterationEngine(design).cycles(budget(design).iterations(2))[-1] + 3
+    return ShortIterationEngine(design).cycles(design.budget.iterations(2))[-1] + 3
 
 
 def settling(design: Design) -> int:
@@ -49,7 +48,7 @@ def on_time(design: Design, core: Copy, age: Value) -> dict[str, Value]:
     """A job's exact ``age``, from the passes that it has made and the digits of this one."""
     phase, digits = _phase(core), Format.of(design).digits
     index, bits, left, montgomery = _sequencer(core, "index", "bits", "left", "montgomery")
-    iterations, doublings = bits * budget(design).unit, Mux(montgomery, bits, 0)
+    iterations, doublings = bits * design.budget.unit, Mux(montgomery, bits, 0)
     passes_before = {
         "setup": 0,
         "iterate": 1 + iterations - left,

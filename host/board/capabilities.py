@@ -3,39 +3,33 @@
 It leaves out the engine's tuning, such as the steps per clock, which changes no answer.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
 from ...model import Design, DesignError
-from ...model.registers import ENGINE_NUMBERS, REGISTERS
+from ...model.engines import ENGINES, engines_for
+from ...model.jobs.kind import BoardJobKind
+from ...model.options import flag
 from ..errors import InputError
 
-_SWITCHES = ("constant_time", "inverse_only", "with_scale", "with_step_count", "with_raw_state")
 
-
-def design_from(capabilities: int) -> Design:
+def design_from(job: BoardJobKind[Any, Any], capabilities: int) -> Design:
     """A design with these capabilities, and the default tuning.
 
     Raises:
         DesignError: There is none.
     """
-    has = {
-        field.name: (capabilities & field.mask) >> field.offset
-        for field in REGISTERS["capabilities"].fields
-    }
-    engines = {number: name for name, number in ENGINE_NUMBERS.items()}
-    if has["engine"] not in engines:
+    has = job.registers.registers["capabilities"].split(capabilities)
+    engines = {ENGINES[name].number: name for name in engines_for(job)}
+    if not (engine := engines.get(has["engine"])):
         raise DesignError(f"there is no engine number {has['engine']}")
-    return Design(
-        engine=engines[has["engine"]],
-        width=has["width"],
-        odd=Design.odd if has["constant_time"] else 2,
-        constant_time=not has["variable_time"],
-        inverse_only=not has["bezout"],
-        with_scale=bool(has["scale"]),
-        with_step_count=bool(has["step_count"]),
-        with_raw_state=bool(has["raw_state"]),
-    )
+    fields = job.design_fields(has)
+    if not has["constant_time"]:
+        if not (gap := ENGINES[engine].no_bound):
+            raise DesignError(f"every {engine} core can run in constant time")
+        fields |= gap.options
+    return Design(engine=engine, **fields)
 
 
 def describe(board: Design) -> str:
@@ -45,15 +39,15 @@ def describe(board: Design) -> str:
 
 def check_agrees(board: Design, fields: Mapping[str, Any]) -> None:
     """Refuse ``fields`` of a design that contradict what a board has told of its own."""
+    assert isinstance(board.job, BoardJobKind)
+    told = {"engine", *board.job.design_fields(defaultdict(int))}
+    unbounded = gap.options if (gap := board.description.no_bound) else {}
     for name, value in fields.items():
-        if name == "odd":
-            agrees = (value != 2) == board.has_bound
+        if name in unbounded:
+            agrees = (value != unbounded[name]) == board.has_bound
         else:
-            agrees = name not in ("engine", "width", *_SWITCHES) or value == getattr(board, name)
+            agrees = name not in told or value == getattr(board, name)
         if not agrees:
-            option = "--" + name.replace("_", "-")
-            if name in _SWITCHES:
-                given = f"{'with' if value else 'without'} {option}"
-            else:
-                given = f"with {option} {value}"
+            given = f"{'without' if value is False else 'with'} {flag(name)}"
+            given += "" if isinstance(value, bool) else f" {value}"
             raise InputError(f"a design {given} contradicts the board's {describe(board)}")

@@ -15,7 +15,7 @@ from ...model.serial_protocol import (
     frame_bytes,
 )
 from ..errors import ToolError
-from .port import Port
+from .port import SerialPort
 
 #: For each attempt, the seconds allowed beyond the time that the wire and the core need.
 PATIENCE = (0.1, 0.2, 0.4, 0.8, 1.6)
@@ -37,7 +37,7 @@ class Link:
     whatever is not a sound reply with the request's tag is passed over.
     """
 
-    def __init__(self, port: Port) -> None:
+    def __init__(self, port: SerialPort) -> None:
         self._port = port
         # A reply to an earlier run may still be on its way.
         self._tag = secrets.randbelow(_TAGS)

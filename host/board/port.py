@@ -31,7 +31,7 @@ _POLL_SECONDS = 0.02
 _WRITE_SECONDS = 30
 
 
-class Port:
+class SerialPort:
     """An open serial ``device``, which other runs cannot open until :meth:`close`.
 
     Raises:

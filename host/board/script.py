@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...model.registers import REGISTERS, WORD_BITS
+from ...model.registers import WORD_BITS, RegisterMap
 from ...model.serial_protocol import Operation, command
 
 
@@ -13,7 +13,8 @@ class Script:
         commands: The request's words.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, register_map: RegisterMap) -> None:
+        self._registers = register_map.registers
         self.commands: list[int] = []
         self._read: dict[str, int] = {}
 
@@ -25,23 +26,24 @@ class Script:
     def write(self, name: str, value: int, bits: int = WORD_BITS) -> None:
         """Put an unsigned ``value`` in a register."""
         words = _words(bits)
-        self.commands.append(command(Operation.WRITE, REGISTERS[name].offset, words))
+        self.commands.append(command(Operation.WRITE, self._registers[name].offset, words))
         self.commands += (value >> WORD_BITS * at & (1 << WORD_BITS) - 1 for at in range(words))
 
     def set(self, name: str, **fields: int) -> None:
         """Write some of a register's ``fields``, and 0 to the others."""
-        register = REGISTERS[name]
-        self.write(name, sum(value << register[field].offset for field, value in fields.items()))
+        self.write(name, self._registers[name].word(**fields))
 
     def wait_while(self, name: str, flag: str) -> None:
         """Hold the script until ``flag`` is 0."""
-        register = REGISTERS[name]
+        register = self._registers[name]
         self.commands.append(command(Operation.WAIT, register.offset, register[flag].mask))
 
     def read(self, name: str, bits: int = WORD_BITS) -> None:
         """Have the reply bring a register."""
         self._read[name] = _words(bits)
-        self.commands.append(command(Operation.READ, REGISTERS[name].offset, self._read[name]))
+        self.commands.append(
+            command(Operation.READ, self._registers[name].offset, self._read[name])
+        )
 
     def values(self, reply: Sequence[int]) -> dict[str, int]:
         """Each register that was read, as an unsigned number, from the ``reads`` words."""

@@ -10,24 +10,22 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict
+from typing import Generic
 
-from ...model import Design, DesignError, Request, Result, Status
-from ...model.registers import IDENTITY, MAJOR, REGISTERS
-from ...rtl import make_engine
-from ..errors import ToolError
-from ..simulator import Run
+from ...model import Design, DesignError, Status
+from ...model.jobs.kind import BoardJobKind, JobKind, RequestT, ResultT
+from ..errors import InputError, ToolError
+from ..sim.backend import Progress
+from ..sim.session import Run
 from .capabilities import check_agrees, describe, design_from
 from .link import Link
-from .port import Port
+from .port import SerialPort
 from .script import Script
 
-_STATUSES = {0: Status.OK} | {
-    REGISTERS["error"][status.name.lower()].mask: status
-    for status in (Status.NO_INVERSE, Status.BAD_OPERANDS, Status.NOT_CONVERGED)
-}
+_FLAGS = (Status.NO_INVERSE, Status.BAD_OPERANDS, Status.NOT_CONVERGED)
 
 
-class Board:
+class BoardSession(Generic[RequestT, ResultT]):
     """A board that has said what it is, and takes one request after another. See ``open_board``.
 
     Attributes:
@@ -37,41 +35,37 @@ class Board:
 
     backend = "board"
 
-    def __init__(self, port: Port) -> None:
-        self._device = port.device
+    def __init__(self, job: BoardJobKind[RequestT, ResultT], port: SerialPort) -> None:
+        self._job, self._map, self._device = job, job.registers, port.device
         self._link: Link | None = Link(port)
         self._turn = threading.Lock()
+        causes = self._map.registers["error"]
+        self._statuses = {0: Status.OK} | {causes[flag.name.lower()].mask: flag for flag in _FLAGS}
         self._capabilities, self.max_cycles = self._identify()
         try:
-            self.design = design_from(self._capabilities)
+            self.design = design_from(job, self._capabilities)
         except DesignError as error:
             raise ToolError(f"the core on {self._device} is unknown here: {error}") from None
 
-    def run(self, request: Request) -> Run:
-        """Run a ``request`` that fits the design, with the usual number of iterations.
+    def run(self, request: RequestT, progress: Progress | None = None) -> Run[ResultT]:
+        """Run a ``request`` that fits the design. A board reports no ``progress``.
 
         Raises:
             ToolError: The board did not answer, or not as it should. It may be asked again.
         """
-        values = self._ask(job_script(self.design, request), cycles=self.max_cycles)
-        if values is None or values["capabilities"] != self._capabilities:
+        values = self._ask(job_script(self._job, self.design, request), cycles=self.max_cycles)
+        if values is None or values.pop("capabilities") != self._capabilities:
             raise ToolError(f"the core on {self._device} has changed since the port was opened")
-        if not values["status"] & REGISTERS["status"]["done"].mask:
+        if not values.pop("status") & self._map.registers["status"]["done"].mask:
             raise ToolError(f"the core on {self._device} did not finish its job")
-        if values["error"] not in _STATUSES:
-            raise ToolError(f"the core on {self._device} reported ERROR {values['error']:#x}")
-        result = Result(
-            status=_STATUSES[values["error"]],
-            gcd=values.get("gcd"),
-            x=values["x"],
-            y=_signed(values["y"], self.design.width + 1) if "y" in values else None,
-            iterations=values["iterations"],
-        )
-        return Run(result, values["cycles"])
+        error, cycles = values.pop("error"), values.pop("cycles")
+        if error not in self._statuses:
+            raise ToolError(f"the core on {self._device} reported ERROR {error:#x}")
+        return Run(self._job.from_registers(self.design, self._statuses[error], values), cycles)
 
     def close(self) -> None:
         """Wipe the board, where a job that was cut short may have left its numbers."""
-        script = Script()
+        script = Script(self._map)
         script.set("command", wipe=1)
         try:
             if self._ask(script) is None:
@@ -81,17 +75,17 @@ class Board:
 
     def _identify(self) -> tuple[int, int]:
         """``CAPABILITIES`` and ``MAX_CYCLES``. It only reads, since the core may not be ours."""
-        script = Script()
+        script = Script(self._map)
         for name in ("id", "version", "capabilities", "max_cycles"):
             script.read(name)
         values = self._ask(script)
-        if values is None or values["id"] != IDENTITY:
+        if values is None or values["id"] != self._map.identity:
             raise ToolError(f"{self._device} is not an xgcd board: its ID register is wrong")
-        major = values["version"] >> REGISTERS["version"]["major"].offset
-        if major != MAJOR:
+        major = self._map.registers["version"].split(values["version"])["major"]
+        if major != self._map.major:
             raise ToolError(
                 f"the core on {self._device} has version {major} of the registers, "
-                f"and this xgcd version {MAJOR}: build its bitstream again"
+                f"and this xgcd version {self._map.major}: build its bitstream again"
             )
         return values["capabilities"], values["max_cycles"]
 
@@ -106,45 +100,31 @@ class Board:
         return script.values(reply.words)
 
 
-def job_script(design: Design, request: Request) -> Script:
+def job_script(job: BoardJobKind[RequestT, ResultT], design: Design, request: RequestT) -> Script:
     """All the accesses of one job."""
-    script, width = Script(), design.width
+    script = Script(job.registers)
     script.set("command", wipe=1)
-    script.set(
-        "config",
-        operand_bits=request.operand_bits,
-        variable_time=not request.constant_time,
-        montgomery=request.montgomery,
-    )
-    script.write("a", request.a, width)
-    script.write("b", request.b, width)
-    if design.with_scale:
-        script.write("scale", request.scale, width)
+    for name, (value, bits) in job.to_registers(design, request).items():
+        script.write(name, value, bits)
     script.set("command", start=1)
     script.wait_while("status", "busy")
-    for name in ("capabilities", "status", "error", "cycles", "iterations"):
+    for name in ("capabilities", "status", "error", "cycles"):
         script.read(name)
-    script.read("x", width)
-    if not design.inverse_only:
-        script.read("y", width + 1)
-        script.read("gcd", width)
+    for name, bits in job.result_registers(design).items():
+        script.read(name, bits)
     script.set("command", wipe=1)
     return script
 
 
-def _signed(value: int, bits: int) -> int:
-    sign = 1 << bits - 1
-    return (value & sign - 1) - (value & sign)
-
-
 @contextmanager
 def open_board(
+    job: JobKind[RequestT, ResultT],
     device: str | os.PathLike[str],
     *,
     baud: int,
     design: Design | None,
     notify: Callable[[str], None],
-) -> Iterator[Board]:
+) -> Iterator[BoardSession[RequestT, ResultT]]:
     """Use the board on ``device`` for a ``with`` block, and wipe it however that ends.
 
     ``notify`` gets a line that says what the board is, unless ``design`` does, and any warnings.
@@ -153,8 +133,10 @@ def open_board(
         InputError: ``device`` cannot be opened, or the board contradicts ``design``.
         ToolError: No xgcd board answers there.
     """
-    with closing(Port(device, baud)) as port:
-        board = Board(port)
+    if not isinstance(job, BoardJobKind):
+        raise InputError(f"{job.activity} runs in a simulator, and not on a board")
+    with closing(SerialPort(device, baud)) as port:
+        board = BoardSession(job, port)
         try:
             if design is None:
                 notify(f"using the board on {port.device}: {describe(board.design)}")
@@ -169,7 +151,11 @@ def open_board(
                 notify(f"warning: could not wipe the board on {port.device}: reset it")
 
 
-def _compare(board: Board, design: Design, notify: Callable[[str], None]) -> None:
+def _compare(
+    board: BoardSession[RequestT, ResultT], design: Design, notify: Callable[[str], None]
+) -> None:
+    from ...rtl import make_engine  # Amaranth is slow to import
+
     check_agrees(board.design, asdict(design))
     expected = make_engine(design).max_cycles
     if board.max_cycles != expected:

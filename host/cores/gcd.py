@@ -7,30 +7,15 @@ in constant time all jobs take the same number of cycles.
 
 import math
 import operator
-import os
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
-from ...model import Design, Request, Status
+from ...model import Request, Result, Status
 from ...model.bezout import minimal_pair
-from ...model.serial_protocol import DEFAULT_BAUD
-from ..errors import CoreError, InputError
-from ..simulator import Run, Simulator, open_simulator
-from .base import BaseCore, to_stderr
-from .gcd_limits import (
-    check_gcd,
-    check_gcd_design,
-    check_integer_design,
-    check_invert,
-    check_scaling,
-    job_width,
-)
-
-if TYPE_CHECKING:
-    from ..board.session import Board
-
-__all__ = ["Bezout", "Core", "CoreError", "Inversion", "to_stderr"]
+from ...model.jobs import GCD
+from ..errors import CoreError
+from ..sim.session import Run
+from .base import BaseCore
+from .gcd_limits import check_gcd, check_gcd_design, check_invert, check_scaling, job_width
 
 
 @dataclass(frozen=True)
@@ -56,68 +41,10 @@ class Inversion:
     iterations: int
 
 
-class Core(BaseCore):
-    """A design in a simulator or on a board. Use it in a ``with`` statement, or call :meth:`close`.
+class Core(BaseCore[Request, Result]):
+    """An integer core. :class:`.BaseCore` has its arguments."""
 
-    Args:
-        design: The core to simulate. A board must not contradict it, and needs none.
-        simulator: ``"verilator"``, ``"amaranth"``, or ``"auto"`` for Verilator where installed.
-        trace: A file to write waveforms to.
-        port: The serial device of a board to use in place of a simulator.
-        baud: The rate that the board was built for, if it is not the default.
-        notify: Gets a line of text when a build starts, the slower simulator stands in, a board
-            says what it is, or there is a warning.
-
-    Raises:
-        InputError: ``trace`` cannot be written, ``port`` cannot be opened, the board contradicts
-            ``design``, the arguments contradict each other, or the design is not a GCD engine's.
-        ToolError: The simulator could not be built or started, or no board answers.
-    """
-
-    def __init__(
-        self,
-        design: Design | None = None,
-        *,
-        simulator: str = "auto",
-        trace: str | os.PathLike[str] | None = None,
-        port: str | os.PathLike[str] | None = None,
-        baud: int | None = None,
-        notify: Callable[[str], None] = to_stderr,
-    ) -> None:
-        if design is not None:
-            check_integer_design(design)
-        super().__init__()
-        self._simulator: Simulator | Board
-        if port is not None:
-            if trace is not None or simulator != "auto":
-                raise InputError("a board takes neither a simulator nor a trace")
-            from ..board.session import (
-                open_board,  # It imports Amaranth, which a cached simulator avoids.
-            )
-
-            rate = DEFAULT_BAUD if baud is None else baud
-            self._simulator = self._resources.enter_context(
-                open_board(port, baud=rate, design=design, notify=notify)
-            )
-        elif baud is not None:
-            raise InputError("a baud rate needs a port")
-        elif design is None:
-            raise InputError("give a design to simulate, or the port of a board")
-        else:
-            self._simulator = self._resources.enter_context(
-                open_simulator(design, trace=trace, backend=simulator, notify=notify)
-            )
-        self._design = design or self._simulator.design
-
-    @property
-    def design(self) -> Design:
-        """The design given, or else one with the board's capabilities and the default tuning."""
-        return self._design
-
-    @property
-    def simulator(self) -> str:
-        """What runs the jobs: ``"verilator"``, ``"amaranth"`` or ``"board"``."""
-        return self._simulator.backend
+    _job = GCD
 
     def gcd(
         self, a: int, b: int, *, constant_time: bool = False, operand_bits: int | None = None
@@ -206,8 +133,8 @@ class Core(BaseCore):
             inverse = (1 + m * (x - inverse)) // x * scale % m
         return Inversion(inverse, run.cycles, run.result.iterations)
 
-    def _run(self, request: Request) -> Run:
-        run = self._simulator.run(request)
+    def _run(self, request: Request) -> Run[Result]:
+        run = self._session.run(request)
         if run.result.status not in (Status.OK, Status.NO_INVERSE):
             raise CoreError(
                 f"the core reported {run.result.status.name} for {request.a:#x} and {request.b:#x}"

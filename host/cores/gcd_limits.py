@@ -1,20 +1,16 @@
 """Which jobs a design takes. Nothing here needs a simulator, so a refusal comes at once."""
 
 from ...model import Design
-from ...model.design import NO_BOUND
+from ...model.engines import owners
+from ...model.options import listed
 from ..errors import InputError
 from ..notation.numbers import MAX_BITS, show
-
-_NO_GCD = {
-    "vdf": "the vdf engine squares forms, and finds no GCD or inverse: use `xgcd vdf` or VdfCore",
-    "poly": "the poly engine inverts polynomials, not integers: use `xgcd poly-invert` or PolyCore",
-}
 
 
 def job_width(design: Design, *, constant_time: bool, operand_bits: int | None) -> int:
     """The bits that each operand may have in a request with these options."""
-    if constant_time and not design.has_bound:
-        raise InputError(NO_BOUND)
+    if constant_time and design.no_bound:
+        raise InputError(design.no_bound)
     if operand_bits is None:
         return design.width
     if type(operand_bits) is not int or not 1 <= operand_bits <= design.width:
@@ -22,17 +18,6 @@ def job_width(design: Design, *, constant_time: bool, operand_bits: int | None) 
             f"the operand width must be from 1 to {design.width} bits, not {operand_bits!r}"
         )
     return operand_bits
-
-
-def check_integer_design(design: Design) -> None:
-    """Refuse a design whose jobs are not integer GCDs or inverses at all."""
-    check_integer_engine(design.engine)
-
-
-def check_integer_engine(engine: str) -> None:
-    """The same for an engine's name, before there is a design."""
-    if engine in _NO_GCD:
-        raise InputError(_NO_GCD[engine])
 
 
 def check_gcd_design(design: Design) -> None:
@@ -45,11 +30,12 @@ def check_scaling(design: Design, *, scale: int = 1, montgomery: bool = False) -
     """Refuse a scale, or Montgomery form, that the core does not offer."""
     if montgomery and scale != 1:
         raise InputError("ask for either a scale or Montgomery form, not both")
+    scaling = owners("with_scale")
     if scale != 1 and not design.with_scale:
-        raise InputError("a scale needs a jump core built with one (--with-scale)")
-    if montgomery and not (design.engine == "jump" or design.has_montgomery):
+        raise InputError(f"a scale needs a {listed(scaling)} core built with one (--with-scale)")
+    if montgomery and not (design.engine in scaling or design.has_montgomery):
         raise InputError(
-            "Montgomery form needs a jump core, "
+            f"Montgomery form needs a {listed(scaling)} core, "
             "or a sict core built for the inverse only (--inverse-only)"
         )
 

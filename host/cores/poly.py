@@ -7,16 +7,18 @@ coefficients first, and checks the answer afterwards, whether that is an inverse
 import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from ...model import Status
+from ...model.jobs import POLY
 from ...model.poly import Ring
+from ...model.poly.core import PolyResult
 from ..errors import CoreError
+from ..notation.coefficients import check_length
 from ..notation.numbers import abridge
-from ..poly_simulator import PolySimulator, open_poly_simulator
 from ..sim.backend import Progress
-from .base import SimulatedCore
+from .base import BaseCore
 from .poly_check import are_inverses, is_invertible
-from .poly_limits import check_length
 
 
 @dataclass(frozen=True)
@@ -30,22 +32,15 @@ class PolyInversion:
     cycles: int
 
 
-class PolyCore(SimulatedCore[PolySimulator]):
-    """A ``poly`` design in a simulator. Use it in a ``with`` statement, or call :meth:`close`.
+class PolyCore(BaseCore[Iterable[int], PolyResult]):
+    """A polynomial inverter. :class:`.BaseCore` has its arguments."""
 
-    The arguments are those of :class:`.Core`.
+    _job = POLY
 
-    Raises:
-        InputError: The design is not a ``poly`` one, or ``trace`` cannot be written.
-        ToolError: The simulator could not be built or started.
-    """
-
-    _open = staticmethod(open_poly_simulator)
-
-    @property
+    @cached_property
     def ring(self) -> Ring:
         """Where the polynomials are inverted."""
-        return self._simulator.ring
+        return Ring.parse(self.design.ring)
 
     def invert(
         self, coefficients: Iterable[int], *, progress: Progress | None = None
@@ -65,7 +60,7 @@ class PolyCore(SimulatedCore[PolySimulator]):
         check_length(ring, len(operand))
         operand += [0] * (ring.degree - len(operand))
 
-        run = self._simulator.run(operand, progress)
+        run = self._session.run(operand, progress)
         status, inverse = run.result.status, run.result.coefficients
         if status is Status.OK:
             if max(inverse) < ring.prime and are_inverses(ring, operand, inverse):

@@ -7,14 +7,14 @@ import operator
 from dataclasses import dataclass
 
 from ...model import Status
+from ...model.jobs import VDF
 from ...model.primes import is_prime
 from ...model.vdf import Form, VdfRequest, VdfResult
 from ...model.vdf.contract import form_bits
 from ..errors import CoreError, InputError
 from ..notation.numbers import show
 from ..sim.backend import Progress
-from ..vdf_simulator import VdfSimulator, open_vdf_simulator
-from .base import SimulatedCore
+from .base import BaseCore
 from .vdf_limits import check_iterations, starting_form
 
 
@@ -28,17 +28,10 @@ class Squaring:
     cycles: int
 
 
-class VdfCore(SimulatedCore[VdfSimulator]):
-    """A ``vdf`` design in a simulator. Use it in a ``with`` statement, or call :meth:`close`.
+class VdfCore(BaseCore[VdfRequest, VdfResult]):
+    """A squarer. :class:`.BaseCore` has its arguments."""
 
-    The arguments are those of :class:`.Core`.
-
-    Raises:
-        InputError: The design is not a ``vdf`` one, or ``trace`` cannot be written.
-        ToolError: The simulator could not be built or started.
-    """
-
-    _open = staticmethod(open_vdf_simulator)
+    _job = VDF
 
     def square(
         self,
@@ -80,7 +73,7 @@ class VdfCore(SimulatedCore[VdfSimulator]):
             if progress:
                 progress(done)
 
-        run = self._simulator.run(VdfRequest(-discriminant, start.a, start.b, iterations), report)
+        run = self._session.run(VdfRequest(-discriminant, start.a, start.b, iterations), report)
         _check_result(run.result, discriminant, iterations)
         return Squaring(run.result.a, run.result.b, run.result.c, run.cycles)
 

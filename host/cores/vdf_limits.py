@@ -2,18 +2,10 @@
 
 import math
 
-from ...model import Design
-from ...model.design import MAX_VDF_WIDTH
 from ...model.vdf import Form
-from ...model.vdf.contract import SQUARING_BITS
+from ...model.vdf.contract import MAX_VDF_WIDTH, SQUARING_BITS
 from ..errors import InputError
 from ..notation.numbers import show
-
-
-def check_vdf_design(design: Design) -> None:
-    """Refuse a design that does not square forms."""
-    if not design.is_vdf:
-        raise InputError(f"squaring a form needs the vdf engine, not {design.engine}")
 
 
 def check_iterations(iterations: int) -> None:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...model import Design
+from ...model.options import flag
 from ...model.presets import preset_name
 from ..errors import ToolError
 from .report import Report
@@ -21,11 +22,10 @@ def _design_arguments(design: Design) -> list[str]:
         return ["--preset", preset]
     words = ["--engine", design.engine]
     for name in design.changes:
-        flag, value = name.replace("_", "-"), getattr(design, name)
-        if isinstance(value, bool):
-            words.append(f"--{flag}" if value else f"--no-{flag}")
+        if isinstance(value := getattr(design, name), bool):
+            words.append(flag(name, value))
         elif name != "engine":
-            words += [f"--{flag}", str(value)]
+            words += [flag(name), str(value)]
     return words
 
 

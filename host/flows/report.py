@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Self
 
 from ...model import Design
-from ...model.bounds import budget
-from ...model.poly import schedule
 from ...model.presets import preset_name
 from ..errors import InputError
 from ..tools.files import write_whole
@@ -86,10 +84,6 @@ class Report:
 
 def worst_cycles(design: Design) -> int | None:
     """The ``cycles`` of a report. The benches and proofs hold the RTL to this count."""
-    if design.is_poly:
-        return schedule.cycles(design)
-    if not design.has_bound:
-        return None
     from ...rtl import make_engine  # Amaranth is slow to import
 
-    return make_engine(design).cycles(budget(design).iterations(design.width))[0]
+    return make_engine(design).constant_cycles if design.has_bound else None

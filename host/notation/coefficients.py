@@ -8,7 +8,6 @@ from typing import Literal
 from ...model.poly import Ring, RingError
 from ...model.poly.ring import MAX_DEGREE, parse_terms
 from ..batch.records import Number, describe, unwrapped
-from ..cores.poly_limits import check_length
 from ..errors import InputError
 from .expressions import plain_symbols
 from .numbers import MAX_BITS, abridge, parse_integer, quote, show
@@ -52,6 +51,15 @@ def parse_polynomial(cell: object, ring: Ring, notation: Notation) -> list[int]:
         )
     parse = _from_packed if notation.form == "packed" else _from_positions
     return parse(cell, ring, notation.hexadecimal)
+
+
+def check_length(ring: Ring, length: int) -> None:
+    """Refuse more coefficients than an element of ``ring`` has, even if the others are zeros."""
+    if length > ring.degree:
+        raise InputError(
+            f"the polynomial has {length} coefficients, "
+            f"but one in {abridge(str(ring))} has at most {ring.degree}"
+        )
 
 
 def _from_coefficients(cell: str | list[object], ring: Ring, hexadecimal: bool) -> list[int]:

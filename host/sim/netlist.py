@@ -19,7 +19,7 @@ _PACKAGE = Path(__file__).absolute().parents[2]
 
 
 @dataclass(frozen=True)
-class Field:
+class PayloadField:
     """One port of a stream's payload, named without the stream's prefix."""
 
     name: str
@@ -36,8 +36,8 @@ class Netlist:
 
     title: str
     verilog: str
-    request: tuple[Field, ...]
-    result: tuple[Field, ...]
+    request: tuple[PayloadField, ...]
+    result: tuple[PayloadField, ...]
     max_cycles: int
     has_progress: bool = False
 
@@ -63,8 +63,8 @@ def netlist(design: Design) -> Netlist:
     return Netlist(
         title=show_design(design),
         verilog=(folder / "core.v").read_text(encoding="utf-8"),
-        request=tuple(Field(*field) for field in facts["request"]),
-        result=tuple(Field(*field) for field in facts["result"]),
+        request=tuple(PayloadField(*field) for field in facts["request"]),
+        result=tuple(PayloadField(*field) for field in facts["result"]),
         max_cycles=facts["max_cycles"],
         has_progress=facts["has_progress"],
     )

@@ -4,18 +4,33 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import Any, Generic
 
 from ...model import Design
+from ...model.engines import wrong_job
+from ...model.jobs.kind import JobKind, RequestT, ResultT
 from ..errors import InputError, ToolError
 from ..tools.files import whole_file
 from ..tools.verilator import NoVerilatorError, find_verilator
-from .backend import Backend, Waveform
+from .backend import Backend, Progress, Waveform
 
 BACKENDS = ("auto", "verilator", "amaranth")
 
 
-class Session:
+@dataclass(frozen=True)
+class Run(Generic[ResultT]):
+    """A core's answer, and how long it took.
+
+    ``cycles`` counts the rising edges after the one that accepts the request's last transfer, up to
+    and including the first at which ``result_valid`` is high.
+    """
+
+    result: ResultT
+    cycles: int
+
+
+class Simulator(Generic[RequestT, ResultT]):
     """A core that has been reset, and takes one request after another.
 
     Attributes:
@@ -23,26 +38,44 @@ class Session:
         backend: ``"verilator"`` or ``"amaranth"``.
     """
 
-    def __init__(self, design: Design, backend: str, core: Backend) -> None:
-        self.design = design
-        self.backend = backend
-        self._core = core
-        self._lock = threading.Lock()
+    def __init__(
+        self, job: JobKind[RequestT, ResultT], design: Design, backend: str, core: Backend
+    ) -> None:
+        self.design, self.backend = design, backend
+        self._job, self._core = job, core
+        self._turn = threading.Lock()
         self._unusable: str | None = None
 
-    @contextmanager
-    def _turn(self) -> Iterator[Backend]:
-        """The backend, for one exchange. If that is cut short, there are no more."""
-        with self._lock:
+    def run(self, request: RequestT, progress: Progress | None = None) -> Run[ResultT]:
+        """Send ``request`` to the core, and wait for its result.
+
+        ``progress`` gets the core's count of squarings now and then, or else the cycles so far. An
+        exception from it, like an interrupt, ends the job and the simulator.
+
+        Raises:
+            ValueError: The request does not fit the core's ports. The simulator stays usable.
+            ToolError: The core did not answer in time, its transfers were not those of one result,
+                or the simulator has stopped.
+        """
+        requests = self._job.to_transfers(self.design, request, self._core.request_widths)
+        with self._turn:
             if self._unusable:
                 raise ToolError(f"the simulator {self._unusable}: open a new one")
             # After an interrupt, the next request would otherwise get this one's answer.
             self._unusable = "was left in the middle of a request"
-            yield self._core
+            results, cycles = self._core.exchange_many(requests, len(requests), progress)
+            try:
+                run = Run(self._job.from_transfers(results), cycles)
+            except ValueError as error:
+                raise ToolError(str(error)) from None
             self._unusable = None
+        return run
 
 
-Kind = TypeVar("Kind", bound=Session)
+def check_job(job: JobKind[Any, Any], engine: str) -> None:
+    """Raises :class:`InputError` unless ``engine`` does this kind of job."""
+    if reason := wrong_job(job, engine):
+        raise InputError(reason)
 
 
 def choose_backend(backend: str, notify: Callable[[str], None]) -> str:
@@ -61,14 +94,28 @@ def choose_backend(backend: str, notify: Callable[[str], None]) -> str:
 
 @contextmanager
 def open_session(
-    kind: type[Kind],
+    job: JobKind[RequestT, ResultT],
     design: Design,
     *,
-    trace: str | os.PathLike[str] | None,
-    backend: str,
-    notify: Callable[[str], None],
-) -> Iterator[Kind]:
-    """A session of this ``kind``. The rest is as in :func:`.simulator.open_simulator`."""
+    trace: str | os.PathLike[str] | None = None,
+    backend: str = "auto",
+    notify: Callable[[str], None] = lambda message: None,
+) -> Iterator[Simulator[RequestT, ResultT]]:
+    """Simulate the core ``design`` for the length of a ``with`` block.
+
+    Args:
+        job: The kind of job to run.
+        design: The core to generate.
+        trace: A VCD file for the waveform. It appears when the block ends, unless by an interrupt.
+        backend: ``"verilator"``, ``"amaranth"``, or ``"auto"`` for Verilator where there is one.
+        notify: Gets one line when a build starts, or when ``"auto"`` takes Amaranth.
+
+    Raises:
+        ValueError: The design does another kind of job, the backend is unknown, or ``trace``
+            cannot be written.
+        ToolError: The simulator cannot be built or started.
+    """
+    check_job(job, design.engine)
     with ExitStack() as stack:
         waveform = None
         if trace is not None:
@@ -88,7 +135,7 @@ def open_session(
 
             core = stack.enter_context(open_amaranth(make_engine(design), waveform))
 
-        session = kind(design, backend, core)
+        session = Simulator(job, design, backend, core)
         try:
             yield session
         except Exception:

@@ -9,12 +9,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+from ...model.signed import to_signed
 from ..errors import InputError, ToolError
 from ..tools.files import cannot_write
 from ..tools.programs import describe_exit, keep_log
 from ..tools.verilate import compile_harness
 from .backend import Backend, Progress, Waveform, no_answer
-from .netlist import Field, Netlist
+from .netlist import Netlist, PayloadField
 
 _HARNESS = Path(__file__).with_name("harness.cpp")
 _REPORT = re.compile(rb"progress ([0-9a-f]+)\n")
@@ -51,13 +52,6 @@ class _Harness(Backend):
         self._send(b"".join([*lines, self._line(requests[-1], results)]))
         first, cycles = self._transfer(progress)
         return [first, *[self._transfer(progress)[0] for _ in range(results - 1)]], cycles
-
-    def exchange(
-        self, request: Mapping[str, int], progress: Progress | None = None
-    ) -> tuple[dict[str, int], int]:
-        # A narrow core's job is so short that the general method's lists would show in its time.
-        self._send(self._line(request, 1))
-        return self._transfer(progress)
 
     def finish(self) -> None:
         """Let the harness end, which completes its waveform."""
@@ -127,13 +121,12 @@ class _Harness(Backend):
         return ToolError(f"the simulator failed: it {ending}", log)
 
 
-def _encode(value: int, field: Field) -> bytes:
+def _encode(value: int, field: PayloadField) -> bytes:
     return b"%0*x" % (8 * -(-field.width // 32), value & (1 << field.width) - 1)
 
 
-def _decode(value: int, field: Field) -> int:
-    negative = field.signed and value >> (field.width - 1)
-    return value - (1 << field.width) if negative else value
+def _decode(value: int, field: PayloadField) -> int:
+    return to_signed(value, field.width) if field.signed else value
 
 
 def _fields_header(netlist: Netlist) -> str:

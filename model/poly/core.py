@@ -1,12 +1,17 @@
 """What a ``poly`` core answers, status included."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ..contract import Status
-from ..design import Design
 from . import rows
 from .ring import Ring
+
+if TYPE_CHECKING:
+    from ..design import Design
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ def check_request(ring: Ring, residues: Sequence[int]) -> None:
 
 def run(design: Design, residues: Sequence[int]) -> PolyResult:
     """What the core ``design`` answers to p values of its port, constant term first."""
-    if not design.is_poly:
+    if design.description.model is not run:
         raise ValueError(f"this is the model of the poly engine, not of {design.engine}")
     ring = Ring.parse(design.ring)
     check_request(ring, residues)

@@ -1,8 +1,14 @@
 """Which words of its rows a ``poly`` core visits in each step, and so how long a job takes."""
 
-from ..design import Design
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from .ring import Ring
 from .rows import step_count
+
+if TYPE_CHECKING:
+    from ..design import Design
 
 
 def lane_latency(ring: Ring) -> int:

@@ -1,12 +1,16 @@
 """How many iterations the drawn jobs may take."""
 
-from .. import Design
-from ..bounds import budget
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ..design import Design
 
 
 def worst_case(design: Design, operand_bits: int = 0) -> int:
     """The iterations that the budget allows a job with these ``operand_bits``, good or bad."""
-    return budget(design).iterations(min(operand_bits or design.width, design.width))
+    return design.budget.iterations(min(operand_bits or design.width, design.width))
 
 
 def most_iterations(design: Design) -> int:

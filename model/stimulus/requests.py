@@ -1,14 +1,18 @@
 """Requests for one design: operands, together with the options that its ports offer."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from .. import Design, Request
-from ..contract import has_odd_operand
+from ..contract import Request, has_odd_operand
 from .counts import most_iterations, worst_case
 from .operands import families
+
+if TYPE_CHECKING:
+    from ..design import Design
 
 _Item = TypeVar("_Item")
 

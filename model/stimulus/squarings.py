@@ -1,12 +1,17 @@
 """Short jobs for a ``vdf`` core."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
+from typing import TYPE_CHECKING
 
-from .. import Design
 from ..vdf import Form, VdfRequest
+
+if TYPE_CHECKING:
+    from ..design import Design
 
 
 def squarings(design: Design, random: Random) -> Iterator[VdfRequest]:

@@ -1,12 +1,19 @@
 """What goes into the ``vdf`` engine and what comes out, field for field as on its ports."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..contract import Status
-from ..design import Design
 
+if TYPE_CHECKING:
+    from ..design import Design
+
+MIN_VDF_WIDTH, MAX_VDF_WIDTH = 64, 2048
+#: Those that a core can be built for.
+DISCRIMINANT_WIDTHS = range(MIN_VDF_WIDTH, MAX_VDF_WIDTH + 1)
 #: The width of a count of squarings, as in Chia's protocol.
 SQUARING_BITS = 64
 
@@ -45,7 +52,7 @@ class VdfResult:
     iterations: int
 
     @classmethod
-    def from_ports(cls, fields: Mapping[str, int]) -> "VdfResult":
+    def from_ports(cls, fields: Mapping[str, int]) -> VdfResult:
         """The result whose ports hold these numbers."""
         numbers: dict[str, Any] = {**fields, "status": Status(fields["status"])}
         return cls(**numbers)

@@ -1,11 +1,16 @@
 """The golden model of the ``vdf`` engine: its contract, met by plain squaring."""
 
+from __future__ import annotations
+
 import math
+from typing import TYPE_CHECKING
 
 from ..contract import Status
-from ..design import Design
 from .contract import SQUARING_BITS, VdfRequest, VdfResult, form_bits
 from .forms import Form
+
+if TYPE_CHECKING:
+    from ..design import Design
 
 
 def run(design: Design, request: VdfRequest) -> VdfResult:
@@ -24,7 +29,7 @@ def run(design: Design, request: VdfRequest) -> VdfResult:
 
 def check_request(design: Design, request: VdfRequest) -> None:
     """Raise ``ValueError`` unless the design is a ``vdf`` one, and each field fits its port."""
-    if not design.is_vdf:
+    if design.description.model is not run:
         raise ValueError(f"squaring needs the vdf engine, not {design.engine}")
     half = 1 << form_bits(design)
     for name, least, limit in (

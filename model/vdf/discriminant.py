@@ -3,8 +3,8 @@
 import hashlib
 from collections.abc import Iterator
 
-from ..design import MAX_VDF_WIDTH
 from ..primes import is_prime
+from .contract import MAX_VDF_WIDTH
 
 #: chiavdf takes 8 bits too, but there it passes over small primes, and always gives −239.
 MIN_BITS = 16

@@ -7,7 +7,6 @@ from amaranth.hdl import signed, unsigned
 from amaranth.lib import data
 
 from ...model import Design, Status
-from ...model.bounds import budget
 from ..one_shot import OneShotEngine
 
 #: Wide enough for any engine's count, so that a tighter bound changes no port.
@@ -59,7 +58,7 @@ class GcdEngine(OneShotEngine):
             "y": signed(design.width + 1),
             "iterations": unsigned(ITERATION_BITS),
         }
-        assert budget(design).iterations(design.width) < 1 << ITERATION_BITS
+        assert design.budget.iterations(design.width) < 1 << ITERATION_BITS
         if design.inverse_only:
             del fields["gcd"], fields["y"]
         if design.with_raw_state:
@@ -67,9 +66,13 @@ class GcdEngine(OneShotEngine):
             fields |= {f"raw_{name}": signed(design.width + 2) for name in "de"}
         return data.StructLayout(fields)
 
+    @property
+    def constant_cycles(self) -> int:
+        return self.cycles(self.design.budget.iterations(self.design.width))[0]
+
     def latency_lines(self) -> list[str]:
         design = self.design
-        count = budget(design).iterations(design.width)
+        count = design.budget.iterations(design.width)
         full = self.cycles(count)
         rate = full[0] - self.cycles(count - 1)[0]
         times = f"{rate} * " if rate != 1 else ""

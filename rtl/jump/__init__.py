@@ -2,4 +2,4 @@
 
 from .engine import JumpEngine
 
-__all__ = ["JumpEngine"]
+ENGINE = JumpEngine

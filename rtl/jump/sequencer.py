@@ -5,7 +5,6 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design
-from ...model.bounds import budget
 from ..gcd.counter import IterationCounter
 from ..gcd.engine import ITERATION_BITS
 from ..lib.logic import ALL_SET_LATENCY, delayed, wire
@@ -30,7 +29,7 @@ class Sequencer(wiring.Component):
     def __init__(self, design: Design) -> None:
         self.design = design
         self.trail = ALL_SET_LATENCY if design.has_mode else 0
-        self.most = budget(design).iterations(design.width)
+        self.most = design.budget.iterations(design.width)
         if design.with_step_count:
             self.most = (1 << ITERATION_BITS) - 1
         inputs = ("constant_time", "is_zero")
@@ -49,7 +48,7 @@ class Sequencer(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.counter = counter = IterationCounter(
-            budget(self.design), self.design.width, self.most
+            self.design.budget, self.design.width, self.most
         )
         # Each phase has a register of its own, since some of them drive whole words.
         starting = Signal(1 + self.trail)

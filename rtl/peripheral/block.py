@@ -21,7 +21,7 @@ from .jobs.vdf import VdfJob
 from .register_file import BUS, RegisterFile
 
 _KINDS: tuple[type[Job], ...] = (GcdJob, VdfJob, PolyJob)
-_JOBS = {engine: kind for kind in _KINDS for engine in kind.MAP.engines}
+_JOBS = {kind.MAP.name: kind for kind in _KINDS}
 
 
 class Peripheral(wiring.Component):
@@ -47,13 +47,13 @@ class Peripheral(wiring.Component):
     def __init__(self, design: Design, *, debug: bool = False) -> None:
         self.design, self.debug = design, debug
         self.engine = make_engine(design)
-        self.job = job = _JOBS[design.engine](self.engine)
+        self.job = job = _JOBS[design.job.registers.name](self.engine)
         if debug and "debug_stop" not in job.MAP.registers:
             raise DesignError(f"the {design.engine} engine has no debug mode")
         self.capabilities = {
             **job.capabilities(),
             "debug": debug,
-            "engine": job.MAP.engines[design.engine],
+            "engine": design.description.number,
         }
         widths = job.window_bits()
         if debug:
@@ -83,7 +83,7 @@ class Peripheral(wiring.Component):
             self._show_state(m)
 
         wiping = delayed(m, "wiping", registers.command.wipe)
-        return wiped(m, wiping, platform, skip_memories=self.engine.CLEARS_MEMORIES)
+        return wiped(m, wiping, platform, skip_memories=self.design.has_ram)
 
     def _identify(self, m: Module) -> None:
         registers, register_map = self._registers, self.job.MAP

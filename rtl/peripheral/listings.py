@@ -1,6 +1,8 @@
 """The register maps as a C header, and as tables for the manual."""
 
-from ...model.registers import ADDRESS_BITS, GCD_MAP, MAPS, Field, Register, RegisterMap
+from ...model.engines import ENGINES, engines_for
+from ...model.jobs import KINDS
+from ...model.registers import ADDRESS_BITS, ENGINE_NUMBERS, GCD_MAP, Field, Register, RegisterMap
 
 _PREAMBLE = """\
 /* The registers of the xgcd peripheral. `xgcd registers` writes this file, so do not edit it.
@@ -21,19 +23,20 @@ _PREAMBLE = """\
 def c_header() -> str:
     """The file ``xgcd_regs.h``, which serves every design."""
     lines = [_PREAMBLE, _define("map_bytes", 1 << ADDRESS_BITS)]
-    for register_map in MAPS.values():
+    for kind in KINDS.values():
+        register_map = kind.registers
         prefix = "" if register_map is GCD_MAP else f"{register_map.name}_"
         constants = {
             f"{prefix}identity": register_map.identity,
             f"{prefix}map_major": register_map.major,
             f"{prefix}map_minor": register_map.minor,
-            **{f"engine_{name}": number for name, number in register_map.engines.items()},
+            **{f"engine_{name}": number for name, number in _numbers(register_map).items()},
         }
         lines += ["", f"/* ---- The map for {register_map.name.upper()} jobs ---- */", ""]
         lines += (_define(name, value) for name, value in constants.items())
         for register in register_map.registers.values():
             if not _is_listed_before(register, register_map):
-                lines += _definitions(register, prefix)
+                lines += _definitions(register, register_map, prefix)
     return "\n".join([*lines, "", "#endif", ""])
 
 
@@ -48,15 +51,27 @@ def markdown(register_map: RegisterMap = GCD_MAP) -> str:
         offset = f"0x{register.offset:04X}"
         registers.append([offset, shown, register.access.value, needs, register.meaning])
         if not _is_listed_before(register, register_map):
-            fields += [[f"`{name}.{f.name.upper()}`", _span(f), f.meaning] for f in register.fields]
+            fields += [
+                [f"`{name}.{f.name.upper()}`", _span(f), _meaning(f, register_map)]
+                for f in register.fields
+            ]
     return f"{_table(registers)}\n{_table(fields)}"
+
+
+def _numbers(register_map: RegisterMap) -> dict[str, int]:
+    return {name: ENGINES[name].number for name in engines_for(KINDS[register_map.name])}
+
+
+def _meaning(field: Field, register_map: RegisterMap) -> str:
+    numbers = ", ".join(f"{n} for {engine}" for engine, n in _numbers(register_map).items())
+    return field.meaning.replace(ENGINE_NUMBERS, numbers)
 
 
 def _is_listed_before(register: Register, register_map: RegisterMap) -> bool:
     return register_map is not GCD_MAP and register in GCD_MAP.registers.values()
 
 
-def _definitions(register: Register, prefix: str) -> list[str]:
+def _definitions(register: Register, register_map: RegisterMap, prefix: str) -> list[str]:
     """The macros for a register's offset and fields."""
     needs = f"; needs {register.needs.upper()}" if register.needs else ""
     lines = [
@@ -66,7 +81,7 @@ def _definitions(register: Register, prefix: str) -> list[str]:
     lines.append(_define(f"{prefix}reg_{register.name}", register.offset))
     for field in register.fields:
         name = f"{prefix}{register.name}_{field.name}"
-        lines += [f"/* {field.meaning} */", _define(name, field.mask)]
+        lines += [f"/* {_meaning(field, register_map)} */", _define(name, field.mask)]
         if field.width > 1:
             lines.append(f"#define XGCD_{name.upper()}_SHIFT {field.offset}")
     return lines

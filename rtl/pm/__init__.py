@@ -2,4 +2,4 @@
 
 from .engine import PlusMinusEngine
 
-__all__ = ["PlusMinusEngine"]
+ENGINE = PlusMinusEngine

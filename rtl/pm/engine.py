@@ -4,7 +4,7 @@
 from amaranth.hdl import Const, Module, Signal, Value
 
 from ...model import Design, Status
-from ...model.bounds import budget, coefficient_excess
+from ...model.bounds import coefficient_excess
 from ..gcd.counter import IterationCounter
 from ..gcd.engine import GcdEngine
 from ..gcd.finisher import Finisher
@@ -31,13 +31,13 @@ class PlusMinusEngine(GcdEngine):
         super().__init__(design)
         self.loop = Loop(design)
         self.check = OperandCheck(design)
-        self.counter = IterationCounter(budget(design), design.width)
+        self.counter = IterationCounter(design.budget, design.width)
         self.finisher = Finisher(
             design.width, inverse_only=design.inverse_only, excess=coefficient_excess(design)
         )
         self._start_cycles = self.loop.lead + _TEST_DELAY
         assert self._start_cycles >= OperandCheck.LATENCY
-        self.max_cycles = self.cycles(budget(design).iterations(design.width))[-1]
+        self.max_cycles = self.cycles(design.budget.iterations(design.width))[-1]
 
     def cycles(self, iterations: int) -> range:
         # The tests see one state more than there are iterations. Then the finisher starts.

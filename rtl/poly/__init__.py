@@ -2,4 +2,4 @@
 
 from .engine import PolyEngine
 
-__all__ = ["PolyEngine"]
+ENGINE = PolyEngine

@@ -33,7 +33,6 @@ class PolyEngine(Engine):
         "result_coefficient": "the inverse's, in the same order, or zeros unless the status is OK.",
         "result_last": "1 with the constant term. The core then clears itself for the next job.",
     }
-    CLEARS_MEMORIES = True
 
     def __init__(self, design: Design) -> None:
         super().__init__(design)

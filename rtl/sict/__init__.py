@@ -2,4 +2,4 @@
 
 from .engine import ShortIterationEngine
 
-__all__ = ["ShortIterationEngine"]
+ENGINE = ShortIterationEngine

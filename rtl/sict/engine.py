@@ -5,7 +5,6 @@ from amaranth.hdl import Const, Module, Mux, Signal, Value
 from amaranth.lib import data
 
 from ...model import Design, Status
-from ...model.bounds import budget
 from ..gcd.engine import GcdEngine
 from ..gcd.operands import is_malformed
 from ..interface import Stored
@@ -33,12 +32,12 @@ class ShortIterationEngine(GcdEngine):
         self.verdict = Verdict(self.number)
         self.x = Column(self.number, design.width, is_y=False)
         self.y = None if design.inverse_only else Column(self.number, design.width, is_y=True)
-        self.max_cycles = self.cycles(budget(design).iterations(design.width))[-1]
+        self.max_cycles = self.cycles(design.budget.iterations(design.width))[-1]
 
     def cycles(self, iterations: int) -> range:
         """One count or, if the core has Montgomery form, the count without it and that with it."""
         plain = (iterations + SINGLE_PASSES) * self.number.digits + 1
-        doublings = iterations // budget(self.design).unit if self.design.has_montgomery else 0
+        doublings = iterations // self.design.budget.unit if self.design.has_montgomery else 0
         extra = doublings * self.number.digits
         return range(plain, plain + extra + 1, extra or 1)
 

@@ -5,7 +5,6 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design
-from ...model.bounds import budget
 from ..gcd.operands import job_bits
 from ..lib.logic import delayed, wire
 from .serial import BEAT, Format
@@ -42,7 +41,7 @@ class Sequencer(wiring.Component):
     def __init__(self, design: Design) -> None:
         self.design = design
         self.number = Format.of(design)
-        self.budget = budget(design)
+        self.budget = design.budget
         assert (self.budget.cost, self.budget.slack) == (1, 0)
         super().__init__(
             {

@@ -2,4 +2,4 @@
 
 from .engine import VdfEngine
 
-__all__ = ["VdfEngine"]
+ENGINE = VdfEngine

@@ -8,13 +8,12 @@ from amaranth.hdl import Module, Shape, signed, unsigned
 from amaranth.lib import data
 
 from ...model import Design, Status
-from ...model.bounds import budget
 from ...model.vdf.binary import STEPS
 from ...model.vdf.contract import SQUARING_BITS, form_bits
 from ..arithmetic.machine import Machine
 from ..arithmetic.toom import Toom3
 from ..interface import Engine, Stored
-from ..jump import JumpEngine
+from ..jump.engine import JumpEngine
 from .squaring import Squaring
 
 
@@ -93,7 +92,7 @@ class VdfEngine(Engine):
         digits = -(-program.bits // program.digit_bits)
         slowest_step = Toom3.INTERVAL * digits**2 + Toom3.LATENCY + 6
         repeats = max(division.rounds, program.bits // division.stride + 1)
-        gcd = self.gcd.cycles(budget(self.gcd.design).iterations(self.gcd.design.width))[0]
+        gcd = self.gcd.cycles(self.gcd.design.budget.iterations(self.gcd.design.width))[0]
         return len(program.steps) * repeats * slowest_step + 16 * program.bits + 2 * gcd
 
 

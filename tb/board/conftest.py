@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from xgcd import cli
-from xgcd.host.board.port import Port
+from xgcd.host.board.port import SerialPort
 from xgcd.host.tools.programs import find_tool
 from xgcd.model import Design
 from xgcd.tb.board.simulated import CLOCK_HZ, FULL, SimulatedBoard
@@ -36,7 +36,7 @@ def board(make_board: Callable[..., SimulatedBoard]) -> SimulatedBoard:
 def terminal(monkeypatch: pytest.MonkeyPatch) -> Iterator[Terminal]:
     """A port with nothing behind it, on which this process's time-outs take no time."""
     with closing(Terminal(lambda request: b"")) as made:
-        monkeypatch.setattr(Port, "listen", lambda port, seconds: made.listen(port))
+        monkeypatch.setattr(SerialPort, "listen", lambda port, seconds: made.listen(port))
         yield made
 
 

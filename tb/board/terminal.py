@@ -8,7 +8,7 @@ import termios
 import tty
 from collections.abc import Callable, Iterator
 
-from ...host.board.port import Port
+from ...host.board.port import SerialPort
 from ...model.serial_protocol import Mark
 
 #: A time-out that only a hang reaches.
@@ -17,7 +17,7 @@ FOREVER = 600
 _RATES = {
     code: int(name[1:]) for name, code in vars(termios).items() if re.fullmatch(r"B\d+", name)
 }
-_real_listen = Port.listen
+_real_listen = SerialPort.listen
 
 
 class Terminal:
@@ -60,8 +60,8 @@ class Terminal:
             if _readable(self._master.fileno(), 0.05):
                 self.serve()
 
-    def listen(self, port: Port) -> Iterator[bytes]:
-        """``Port.listen`` for a host in this process. It times out once the answer is used up."""
+    def listen(self, port: SerialPort) -> Iterator[bytes]:
+        """``listen`` for a host in this process. It times out once the answer is used up."""
         if self.serve():
             for data in _real_listen(port, FOREVER):
                 yield data

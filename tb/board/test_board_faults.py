@@ -11,6 +11,7 @@ import pytest
 from xgcd.host import Core, ToolError
 from xgcd.host.board import link
 from xgcd.host.board.script import Script
+from xgcd.model.jobs import GCD
 from xgcd.model.registers import IDENTITY
 from xgcd.model.serial_protocol import DEFAULT_BAUD, Mark, find_reply, frame
 from xgcd.tb.board.simulated import INVERTER
@@ -118,7 +119,7 @@ def test_a_reset_at_any_point_of_a_job(make_board, terminal):
 
 
 def test_what_another_program_left_in_the_registers_does_no_harm(core, board):
-    script = Script()
+    script = Script(GCD.registers)
     script.set("step_count", iterations=1)
     assert find_reply(board.answer(frame(Mark.REQUEST, [0, *script.commands])), 0) == [0x10000]
     assert core.invert(12345, PRIME).inverse == pow(12345, -1, PRIME)

@@ -12,6 +12,7 @@ from xgcd.host import Core, InputError, ToolError
 from xgcd.host.board.capabilities import design_from
 from xgcd.host.board.session import job_script
 from xgcd.model import MAX_WIDTH, PRESETS, Design, Request
+from xgcd.model.jobs import GCD
 from xgcd.model.registers import REGISTERS
 from xgcd.model.serial_protocol import MAX_WORDS
 from xgcd.rtl import Peripheral
@@ -187,9 +188,9 @@ def test_a_closed_core_says_so(port):
 def test_capabilities_give_the_design_back(design):
     fields = Peripheral(design).capabilities
     word = sum(value << REGISTERS["capabilities"][name].offset for name, value in fields.items())
-    assert design_from(word) == design
+    assert design_from(GCD, word) == design
 
 
 def test_a_job_of_the_widest_core_fits_one_request():
-    script = job_script(replace(FULL, width=MAX_WIDTH), Request(3, 7))
+    script = job_script(GCD, replace(FULL, width=MAX_WIDTH), Request(3, 7))
     assert len(script.commands) + 2 <= MAX_WORDS

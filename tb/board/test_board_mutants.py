@@ -29,7 +29,7 @@ MUTANTS = {
     "any tag": (PROTOCOL, "words[0] == tag and ", "", "late_replies"),
     "any reply's CRC": (PROTOCOL, " and crc == _crc(words)", "", "damage_anywhere"),
     "no wipe before a job": (
-        SESSION, 'design.width\n    script.set("command", wipe=1)', "design.width",
+        SESSION, 'registers)\n    script.set("command", wipe=1)', "registers)",
         "another_program",
     ),
     "no wipe after a job": (

@@ -5,7 +5,8 @@ from itertools import product
 import pytest
 
 from xgcd.model import Design, Request
-from xgcd.model.design import FACTORS, MAX_STEPS
+from xgcd.model.engines.jump import MAX_STEPS
+from xgcd.model.engines.pm import FACTORS
 from xgcd.tb.lib.bulk import check_all
 from xgcd.tb.lib.names import short_name
 

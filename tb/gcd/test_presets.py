@@ -3,6 +3,7 @@
 import pytest
 
 from xgcd.model import PRESETS
+from xgcd.model.jobs import GCD
 from xgcd.model.presets import preset_name
 from xgcd.tb.lib.launch import run_bench
 
@@ -15,7 +16,7 @@ DEFAULT = ("pm255",)
     [
         pytest.param(name, marks=() if name in DEFAULT else pytest.mark.slow)
         for name, design in PRESETS.items()
-        if design.is_gcd and name == preset_name(design)
+        if design.job is GCD and name == preset_name(design)
     ],
 )
 def test_results(name):

@@ -3,6 +3,7 @@
 import re
 
 from ...model import Design
+from ...model.jobs import POLY
 
 
 def short_name(design: Design) -> str:
@@ -10,7 +11,7 @@ def short_name(design: Design) -> str:
 
     A ``poly`` design has its ring and its lanes: ``poly-sntrup761_rq-64``.
     """
-    if design.is_poly:
+    if design.job is POLY:
         return f"poly-{re.sub(r'[^a-z0-9]+', '_', design.ring)}-{design.lanes}"
     parts = [f"{design.engine}{design.width}", *re.findall(r"\d+", design.tuning)]
     for name in design.changes:

@@ -4,7 +4,7 @@ from functools import cache
 
 import gmpy2  # type: ignore[import-untyped]
 
-from ...model import Design, Request, Result, Status, engines
+from ...model import Design, Request, Result, Status
 from ...model.bezout import minimal_pair
 from ...model.contract import is_taken
 from ...model.stimulus.counts import most_iterations, worst_case
@@ -34,7 +34,7 @@ class Oracle:
 
     def check(self, request: Request, result: Result, cycles: int) -> None:
         """Raises ``AssertionError`` unless ``result`` is right and came on time."""
-        expected = engines.run(self.design, request)
+        expected = self.design.model(request)
         assert result == expected, f"{request} gave {result}, and the model {expected}"
         assert self.is_true(request, result), f"{request} gave {result}, which GMP denies"
 

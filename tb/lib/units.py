@@ -7,7 +7,7 @@ from amaranth.hdl import Shape
 from amaranth.lib.wiring import Component
 
 from ...host.sim.backend import Backend
-from ...host.sim.netlist import TOP, Field, Netlist
+from ...host.sim.netlist import TOP, Netlist, PayloadField
 from ...host.sim.verilator_backend import open_verilator
 from ...rtl.writer.export import stream_verilog
 
@@ -17,7 +17,7 @@ def open_unit(unit: Component, *, max_cycles: int) -> Iterator[Backend]:
     """Simulate ``unit``. A job that takes more than ``max_cycles`` raises ``ToolError``."""
     request, result = (
         tuple(
-            Field(name, field.width, Shape.cast(field.shape).signed)
+            PayloadField(name, field.width, Shape.cast(field.shape).signed)
             for name, field in stream.payload.shape()
         )
         for stream in (unit.request, unit.result)

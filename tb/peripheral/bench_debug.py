@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import cocotb
 
-from xgcd.tb.lib.signed import wrap
+from xgcd.model.signed import to_signed
 from xgcd.tb.peripheral.bench_wipe import assert_wiped, wipe
 from xgcd.tb.peripheral.datasheet import RESULTS, Cause, Command, Progress
 from xgcd.tb.peripheral.device import Device
@@ -22,7 +22,7 @@ async def read_number(device, index):
     assert pending <= 1
     assert bits > device.design.width
     assert (total | carry) >> bits == 0
-    return wrap(total + carry + pending, bits)
+    return to_signed(total + carry + pending, bits)
 
 
 async def assert_paused_at(device, cycle):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import cocotb
 
-from xgcd.model import Status, engines
+from xgcd.model import Status
 from xgcd.tb.peripheral.datasheet import (
     MONTGOMERY,
     RESULTS,
@@ -26,7 +26,7 @@ def plain(device, bits=0):
 def first_with(device, wanted):
     """A plain request whose result is ``wanted``."""
     requests = (plain(device) for _ in range(1000))
-    return next(request for request in requests if wanted(engines.run(device.design, request)))
+    return next(request for request in requests if wanted(device.design.model(request)))
 
 
 async def assert_flagged(device, good, **registers):
@@ -64,7 +64,7 @@ async def negative_numbers_fill_their_windows(dut):
         count = 2 if name in ("raw_g", "raw_e") and device.design.with_step_count else 0
         if name != "raw_g" or count:
             requests = (replace(plain(device), iterations=count) for _ in range(1000))
-            request = next(r for r in requests if getattr(engines.run(device.design, r), name) < 0)
+            request = next(r for r in requests if getattr(device.design.model(r), name) < 0)
             assert getattr((await device.run(request)).result, name) < 0
 
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import cocotb
 
-from xgcd.tb.lib.signed import wrap
+from xgcd.model.signed import to_signed
 from xgcd.tb.peripheral.datasheet import Command, Progress
 from xgcd.tb.peripheral.vdf_device import VdfDevice
 from xgcd.tb.peripheral.vdf_requests import both_signs
@@ -14,7 +14,7 @@ async def number(device, index):
     await device.write(debug_select=index)
     shown = await device.read_many(["debug_sum", "debug_carry", "debug_format"])
     pending, bits = divmod(shown["debug_format"], 1 << 16)
-    return wrap(shown["debug_sum"] + shown["debug_carry"] + pending, bits)
+    return to_signed(shown["debug_sum"] + shown["debug_carry"] + pending, bits)
 
 
 @cocotb.test

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from ...host.simulator import Run
+from ...host.sim.session import Run
 from ...model import Request, Result
+from ...model.signed import to_signed
 from ...model.stimulus.requests import Requests
 from ..lib.oracle import Oracle
-from ..lib.signed import wrap
 from . import datasheet
 from .datasheet import RESULTS, SIGNED, Progress, verdict
 from .window_device import WindowDevice
@@ -38,16 +38,16 @@ class Device(WindowDevice[Request]):
         values |= {"scale": request.scale, "step_count": request.iterations}
         return {name: value for name, value in values.items() if name in self.sizes}
 
-    async def outcome(self, besides: int = 0) -> Run:
+    async def outcome(self, besides: int = 0) -> Run[Result]:
         """Waits for the job, and reads its result. ERROR must have the causes ``besides`` too."""
         assert await self.wait() & ~Progress.INTERRUPT == Progress.DONE
         fields = await self.read_many(["error", "cycles", *RESULTS])
         for name in fields.keys() & SIGNED:
-            fields[name] = wrap(fields[name], 32 * self.sizes[name])
+            fields[name] = to_signed(fields[name], 32 * self.sizes[name])
         status, cycles = verdict(fields.pop("error"), besides), fields.pop("cycles")
         return Run(Result.from_ports(fields | {"status": status}), cycles)
 
-    async def finish(self, request: Request, besides: int = 0) -> Run:
+    async def finish(self, request: Request, besides: int = 0) -> Run[Result]:
         """The :meth:`outcome` of the running job, which must be the right one for ``request``."""
         run = await self.outcome(besides)
         if request.operand_bits > self.design.width:
@@ -56,7 +56,7 @@ class Device(WindowDevice[Request]):
         self.oracle.check(request, run.result, run.cycles)
         return run
 
-    async def run(self, request: Request) -> Run:
+    async def run(self, request: Request) -> Run[Result]:
         """Carries one job from its operands to its checked result."""
         await self.submit(request)
         return await self.finish(request)

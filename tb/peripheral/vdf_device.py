@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from ...model.signed import to_signed
 from ...model.vdf import core
 from ...model.vdf.contract import VdfRequest, VdfResult
-from ..lib.signed import wrap
 from .datasheet import Progress, verdict
 from .window_device import WindowDevice
 
@@ -50,7 +50,7 @@ class VdfDevice(WindowDevice[VdfRequest]):
         return VdfResult(
             status=verdict(fields["error"], besides),
             a=fields["result_a"],
-            b=wrap(fields["result_b"], 32 * self.sizes["result_b"]),
+            b=to_signed(fields["result_b"], 32 * self.sizes["result_b"]),
             c=fields["result_c"],
             iterations=fields["progress"],
         )

@@ -6,8 +6,8 @@ import cocotb
 
 from xgcd.model import pm
 from xgcd.model.bounds import OVERRUN, delta_bits
+from xgcd.model.signed import to_signed
 from xgcd.tb.lib.driver import Driver
-from xgcd.tb.lib.signed import wrap
 from xgcd.tb.pm.probes import Probes
 
 
@@ -18,7 +18,7 @@ def registers_for(state, design):
         del held["m"], held["n"]
     # Once a value is zero, δ runs away and is never read, so its register may wrap around.
     if state.converged:
-        held["delta"] = wrap(state.delta, delta_bits(design))
+        held["delta"] = to_signed(state.delta, delta_bits(design))
     return held
 
 

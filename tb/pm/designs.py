@@ -3,7 +3,7 @@
 from itertools import product
 
 from ...model import Design
-from ...model.design import FACTORS
+from ...model.engines.pm import FACTORS
 
 OPTIONS = ("constant_time", "inverse_only", "late_selects", "precomputed_control")
 

@@ -1,9 +1,9 @@
 """Reading the model's variables from the registers of a running plus-minus engine."""
 
 from ...model import Design
+from ...model.signed import to_signed
 from ...rtl.pm.decision import selects_layout
 from ..lib.pins import Pins
-from ..lib.signed import wrap
 from ..lib.verilog import Location
 
 _LOOP = ("engine", "loop")
@@ -47,5 +47,5 @@ class Probes:
         """The fields of the model's ``State`` that the core keeps, as signed integers."""
         state = {"delta": self._delta.value.to_signed()}
         for letter, parts in self._entries.items():
-            state[letter] = wrap(sum(int(part.value) for part in parts), len(parts[0]))
+            state[letter] = to_signed(sum(int(part.value) for part in parts), len(parts[0]))
         return state

@@ -4,7 +4,7 @@ from itertools import combinations, product
 
 import pytest
 
-from xgcd.model.design import FACTORS
+from xgcd.model.engines.pm import FACTORS
 from xgcd.tb.lib.launch import run_bench
 from xgcd.tb.lib.names import short_name
 from xgcd.tb.pm.designs import OPTIONS, SAMPLE, every_design

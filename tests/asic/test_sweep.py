@@ -28,9 +28,10 @@ from xgcd.asic.sweep.table import write_csv
 from xgcd.asic.toolchain import Program
 from xgcd.cli import sweep as command
 from xgcd.host import Core, CoreError, ToolError
-from xgcd.host.simulator import Simulator
+from xgcd.host.sim.session import Simulator
 from xgcd.model import PRESETS, Design, pm
-from xgcd.model.design import ENGINES
+from xgcd.model.engines import engines_for
+from xgcd.model.jobs import GCD
 
 Outcome = namedtuple("Outcome", "status out err")
 
@@ -134,7 +135,7 @@ def listed(sweep, line):
 
 def test_the_default_sweep_has_every_engine_and_the_255_bit_presets():
     designs, _ = space.designs({})
-    assert {design.engine for design in designs} == set(ENGINES)
+    assert {design.engine for design in designs} == set(engines_for(GCD))
     assert {(design.width, design.constant_time) for design in designs} == {(255, True)}
     assert {PRESETS["pm255"], PRESETS["p25519-pm"]} <= set(designs)
     assert len({short_name(design, designs) for design in designs}) == len(designs)

@@ -20,7 +20,7 @@ from xgcd import cli
 from xgcd.host import Core
 from xgcd.host.tools.programs import find_tool
 from xgcd.model import MODULI, PRESETS, Design, Request, jump
-from xgcd.model.bounds import budget
+from xgcd.model.jobs import POLY
 from xgcd.model.presets import PURPOSES
 from xgcd.rtl import BUSES, verilog
 
@@ -117,8 +117,8 @@ def test_mode_and_operand_bits_reach_the_core(answer):
 
     needed = jump.run(FULL, Request(3, 7)).iterations
     assert iterations("--mode variable") == iterations("") == needed
-    assert iterations("--mode constant") == budget(FULL).iterations(64)
-    assert iterations("--mode constant --operand-bits 9") == budget(FULL).iterations(9)
+    assert iterations("--mode constant") == FULL.budget.iterations(64)
+    assert iterations("--mode constant --operand-bits 9") == FULL.budget.iterations(9)
 
 
 @pytest.mark.parametrize(
@@ -182,7 +182,7 @@ def test_hex_reaches_a_batch_and_a_scale_but_no_count(answer):
     options = "--hex --scale 10 --width 10 --steps 1 --simulator amaranth"
     found = answer(f"invert --batch jobs.csv {options} --mode constant")
     assert found["inverse"] == hex(16 * pow(3, -1, 251) % 251)
-    assert found["iterations"] == budget(Design(engine="jump", width=10, steps=1)).iterations(10)
+    assert found["iterations"] == Design(engine="jump", width=10, steps=1).budget.iterations(10)
 
 
 @pytest.mark.parametrize(
@@ -204,7 +204,7 @@ def named(xgcd, monkeypatch):
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_conflict_with_a_preset_prints_the_equivalent_options(xgcd, named, name):
     preset = PRESETS[name]
-    option, change = ("lanes", 3) if preset.is_poly else ("width", 100)
+    option, change = ("lanes", 3) if preset.job is POLY else ("width", 100)
     status, _, err = xgcd(f"generate -o - --preset {name} --{option} {change}")
     assert status == 2
     assert named(err.partition("give: ")[2]) == str(replace(preset, **{option: change}))

@@ -1,7 +1,7 @@
 """``xgcd.core`` and its generator, through the real FuseSoC."""
 
 import os
-import runpy
+import re
 import shutil
 import subprocess
 import sys
@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 import yaml
 
+from xgcd.cli import fusesoc as command
 from xgcd.cli.app import run as run_xgcd
 from xgcd.host.tools.programs import find_tool, tool_environment
 from xgcd.model import Design
 
 ROOT = Path(__file__).parents[2]
 CORE = yaml.safe_load((ROOT / "xgcd.core").read_text(encoding="utf-8"))
-GENERATOR = runpy.run_path(str(ROOT / "fusesoc" / "generator.py"))
 
 USERS_CORE = """\
 CAPI=2:
@@ -137,7 +137,7 @@ def input_text(parameters):
 
 
 def options(parameters):
-    return list(GENERATOR["options"](GENERATOR["read_input"](input_text(parameters))[1]))
+    return list(command.options(command.read_input(input_text(parameters))[1]))
 
 
 @pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
@@ -188,14 +188,16 @@ def test_the_core_has_the_packages_version():
     assert CORE["name"] == f"::xgcd:{version('xgcd')}"
 
 
-def test_every_option_is_a_documented_parameter():
+def test_every_option_is_a_documented_parameter(capsys):
     defaults = {field.name: field.default for field in fields(Design)} | {"debug": False}
-    names = {*GENERATOR["VALUES"], *GENERATOR["SWITCHES"]}
+    names = {*command.VALUES, *command.SWITCHES}
     assert names == {*defaults, "preset", "bus", "top"}
-    assert GENERATOR["SWITCHES"].items() <= defaults.items()
-    usage = CORE["generators"]["xgcd"]["usage"].splitlines()
-    lists = (line.split(":")[0].strip() for line in usage if line.startswith(" "))
-    assert {name for listed in lists for name in listed.split(", ")} == names
+    assert command.SWITCHES.items() <= defaults.items()
+    assert "xgcd fusesoc --help" in CORE["generators"]["xgcd"]["usage"]
+    with pytest.raises(SystemExit):
+        run_xgcd(["fusesoc", "--help"])
+    listed = capsys.readouterr().out.partition("parameters are")[2]
+    assert set(re.findall(r"\w+", listed)) == names
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ def test_published_inputs_need_all_590_divsteps(vectors):
 def assert_sizes_hold(design, A, B):
     """Follows one run to the end of its budget, and as far again as hardware may overrun."""
     even, odd, width = design.even, design.odd, design.width
-    length = bounds.budget(design).iterations(width) + bounds.OVERRUN
+    length = design.budget.iterations(width) + bounds.OVERRUN
     excess = bounds.coefficient_excess(design)
     value_limit, delta_limit = 2 ** bounds.value_bits(design), 2 ** (bounds.delta_bits(design) - 1)
     coefficient_limit = 2 ** bounds.coefficient_bits(design)

@@ -13,7 +13,7 @@ from xgcd.formal.bounds.divsteps import half_delta_divsteps
 from xgcd.formal.bounds.exhaustive import divstep_extremes
 from xgcd.formal.bounds.hulls import divstep_hulls
 from xgcd.model import MAX_WIDTH, Design, bounds, reference
-from xgcd.model.design import MAX_STEPS
+from xgcd.model.engines.jump import MAX_STEPS
 
 MANUAL = (Path(__file__).parents[2] / "docs/how-it-works/bounds.md").read_text(encoding="utf-8")
 WIDTHS = range(1, MAX_WIDTH + 1)
@@ -26,7 +26,7 @@ def test_the_budget_is_the_published_bound_or_one_more():
 
 @pytest.mark.parametrize("steps", range(1, MAX_STEPS + 1))
 def test_a_design_runs_the_fewest_clocks_that_cover_the_budget(steps):
-    budget = bounds.budget(Design(engine="jump", width=MAX_WIDTH, steps=steps))
+    budget = Design(engine="jump", width=MAX_WIDTH, steps=steps).budget
     for n in WIDTHS:
         assert budget.iterations(n) == -(-bounds.DIVSTEPS.iterations(n) // steps)
 
@@ -90,7 +90,7 @@ def test_a_budget_that_rounds_its_clocks_down_is_refused(monkeypatch):
         slack = bounds.DIVSTEPS.slack - cost * (design.steps - 1)
         return replace(bounds.DIVSTEPS, cost=cost * design.steps, slack=slack)
 
-    monkeypatch.setattr(bounds, "budget", rounded_down)
+    monkeypatch.setattr(Design, "budget", property(rounded_down))
     with pytest.raises(RefutedError):
         claims.divsteps_budget()
 

@@ -70,7 +70,7 @@ MUTANTS = [
           "bus.error & self.psel & self.penable", "bus.error"),
     fault("read-only registers take writes", "bus-apb", "error_follows_the_map", "register_file",
           "~Cat(writable)", "~Cat(readable)"),
-    fault("registers with no reset are passed over", "wipe-pm", "(wipe|reset)_clears", "../lib/wipe",
+    fault("registers with no reset are skipped", "wipe-pm", "(wipe|reset)_clears", "../lib/wipe",
           "register._reset_less = False", "pass"),
     fault("one unit is passed over", "wipe-sict", "wipe_clears", "../lib/wipe",
           "for inner, *_ in fragment.subfragments:",

@@ -17,7 +17,7 @@ from xgcd.host import InputError
 from xgcd.host.errors import ToolError
 from xgcd.host.sim.amaranth_backend import open_amaranth
 from xgcd.host.sim.backend import Waveform
-from xgcd.host.sim.netlist import TOP, Field, Netlist
+from xgcd.host.sim.netlist import TOP, Netlist, PayloadField
 from xgcd.host.sim.verilator_backend import open_verilator, verilate
 from xgcd.host.tools.cache import cache_folder
 from xgcd.host.tools.programs import find_tool
@@ -25,10 +25,14 @@ from xgcd.host.tools.programs import find_tool
 # Verilator stores ports differently up to 8, 16, 32 and 64 bits, and beyond.
 WIDTHS = (1, 8, 9, 32, 33, 64, 65, 96, 4097)
 MAX_CYCLES = 20
-REQUEST = (Field("delay", 8), Field("rest", 8), *(Field(f"in{w}", w) for w in WIDTHS))
+REQUEST = (
+    PayloadField("delay", 8),
+    PayloadField("rest", 8),
+    *(PayloadField(f"in{w}", w) for w in WIDTHS),
+)
 RESULT = (
-    *(Field(f"unsigned{w}", w) for w in WIDTHS),
-    *(Field(f"signed{w}", w, signed=True) for w in WIDTHS),
+    *(PayloadField(f"unsigned{w}", w) for w in WIDTHS),
+    *(PayloadField(f"signed{w}", w, signed=True) for w in WIDTHS),
 )
 
 needs_verilator = pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")

@@ -10,9 +10,8 @@ import gmpy2
 import pytest
 
 from xgcd.host import Core, CoreError, InputError, ToolError
-from xgcd.host.simulator import Run
+from xgcd.host.sim.session import Run
 from xgcd.model import PRESETS, Design, Request, Status, jump
-from xgcd.model.bounds import budget
 
 # The command line picks the same two for small operands, so each is compiled only once.
 FULL = Design(engine="jump", width=64)
@@ -86,7 +85,7 @@ def test_constant_time_is_the_same_for_every_job(either: Core) -> None:
         ]
         if not either.design.inverse_only:
             answers += [either.gcd(a, -b, **options) for a, b in product(values, repeat=2)]
-        assert {answer.iterations for answer in answers} == {budget(either.design).iterations(bits)}
+        assert {answer.iterations for answer in answers} == {either.design.budget.iterations(bits)}
         (cycles[bits],) = {answer.cycles for answer in answers}
     assert cycles[8] < cycles[64]
     assert either.invert(3, 7, constant_time=True).cycles == cycles[64]
@@ -168,7 +167,7 @@ def test_a_scale_is_refused_by_a_core_without_one(full: Core) -> None:
     with pytest.raises(InputError, match="a scale needs"):
         full.invert(3, 7, scale=2)
     with pytest.raises(ValueError, match="sets iterations, and the core has no such port"):
-        full._simulator.run(Request(3, 7, iterations=2))
+        full._session.run(Request(3, 7, iterations=2))
 
 
 def test_constant_time_needs_a_bound() -> None:
@@ -204,12 +203,12 @@ def test_a_closed_core_says_so() -> None:
 def test_a_flagged_or_wrong_result_is_never_an_answer(
     full: Core, monkeypatch: pytest.MonkeyPatch, method: str, fault: dict[str, Any], message: str
 ) -> None:
-    honest = full._simulator.run
+    honest = full._session.run
 
     def faulty(request: Request) -> Run:
         run = honest(request)
         return Run(replace(run.result, **fault), run.cycles)
 
-    monkeypatch.setattr(full._simulator, "run", faulty)
+    monkeypatch.setattr(full._session, "run", faulty)
     with pytest.raises(CoreError, match=message):
         getattr(full, method)(3, 7)

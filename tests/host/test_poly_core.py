@@ -1,4 +1,4 @@
-"""``PolyCore`` and ``PolySimulator``, on the simulated RTL of a tiny ring."""
+"""``PolyCore`` and ``open_poly_simulator``, on the simulated RTL of a tiny ring."""
 
 from itertools import islice
 from random import Random
@@ -7,11 +7,12 @@ import pytest
 
 from tests.support import poly_oracle as oracle
 from xgcd.host import Core, CoreError, InputError, PolyCore, ToolError, VdfCore
-from xgcd.host.poly_simulator import PolyRun, open_poly_simulator
+from xgcd.host.poly_simulator import open_poly_simulator
+from xgcd.host.sim.session import Run
 from xgcd.host.tools.programs import find_tool
 from xgcd.model import Design, Status
+from xgcd.model.poly import Ring, schedule
 from xgcd.model.poly import core as model
-from xgcd.model.poly import schedule
 from xgcd.model.stimulus.polynomials import polynomials
 
 TINY = Design(engine="poly", ring="7:x^5-x-1")
@@ -31,9 +32,9 @@ def core():
 def test_the_ports_show_the_models_results(backend):
     statuses = set()
     with open_poly_simulator(TINY, backend=backend) as simulator:
-        for job in islice(polynomials(simulator.ring, Random(1)), 12):
+        for job in islice(polynomials(Ring.parse(TINY.ring), Random(1)), 12):
             run = simulator.run(job)
-            assert run == PolyRun(model.run(TINY, job), schedule.cycles(TINY))
+            assert run == Run(model.run(TINY, job), schedule.cycles(TINY))
             statuses.add(run.result.status)
     assert statuses == {Status.OK, Status.NO_INVERSE, Status.BAD_OPERANDS}
 
@@ -103,7 +104,7 @@ def forge(core, monkeypatch, coefficients, statuses=(Status.OK,) * 5, lasts=(0, 
         transfers = zip(statuses, coefficients, lasts, strict=True)
         return [{"status": s.value, "coefficient": c, "last": e} for s, c, e in transfers], 777
 
-    monkeypatch.setattr(core._simulator._core, "exchange_many", exchange_many)
+    monkeypatch.setattr(core._session._core, "exchange_many", exchange_many)
     return sent
 
 

@@ -69,7 +69,7 @@ def test_an_interrupted_request_never_answers_the_next(monkeypatch):
 
     with open_simulator(TINY, backend="amaranth") as simulator:
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-            patch.setattr(simulator._core, "exchange", interrupted)
+            patch.setattr(simulator._core, "exchange_many", interrupted)
             simulator.run(Request(3, 7))
         with pytest.raises(ToolError, match="in the middle of a request"):
             simulator.run(Request(2, 7))

@@ -110,11 +110,11 @@ def forge(core, monkeypatch):
     def install(**changes):
         requests = []
 
-        def exchange(request, progress):
-            requests.append(request)
-            return {"status": 0, "a": 2, "b": -1, "c": 3, "iterations": 1} | changes, 777
+        def exchange(transfers, results, progress):
+            requests.extend(transfers)
+            return [{"status": 0, "a": 2, "b": -1, "c": 3, "iterations": 1} | changes], 777
 
-        monkeypatch.setattr(core._simulator._core, "exchange", exchange)
+        monkeypatch.setattr(core._session._core, "exchange_many", exchange)
         return requests
 
     return install
@@ -146,7 +146,7 @@ def test_a_wrong_answer_is_never_returned(core, forge, changes, cause):
 
 def test_a_core_that_counts_past_the_end_is_stopped(monkeypatch):
     with VdfCore(NARROW) as core:
-        monkeypatch.setattr(core._simulator._core, "exchange", lambda fields, report: report(2))
+        monkeypatch.setattr(core._session._core, "exchange_many", lambda _, __, report: report(2))
         with pytest.raises(CoreError, match="past the 1 squarings"):
             core.square(-23, 1)
 
@@ -194,7 +194,7 @@ def test_each_backend_gives_the_same_cycles_and_a_waveform(core, backend, tmp_pa
 def test_each_kind_of_core_refuses_the_other_kind_of_design():
     with pytest.raises(InputError, match="needs the vdf engine, not pm"):
         VdfCore(Design(width=64))
-    with pytest.raises(InputError, match="finds no GCD"):
+    with pytest.raises(InputError, match="GCD or inverse needs .* not vdf, .* VdfCore"):
         Core(NARROW, port="absent")
-    with pytest.raises(InputError, match="finds no GCD"):
+    with pytest.raises(InputError, match="GCD or inverse needs .* not vdf, .* VdfCore"):
         open_simulator(NARROW).__enter__()

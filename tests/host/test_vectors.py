@@ -9,7 +9,6 @@ import pytest
 
 from xgcd.host import Core
 from xgcd.model import PRESETS, Design
-from xgcd.model.bounds import budget
 
 Vectors = Callable[[str], list[dict[str, Any]]]
 
@@ -108,7 +107,7 @@ def test_slow_inputs_take_no_longer_in_constant_time(
     assert {(row["even"], row["odd"]) for row in rows} == set(SLOW_INPUT_DESIGNS)
     with Core(design) as core:
         easy = core.invert(1, 1, constant_time=True, operand_bits=255)
-        assert easy.iterations == budget(design).iterations(255)
+        assert easy.iterations == design.budget.iterations(255)
         for row in rows:
             a, b = int(row["a"], 0), int(row["b"], 0)
             answer = core.invert(a, b, constant_time=True, operand_bits=255)

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from xgcd.model import PRESETS, Design, Status, pm
-from xgcd.model.bounds import budget
 from xgcd.rtl import make_engine, ports
 
 ROOT = Path(__file__).parents[2]
@@ -46,7 +45,7 @@ def test_the_table_of_overheads():
 )
 def test_the_cycles_of_a_255_bit_job(preset):
     design = PRESETS[preset]
-    (cycles,) = make_engine(design).cycles(budget(design).iterations(255))
+    (cycles,) = make_engine(design).cycles(design.budget.iterations(255))
     assert re.search(rf"\b{cycles} on (the )?`{preset}`|`{preset}` takes {cycles}\b", INTERFACE)
 
 

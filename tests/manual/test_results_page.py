@@ -7,7 +7,6 @@ import pytest
 
 from xgcd.asic.sweep.table import read_csv
 from xgcd.model import PRESETS
-from xgcd.model.bounds import budget
 from xgcd.rtl import make_engine
 
 ROOT = Path(__file__).parents[2]
@@ -19,8 +18,7 @@ def test_the_stored_sweep_is_of_the_current_presets():
     for name, point in POINTS.items():
         assert point.design == PRESETS[name]
         assert (
-            point.cycles
-            == make_engine(point.design).cycles(budget(point.design).iterations(255))[0]
+            point.cycles == make_engine(point.design).cycles(point.design.budget.iterations(255))[0]
         )
         assert name in plot
 

@@ -7,7 +7,7 @@ import pytest
 
 from xgcd.host.flows.report import worst_cycles
 from xgcd.model import MODULI, PRESETS, Design, DesignError
-from xgcd.model.design import ENGINE_OPTIONS
+from xgcd.model.engines import ENGINES
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_the_description_shows_every_option() -> None:
     changes += [{"engine": "jump", name: 5} for name in ("steps", "carry_spacing")]
     for field in fields(Design):
         if isinstance(field.default, bool):
-            engine = "jump" if field.name in ENGINE_OPTIONS["jump"] else "pm"
+            engine = "jump" if field.name in ENGINES["jump"].options else "pm"
             changes.append({"engine": engine, field.name: not field.default})
     descriptions = {str(base), *(str(replace(base, **change)) for change in changes)}
     assert len(descriptions) == len(changes) + 1

@@ -8,8 +8,8 @@ import gmpy2
 import pytest
 
 from xgcd.model import Design, Request, Status, jump, reference
-from xgcd.model.design import MAX_STEPS
 from xgcd.model.divsteps import jumps
+from xgcd.model.engines.jump import MAX_STEPS
 from xgcd.rtl.jump.terms import encode, jump_layout, slots
 
 ALL_STEPS = range(1, MAX_STEPS + 1)

@@ -110,7 +110,7 @@ def test_bad_operands_are_flagged(job: Request) -> None:
 
 
 def test_running_out_of_iterations_is_flagged(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr(pm, "budget", lambda design: bounds.Budget(cost=1024, slack=0))
+    monkeypatch.setattr(Design, "budget", bounds.Budget(cost=1024, slack=0))
     result = pm.run(Design(width=8), Request(2, 251))
     assert (result.status, result.x, result.iterations) == (Status.NOT_CONVERGED, 0, 2)
 
@@ -118,7 +118,7 @@ def test_running_out_of_iterations_is_flagged(monkeypatch: pytest.MonkeyPatch) -
 def test_constant_time_count_depends_only_on_the_operand_width() -> None:
     fixed, choosing = Design(width=32, constant_time=True), Design(width=32)
     for bits in (16, 32):
-        expected = bounds.budget(fixed).iterations(bits)
+        expected = fixed.budget.iterations(bits)
         for a, b in [(0, 0), (4, 6), *operands(16, 3)]:
             assert pm.run(fixed, Request(a, b, False, bits)).iterations == expected
             assert pm.run(choosing, Request(a, b, True, bits)).iterations == expected

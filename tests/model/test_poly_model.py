@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import poly_oracle as oracle
-from xgcd.model import Design, Request, Status, engines
+from xgcd.model import Design, Request, Status
+from xgcd.model import jump as integers
 from xgcd.model.poly import Ring, core, rows
 from xgcd.model.poly.divsteps import divsteps, integer_divsteps
 from xgcd.model.poly.gcd import integer_xgcd, xgcd
@@ -159,8 +160,8 @@ def test_the_cores_statuses():
 
 
 def test_each_model_refuses_the_others_designs():
-    with pytest.raises(ValueError, match="takes no integers"):
-        engines.run(Design(engine="poly", ring="5:x^2-1"), Request(3, 5))
+    with pytest.raises(ValueError, match="the poly engine has no budget"):
+        integers.run(Design(engine="poly", ring="5:x^2-1"), Request(3, 5))
     with pytest.raises(ValueError, match="not of pm"):
         core.run(Design(width=8), [1, 0])
 

@@ -6,9 +6,12 @@ from pathlib import Path
 import pytest
 
 from xgcd import cli
-from xgcd.model.design import ALL_ENGINES, MAX_WIDTH
-from xgcd.model.registers import ADDRESS_BITS, MAPS, REGISTERS, WINDOW_BYTES, WORD_BYTES
+from xgcd.model import MAX_WIDTH
+from xgcd.model.engines import ENGINES, engines_for
+from xgcd.model.jobs import KINDS
+from xgcd.model.registers import ADDRESS_BITS, REGISTERS, WINDOW_BYTES, WORD_BYTES
 
+MAPS = {name: kind.registers for name, kind in KINDS.items()}
 ROOT = Path(__file__).parents[2]
 
 
@@ -47,8 +50,10 @@ def test_fields_are_apart_and_inside_the_word(kind):
 
 
 def test_every_engine_has_one_map_and_a_number_of_its_own():
-    numbers = [pair for each in MAPS.values() for pair in each.engines.items()]
-    assert sorted(engine for engine, _ in numbers) == sorted(ALL_ENGINES)
+    numbers = [
+        (name, ENGINES[name].number) for kind in KINDS.values() for name in engines_for(kind)
+    ]
+    assert sorted(engine for engine, _ in numbers) == sorted(ENGINES)
     assert len({number for _, number in numbers} - {0}) == len(numbers)
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import chia
-from xgcd.model import Design, Request, Status, engines
+from xgcd.model import Design, Request, Status, jump
 from xgcd.model.primes import is_prime
 from xgcd.model.vdf import Form, VdfRequest, VdfResult, derive_discriminant, nudupl
 from xgcd.model.vdf.core import run
@@ -179,5 +179,5 @@ def test_the_model_takes_only_what_the_ports_carry(name, value):
 def test_each_model_refuses_the_other_kind_of_design():
     with pytest.raises(ValueError, match="needs the vdf engine, not pm"):
         run(Design(width=64), VdfRequest(23, 2, 1, 1))
-    with pytest.raises(ValueError, match="finds no GCDs"):
-        engines.run(DESIGN, Request(3, 7))
+    with pytest.raises(ValueError, match="the vdf engine has no budget"):
+        jump.run(DESIGN, Request(3, 7))

@@ -253,9 +253,9 @@ def test_the_bench_finds_the_fault(fault, tmp_path):
     design = NO_BOUND if "has.constant_time" in fault.old else SMALL
     design = SQUARER if fault.proof.startswith("vdf") else design
     design = INVERTER if fault.proof.startswith("poly") else design
-    probes = rams(design) if design.is_poly else ()
+    probes = rams(design) if design.has_ram else ()
     # Only on Wishbone does a read have strobes, and so could pass for a word of the operand.
-    bus = BUS_OF.get(fault.file, "wishbone" if design.is_poly else "apb")
+    bus = BUS_OF.get(fault.file, "wishbone" if design is INVERTER else "apb")
     debug = fault.proof.endswith("debug")
     text = faulty_verilog(fault, design, bus, debug, tmp_path)
     with pytest.raises(BenchError, match=rf"\n{fault.complaint}\w*: (failure|error)"):

@@ -8,8 +8,9 @@ from unittest import mock
 
 from xgcd.fpga.ecp5.clocking import SETTLING_CYCLES
 from xgcd.fpga.ecp5.toolchain import Toolchain
-from xgcd.host.board.session import Board
+from xgcd.host.board.session import BoardSession
 from xgcd.host.tools.verilate import compile_harness
+from xgcd.model.jobs import GCD
 from xgcd.model.serial_protocol import DEFAULT_BAUD
 from xgcd.model.stimulus.requests import Requests
 from xgcd.tb.board import simulated
@@ -95,7 +96,7 @@ def check_against_the_model(top, design, folder):
         board = simulated.SimulatedBoard(design)
     with closing(board):
         board.hold(1, _LOCK_CYCLES + 2 * SETTLING_CYCLES)
-        core, oracle = Board(_Line(board)), Oracle(design)
+        core, oracle = BoardSession(GCD, _Line(board)), Oracle(design)
         requests = Requests(design, random.Random(1), jobs=2).mixed()
         for request in requests:
             run = core.run(request)

@@ -1,0 +1,94 @@
+"""An extended GCD or an inversion, of integers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from ..contract import Request, Result
+from ..registers import GCD_MAP, WORD_BITS
+from ..signed import to_signed
+from ..stimulus.requests import Requests
+from .kind import BoardJobKind, Transfer
+
+if TYPE_CHECKING:
+    from ..design import Design
+
+_PER_FAMILY = 8
+
+
+class _Gcd(BoardJobKind[Request, Result]):
+    registers = GCD_MAP
+    activity = "finding an integer GCD or inverse"
+    usage = "`xgcd gcd`, `xgcd invert` or Core"
+
+    def traits(self, design: Design) -> list[str]:
+        outputs = "inverse only" if design.inverse_only else "both coefficients"
+        return [f"{design.width} bits", design.tuning, f"{design.timing} time", outputs]
+
+    def outputs(self, design: Design) -> str:
+        return "inverse" if design.inverse_only else "gcd, x, y"
+
+    def stimulus(self, design: Design, random: Random, count: int) -> Iterator[Request]:
+        source = Requests(design, random, _PER_FAMILY)
+        yield from source.mixed()[: count // 2]
+        while True:
+            yield source.one()
+
+    def to_transfers(
+        self, design: Design, request: Request, widths: Mapping[str, int]
+    ) -> list[Transfer]:
+        if request.constant_time and design.no_bound:
+            raise ValueError(design.no_bound)
+        for name in ("scale", "iterations", "montgomery"):
+            if getattr(request, name) != getattr(Request, name) and name not in widths:
+                raise ValueError(f"the request sets {name}, and the core has no such port")
+        fields = {}
+        for name, width in widths.items():
+            value = getattr(request, name)
+            if not isinstance(value, int):
+                raise TypeError(f"{name} must be an int, not {value!r}")
+            if value < 0:
+                raise ValueError(f"{name} is negative, and the core's port is unsigned")
+            if value >> width:
+                raise ValueError(
+                    f"{name} has {value.bit_length()} bits, and the core's port has {width}"
+                )
+            fields[name] = int(value)
+        return [fields]
+
+    def from_transfers(self, transfers: Sequence[Transfer]) -> Result:
+        return Result.from_ports(transfers[0])
+
+    def iterations(self, result: Result) -> int:
+        return result.iterations
+
+    def design_fields(self, capabilities: Mapping[str, int]) -> dict[str, Any]:
+        return {
+            "width": capabilities["width"],
+            "constant_time": not capabilities["variable_time"],
+            "inverse_only": not capabilities["bezout"],
+            **{f"with_{n}": bool(capabilities[n]) for n in ("scale", "step_count", "raw_state")},
+        }
+
+    def to_registers(self, design: Design, request: Request) -> dict[str, tuple[int, int]]:
+        config = GCD_MAP.registers["config"].word(
+            operand_bits=request.operand_bits,
+            variable_time=not request.constant_time,
+            montgomery=request.montgomery,
+        )
+        names = ["a", "b", "scale"] if design.with_scale else ["a", "b"]
+        numbers = {name: (getattr(request, name), design.width) for name in names}
+        return {"config": (config, WORD_BITS), **numbers}
+
+    def result_registers(self, design: Design) -> dict[str, int]:
+        bezout = {} if design.inverse_only else {"y": design.width + 1, "gcd": design.width}
+        return {"iterations": WORD_BITS, "x": design.width, **bezout}
+
+    def from_registers(self, design: Design, status: int, values: Mapping[str, int]) -> Result:
+        y = {"y": to_signed(values["y"], design.width + 1)} if "y" in values else {}
+        return Result.from_ports({**values, **y, "status": status})
+
+
+GCD = _Gcd()

@@ -1,0 +1,83 @@
+"""What a kind of job must say about itself."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from ..registers import RegisterMap
+
+if TYPE_CHECKING:
+    from ..design import Design
+
+RequestT = TypeVar("RequestT")
+ResultT = TypeVar("ResultT")
+
+#: The fields of one transfer on a stream, named as on the ports, less ``request_`` or ``result_``.
+Transfer = Mapping[str, int]
+
+
+class JobKind(ABC, Generic[RequestT, ResultT]):
+    """A type of request and a type of result, and how they pass through a core's ports.
+
+    Attributes:
+        registers: The map of a peripheral that does such jobs.
+        activity: The job, as the subject of a message.
+        usage: The command and the class that run such jobs.
+    """
+
+    registers: RegisterMap
+    activity: str
+    usage: str
+
+    @abstractmethod
+    def traits(self, design: Design) -> list[str]:
+        """What the description of ``design`` says after its engine."""
+
+    @abstractmethod
+    def outputs(self, design: Design) -> str:
+        """What ``design`` gives, in a few words."""
+
+    @abstractmethod
+    def stimulus(self, design: Design, random: Random, count: int) -> Iterator[RequestT]:
+        """At least ``count`` requests, with hard and bad ones among the first ``count``."""
+
+    @abstractmethod
+    def to_transfers(
+        self, design: Design, request: RequestT, widths: Mapping[str, int]
+    ) -> Sequence[Transfer]:
+        """``request`` on ports of these ``widths``. Its result has as many transfers.
+
+        Raises:
+            ValueError: It does not fit them.
+        """
+
+    @abstractmethod
+    def from_transfers(self, transfers: Sequence[Transfer]) -> ResultT:
+        """The result. Raises ``ValueError`` if these are not the transfers of one."""
+
+    @abstractmethod
+    def iterations(self, result: ResultT) -> int:
+        """The count from which an engine works out the cycles that ``result`` took."""
+
+
+class BoardJobKind(JobKind[RequestT, ResultT]):
+    """A kind that a board can run: registers are written, the job runs, and registers are read."""
+
+    @abstractmethod
+    def design_fields(self, capabilities: Mapping[str, int]) -> dict[str, Any]:
+        """The fields of a design that the fields of CAPABILITIES reveal, besides the engine."""
+
+    @abstractmethod
+    def to_registers(self, design: Design, request: RequestT) -> Mapping[str, tuple[int, int]]:
+        """The registers to write before the start, each with its value and its bits."""
+
+    @abstractmethod
+    def result_registers(self, design: Design) -> Mapping[str, int]:
+        """The registers to read after the end, each with its bits."""
+
+    @abstractmethod
+    def from_registers(self, design: Design, status: int, values: Mapping[str, int]) -> ResultT:
+        """The result that has this ``status``, and these unsigned ``values`` in those registers."""

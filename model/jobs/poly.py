@@ -1,0 +1,55 @@
+"""Inverting a polynomial. A request is p residues, and has its constant term last on the ports."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from random import Random
+from typing import TYPE_CHECKING
+
+from ..contract import Status
+from ..poly import Ring
+from ..poly.core import PolyResult, check_request
+from ..registers import POLY_MAP
+from ..stimulus.polynomials import polynomials
+from .kind import JobKind, Transfer
+
+if TYPE_CHECKING:
+    from ..design import Design
+
+
+class _Poly(JobKind[Iterable[int], PolyResult]):
+    registers = POLY_MAP
+    activity = "inverting a polynomial"
+    usage = "`xgcd poly-invert` or PolyCore"
+
+    def traits(self, design: Design) -> list[str]:
+        return [f"ring {design.ring}", design.tuning]
+
+    def outputs(self, design: Design) -> str:
+        return "inverse"
+
+    def stimulus(self, design: Design, random: Random, count: int) -> Iterator[list[int]]:
+        return polynomials(Ring.parse(design.ring), random)
+
+    def to_transfers(
+        self, design: Design, request: Iterable[int], widths: Mapping[str, int]
+    ) -> list[Transfer]:
+        residues = [operator.index(value) for value in request]
+        check_request(Ring.parse(design.ring), residues)
+        return [{"coefficient": residue} for residue in reversed(residues)]
+
+    def from_transfers(self, transfers: Sequence[Transfer]) -> PolyResult:
+        *others, final = transfers
+        if not final["last"] or any(each["last"] for each in others):
+            raise ValueError(f"the core did not mark transfer {len(transfers)} alone as its last")
+        if any(each["status"] != final["status"] for each in others):
+            raise ValueError("the core changed its status in the middle of a result")
+        coefficients = tuple(each["coefficient"] for each in reversed(transfers))
+        return PolyResult(Status(final["status"]), coefficients)
+
+    def iterations(self, result: PolyResult) -> int:
+        return 0  # Every job takes the same time.
+
+
+POLY = _Poly()
