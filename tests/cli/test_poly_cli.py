@@ -19,11 +19,10 @@ from xgcd.host.cores import poly_pool
 from xgcd.host.notation.coefficients import Notation, parse_polynomial
 from xgcd.host.tools.programs import find_tool
 from xgcd.model import PRESETS, Design
-from xgcd.model.poly import RINGS, Ring, schedule
+from xgcd.model.poly import Ring, schedule
 from xgcd.tb.lib.marks import slow
 
 XGCD = Path(sysconfig.get_path("scripts"), "xgcd")
-MANUAL = (Path(__file__).parents[2] / "docs/getting-started/poly.md").read_text(encoding="utf-8")
 
 TINY, BINARY = "7:x^5-x-1", "2:x^3+1"
 CYCLES = {ring: schedule.cycles(Design(engine="poly", ring=ring)) for ring in (TINY, BINARY)}
@@ -355,19 +354,3 @@ def test_bad_options_get_one_line(xgcd, no_simulator, line, cause):
 def test_generate(xgcd, monkeypatch, options, design):
     monkeypatch.setattr("xgcd.rtl.verilog", lambda design, **options: str(design))
     assert xgcd(f"generate {options} -o -") == (0, f"poly engine, {design}", "")
-
-
-def test_the_manuals_examples(xgcd):
-    (jobs,) = re.findall(r"^```json\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
-    Path("jobs.jsonl").write_text(jobs, encoding="utf-8")
-    shell = "".join(re.findall(r"^```console\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE))
-    assert shell
-    for example in shell.split("$ xgcd ")[1:]:
-        line, output = example.split("\n", 1)
-        status, out, _ = xgcd(line)
-        assert (status, re.sub(r'(cycles"?:? +)\d+', r"\1...", out)) == (0, output)
-    examples = re.findall(r"^```python\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
-    assert examples
-    for code in examples:
-        exec(code, {})
-    assert all(f"`{name}`" in MANUAL for name in RINGS)

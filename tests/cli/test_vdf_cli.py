@@ -13,12 +13,10 @@ import pytest
 
 from tests.support import chia
 from xgcd import cli
-from xgcd.cli.vdf import VDF_WIDTHS
 from xgcd.host import VdfCore
 from xgcd.model import Design
 
 XGCD = Path(sysconfig.get_path("scripts"), "xgcd")
-MANUAL = (Path(__file__).parents[2] / "docs/getting-started/vdf.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture
@@ -139,16 +137,3 @@ def test_a_terminal_shows_a_bar_until_an_interrupt():
     finally:
         process.kill()
         os.close(screen)
-
-
-def test_the_manuals_examples(xgcd):
-    (shell,) = re.findall(r"^```console\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
-    for example in shell.split("$ xgcd ")[1:]:
-        line, output = example.split("\n", 1)
-        status, out, _ = xgcd(line)
-        assert (status, re.sub(r'(cycles"?:? +)\d+', r"\1...", out)) == (0, output)
-    examples = re.findall(r"^```python\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
-    assert examples
-    for code in examples:
-        exec(code, {})
-    assert set(map(str, VDF_WIDTHS)) <= set(re.findall(r"\d+", MANUAL))

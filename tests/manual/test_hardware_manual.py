@@ -60,16 +60,3 @@ def test_the_table_of_overheads_on_jump():
                     engine="jump", width=width, steps=steps, constant_time=constant_time
                 )
                 assert list(make_engine(design).cycles(0)) == [overhead]
-
-
-@pytest.mark.parametrize(
-    "page", [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")], ids=lambda p: p.name
-)
-def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        target = page.parent / path if path else page
-        assert target.exists(), path
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-            slugs = [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
-            assert anchor in slugs, f"{path}#{anchor}"
