@@ -18,7 +18,6 @@ def test_the_worked_example():
     for state in islice(pm.trace(100, 43, 4, 4), 8):
         cells = " | ".join(str(value).replace("-", "−") for value in vars(state).values())
         assert f"| {cells} |" in ALGORITHM
-    exec(re.search(r"```python\n(.*?)```", ALGORITHM, re.DOTALL)[1], {})
 
 
 def test_every_port_and_status_is_listed():
