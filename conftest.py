@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.support.command import Outcome
+from xgcd import cli
 from xgcd.asic import find_toolchain
 from xgcd.asic.harden.librelane import find_librelane
 from xgcd.host import ToolError
@@ -64,6 +67,19 @@ def vectors():
         return rows
 
     return read
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty folder, in which the test runs."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def xgcd(capsys, folder):
+    """Runs the command in this process. ``line`` is split as by a shell, and ``words`` are not."""
+    return lambda line, *words: Outcome(cli.run([*shlex.split(line), *words]), *capsys.readouterr())
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from xgcd import cli
 from xgcd.host.board.port import SerialPort
 from xgcd.host.tools.programs import find_tool
 from xgcd.model import Design
@@ -45,15 +44,3 @@ def port(terminal: Terminal, board: SimulatedBoard) -> str:
     """The path of ``terminal``, with ``board`` behind it."""
     terminal.respond = board.answer
     return terminal.path
-
-
-@pytest.fixture
-def xgcd(capsys: pytest.CaptureFixture[str]) -> Callable[[str], tuple[int, str, str]]:
-    """Runs a command line in this process, for its status, output and messages."""
-
-    def run(line: str) -> tuple[int, str, str]:
-        status = cli.run(line.split())
-        out, err = capsys.readouterr()
-        return status, out, err
-
-    return run

@@ -14,6 +14,7 @@ from xgcd.model import DesignError
 from xgcd.model.registers import IDENTITY, REGISTERS
 from xgcd.model.serial_protocol import MAX_WORDS, Mark, Operation, command, find_reply, frame
 from xgcd.tb.board.simulated import CLOCK_HZ, FULL, INVERTER, system_verilog
+from xgcd.tb.lib.marks import needs_verilator
 
 TAG = 0xFEDCBA98
 OK, BUS_ERROR, MALFORMED = 0x10000, 0x10001, 0x10002
@@ -200,7 +201,7 @@ def test_a_rate_that_the_clock_cannot_give_is_refused(clock_hz, baud, complaint)
         System(FULL, clock_hz=clock_hz, baud=baud)
 
 
-@pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
+@needs_verilator
 def test_verilator_finds_nothing_to_warn_of(tmp_path):
     (tmp_path / "system.v").write_text(system_verilog(FULL, CLOCK_HZ), encoding="utf-8")
     lint = [find_tool("verilator"), "--lint-only", "system.v"]

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from xgcd.host.tools.programs import find_tool
+from xgcd.tb.lib.marks import needs_verilator
 from xgcd.tb.lib.sources import SOURCES, copy_package
 
 BUFFER, PROTOCOL = "rtl/serial/request_buffer.py", "model/serial_protocol.py"
@@ -45,7 +45,7 @@ def test_each_fault_has_its_place():
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
+@needs_verilator
 @pytest.mark.parametrize("name", MUTANTS)
 def test_a_fault_is_caught(name, tmp_path):
     file, old, new, test = MUTANTS[name]

@@ -1,6 +1,10 @@
-"""Marking single cases of a parametrised test."""
+"""Marks for tests, and for single cases of them."""
 
 import pytest
+
+from ...host.tools.programs import find_tool
+
+needs_verilator = pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
 
 
 def slow(*values: object) -> object:

@@ -7,19 +7,17 @@ import signal
 import subprocess
 import sys
 import time
-from collections import Counter, namedtuple
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from xgcd import cli
+from tests.support.command import refusal
 from xgcd.asic import toolchain as toolchain_module
 from xgcd.asic.pdk import LIBRARY, find_pdk
 from xgcd.host import ToolError
 from xgcd.model import Design
 from xgcd.rtl import verilog
-
-Outcome = namedtuple("Outcome", "status out err")
 
 # Every awkward thing at once: an included file, signed ports, a kept hierarchy, a constant, a
 # latch, a clock that is one bit of a port, and a register on another clock.
@@ -45,15 +43,13 @@ REGISTER = "module hold(input clk, d, output reg q); always @(posedge clk) q <= 
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def register(folder):
     Path("hold.v").write_text(REGISTER)
-    return tmp_path
 
 
 @pytest.fixture
-def asic(capsys):
-    return lambda *words: Outcome(cli.run(["asic", *words]), *capsys.readouterr())
+def asic(xgcd):
+    return lambda *words: xgcd("asic", *words)
 
 
 @pytest.fixture
@@ -76,12 +72,6 @@ def empty_pdk(folder, monkeypatch):
         file.touch()
     monkeypatch.setenv("PDK_ROOT", str(folder / "pdk"))
     return find_pdk()
-
-
-def refusal(outcome, status=2):
-    assert (outcome.status, outcome.out) == (status, "")
-    (line,) = outcome.err.splitlines()
-    return line
 
 
 def library_areas(liberty):

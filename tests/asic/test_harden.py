@@ -7,14 +7,13 @@ import signal
 import subprocess
 import sys
 import time
-from collections import namedtuple
 from functools import cache
 from pathlib import Path
 
 import pytest
 
 from tests.support import fake_librelane
-from xgcd import cli
+from tests.support.command import refusal
 from xgcd.asic import toolchain
 from xgcd.asic.harden import STAGES, Plan, flow, gates, harden, macro
 from xgcd.asic.harden.floorplan import PIN_SPACING_UM, choose_die
@@ -22,13 +21,11 @@ from xgcd.asic.pdk import LIBRARY
 from xgcd.host.flows.folder import open_folder
 from xgcd.host.flows.report import Report, worst_cycles
 from xgcd.host.sim.netlist import netlist
-from xgcd.host.tools.programs import find_tool
 from xgcd.model import Design
 from xgcd.model.poly import rows, schedule
 from xgcd.model.vdf import Form
 from xgcd.rtl import verilog
-
-Outcome = namedtuple("Outcome", "status out err")
+from xgcd.tb.lib.marks import needs_verilator
 
 DESIGN = Design(engine="sict", width=8, inverse_only=True)
 WORDS = ("--engine=sict", "--width=8", "--inverse-only")
@@ -85,17 +82,8 @@ def fake(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def asic(capsys):
-    def run(*words, design=WORDS):
-        return Outcome(cli.run(["asic", *design, "-o", str(OUT), *words]), *capsys.readouterr())
-
-    return run
-
-
-def refusal(outcome, status=2):
-    assert (outcome.status, outcome.out) == (status, "")
-    (line,) = outcome.err.splitlines()
-    return line
+def asic(xgcd):
+    return lambda *words, design=WORDS: xgcd("asic", *design, "-o", str(OUT), *words)
 
 
 def report(folder=OUT):
@@ -163,7 +151,7 @@ def test_a_vdf_core_has_no_latency_and_its_command_repeats_the_build(asic, vdf_r
     assert asic(design=shlex.split(result.command)[2:]) == (0, out, "")
 
 
-@pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
+@needs_verilator
 def test_a_vdf_cores_netlist_is_judged_by_its_squarings(asic, vdf_rtl, monkeypatch):
     options = ("--stop-after=synthesis", "--simulate=8")
     status, out, err = asic(*options, design=VDF_WORDS)
@@ -174,7 +162,7 @@ def test_a_vdf_cores_netlist_is_judged_by_its_squarings(asic, vdf_rtl, monkeypat
     assert "VdfRequest" in (OUT / "simulation.log").read_text()
 
 
-@pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
+@needs_verilator
 def test_a_poly_cores_netlist_is_judged_by_its_inverses_and_cycles(asic, monkeypatch):
     design = Design(engine="poly", ring="7:x^5-x-1")
     text = netlist(design).verilog

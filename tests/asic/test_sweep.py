@@ -9,7 +9,6 @@ import signal
 import subprocess
 import sys
 import time
-from collections import namedtuple
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -33,21 +32,15 @@ from xgcd.model import PRESETS, Design, pm
 from xgcd.model.engines import engines_for
 from xgcd.model.jobs import GCD
 
-Outcome = namedtuple("Outcome", "status out err")
+pytestmark = pytest.mark.usefixtures("folder")
 
 SMALL = Design(width=8, inverse_only=True)
 QUICK = "--width 8 --inverse-only --samples 3 --simulator amaranth"
 
 
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
-
-
 @pytest.fixture
-def sweep(capsys):
-    return lambda line: Outcome(cli.run(["sweep", *line.split()]), *capsys.readouterr())
+def sweep(xgcd):
+    return lambda line: xgcd(f"sweep {line}")
 
 
 @pytest.fixture

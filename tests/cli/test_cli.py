@@ -8,7 +8,6 @@ import subprocess
 import sys
 import sysconfig
 import tracemalloc
-from collections import namedtuple
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,11 +17,11 @@ import pytest
 
 from xgcd import cli
 from xgcd.host import Core
-from xgcd.host.tools.programs import find_tool
 from xgcd.model import MODULI, PRESETS, Design, Request, jump
 from xgcd.model.jobs import POLY
 from xgcd.model.presets import PURPOSES
 from xgcd.rtl import BUSES, verilog
+from xgcd.tb.lib.marks import needs_verilator
 
 # What each command picks for small operands.
 FULL = Design(engine="jump", width=64)
@@ -32,20 +31,7 @@ TRACED = "--width 32 --steps 1"
 
 XGCD = Path(sysconfig.get_path("scripts"), "xgcd")
 
-Outcome = namedtuple("Outcome", "status out err")
-
-needs_verilator = pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
-
-
-@pytest.fixture
-def xgcd(capsys):
-    return lambda line: Outcome(cli.run(line.split()), *capsys.readouterr())
+pytestmark = pytest.mark.usefixtures("folder")
 
 
 @pytest.fixture
@@ -165,7 +151,7 @@ def test_an_inversion_that_falls_to_variable_time_says_so(xgcd, options, told):
         ("010001 0xC53B --hex", 65537, 0xC53B),
         ("-c5 --hex c53b", -0xC5, 0xC53B),
         ("3 00:c5:3b", 3, 0xC53B),
-        ("-'h3 16'hc53b", -3, 0xC53B),
+        (r"-\'h3 16\'hc53b", -3, 0xC53B),
         ("-(2^3+1) 2^255-19", -9, 2**255 - 19),
         ("-P-224 secp256r1-order", -MODULI["p224"], MODULI["p256-order"]),
         (f"{10**76} 7", 10**76, 7),

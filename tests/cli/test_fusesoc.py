@@ -16,6 +16,7 @@ from xgcd.cli import fusesoc as command
 from xgcd.cli.app import run as run_xgcd
 from xgcd.host.tools.programs import find_tool, tool_environment
 from xgcd.model import Design
+from xgcd.tb.lib.marks import needs_verilator
 
 ROOT = Path(__file__).parents[2]
 CORE = yaml.safe_load((ROOT / "xgcd.core").read_text(encoding="utf-8"))
@@ -140,7 +141,7 @@ def options(parameters):
     return list(command.options(command.read_input(input_text(parameters))[1]))
 
 
-@pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
+@needs_verilator
 @pytest.mark.parametrize(
     ("target", "port"),
     [

@@ -12,14 +12,14 @@ import wasmtime
 
 from xgcd.host import ToolError
 from xgcd.host.simulator import open_simulator
-from xgcd.host.tools.programs import find_tool, run_tool, scratch_folder
+from xgcd.host.tools.programs import run_tool, scratch_folder
 from xgcd.host.tools.verilator import find_verilator
 from xgcd.model import Design, Request
+from xgcd.tb.lib.marks import needs_verilator
 from xgcd.tb.lib.sources import SOURCES
 
 SMALL = "--engine sict --width 8"
 
-needs_verilator = pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
 
 # What Python lacks on Windows. It has a lock of its own there, in place of fcntl's.
 AS_ON_WINDOWS = """

@@ -4,7 +4,6 @@ import json
 import os
 import pty
 import re
-import shlex
 import signal
 import subprocess
 import sysconfig
@@ -13,14 +12,13 @@ from pathlib import Path
 
 import pytest
 
-from xgcd import cli
 from xgcd.host import PolyCore
 from xgcd.host.cores import poly_pool
 from xgcd.host.notation.coefficients import Notation, parse_polynomial
 from xgcd.host.tools.programs import find_tool
 from xgcd.model import PRESETS, Design
 from xgcd.model.poly import Ring, schedule
-from xgcd.tb.lib.marks import slow
+from xgcd.tb.lib.marks import needs_verilator, slow
 
 XGCD = Path(sysconfig.get_path("scripts"), "xgcd")
 
@@ -28,12 +26,6 @@ TINY, BINARY = "7:x^5-x-1", "2:x^3+1"
 CYCLES = {ring: schedule.cycles(Design(engine="poly", ring=ring)) for ring in (TINY, BINARY)}
 #: The answer for −x.
 ANSWER = {"inverse": [1, 0, 0, 0, -1], "cycles": CYCLES[TINY]}
-
-
-@pytest.fixture
-def xgcd(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return lambda line: (cli.run(shlex.split(line)), *capsys.readouterr())
 
 
 @pytest.fixture
@@ -58,7 +50,7 @@ def row(poly, ring=f'"{TINY}"'):
     return f'{{"ring": {ring}, "poly": {poly}}}\n'
 
 
-@pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
+@needs_verilator
 def test_the_vectors(vectors, batch):
     rows = vectors("sntrup761.jsonl")
     status, out, _ = batch("".join(json.dumps(each) + "\n" for each in rows), "--json")

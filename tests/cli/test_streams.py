@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from xgcd.cli.results import print_row
-from xgcd.host.tools.programs import find_tool
+from xgcd.tb.lib.marks import needs_verilator
 
 # It needs no compiler, so a limit on the size of files meets only the file that is meant.
 JOB = "poly-invert --ring 2:x^2+1 --simulator amaranth"
@@ -17,7 +17,6 @@ JOB = "poly-invert --ring 2:x^2+1 --simulator amaranth"
 TRACED = "--width 32 --steps 1"
 
 needs_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="no /dev/full")
-needs_verilator = pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
 
 
 def run(line, *, file_size=resource.RLIM_INFINITY, **options):

@@ -12,17 +12,10 @@ from pathlib import Path
 import pytest
 
 from tests.support import chia
-from xgcd import cli
 from xgcd.host import VdfCore
 from xgcd.model import Design
 
 XGCD = Path(sysconfig.get_path("scripts"), "xgcd")
-
-
-@pytest.fixture
-def xgcd(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return lambda line: (cli.run(line.split()), *capsys.readouterr())
 
 
 @pytest.mark.parametrize(
@@ -31,7 +24,7 @@ def xgcd(capsys, tmp_path, monkeypatch):
         "--discriminant -0x17 --form 2,-1",
         "--discriminant=-23 --form=0x3,1",
         "--discriminant -17 --form 03,01 --hex",
-        "--discriminant -2^5+9 --form 2,-1'b1",
+        "--discriminant -2^5+9 --form 2,-1\\'b1",
         "--discriminant -2_3 --form 2,-1 --engine vdf --width 64",
     ],
 )

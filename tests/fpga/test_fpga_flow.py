@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import sys
 from pathlib import Path
 
@@ -81,11 +80,6 @@ def tools(tmp_path, monkeypatch):
     for target in (Bare, OnBoard):
         monkeypatch.setattr(target, "sources", lambda self, design: {"xgcd.v": ""})
     return made
-
-
-@pytest.fixture
-def xgcd(capsys):
-    return lambda line: (cli.run(shlex.split(line)), *capsys.readouterr())
 
 
 def stored():

@@ -17,6 +17,7 @@ from xgcd.host.flows.report import Report
 from xgcd.host.tools.programs import find_tool
 from xgcd.model import PRESETS, Design
 from xgcd.tb.board.simulated import CLOCK_HZ
+from xgcd.tb.lib.marks import needs_verilator
 
 NARROW = replace(PRESETS["inverse255-ecp5"], width=12, steps=2, carry_spacing=7)
 SMALLEST = Design(engine="sict", width=8, inverse_only=True)
@@ -32,8 +33,6 @@ module xgcd(input [28:0] factors, output [28:0] products);
   MULT18X18D multipliers [28:0] (.A0(factors), .B0(factors), .P0(products));
 endmodule
 """
-
-needs_verilator = pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
 
 
 @pytest.fixture(scope="module")

@@ -20,7 +20,7 @@ from xgcd.host.sim.backend import Waveform
 from xgcd.host.sim.netlist import TOP, Netlist, PayloadField
 from xgcd.host.sim.verilator_backend import open_verilator, verilate
 from xgcd.host.tools.cache import cache_folder
-from xgcd.host.tools.programs import find_tool
+from xgcd.tb.lib.marks import needs_verilator
 
 # Verilator stores ports differently up to 8, 16, 32 and 64 bits, and beyond.
 WIDTHS = (1, 8, 9, 32, 33, 64, 65, 96, 4097)
@@ -34,8 +34,6 @@ RESULT = (
     *(PayloadField(f"unsigned{w}", w) for w in WIDTHS),
     *(PayloadField(f"signed{w}", w, signed=True) for w in WIDTHS),
 )
-
-needs_verilator = pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
 
 
 def layout(fields):

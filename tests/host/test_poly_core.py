@@ -9,16 +9,15 @@ from tests.support import poly_oracle as oracle
 from xgcd.host import Core, CoreError, InputError, PolyCore, ToolError, VdfCore
 from xgcd.host.poly_simulator import open_poly_simulator
 from xgcd.host.sim.session import Run
-from xgcd.host.tools.programs import find_tool
 from xgcd.model import Design, Status
 from xgcd.model.poly import Ring, schedule
 from xgcd.model.poly import core as model
 from xgcd.model.stimulus.polynomials import polynomials
+from xgcd.tb.lib.marks import needs_verilator
 
 TINY = Design(engine="poly", ring="7:x^5-x-1")
 FACTOR = [3, -1, 1]  # of the modulus
 
-needs_verilator = pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
 BACKENDS = [pytest.param("verilator", marks=needs_verilator), "amaranth"]
 
 

@@ -9,16 +9,14 @@ import pytest
 
 from xgcd.host import ToolError
 from xgcd.host.simulator import open_simulator
-from xgcd.host.tools.programs import find_tool
 from xgcd.model import Design, Request, Status, jump
 from xgcd.rtl import make_engine
+from xgcd.tb.lib.marks import needs_verilator
 from xgcd.tb.lib.sources import copy_package
 
 # The design that `xgcd gcd` picks for small operands, so that it is compiled only once.
 DESIGN = Design(engine="jump", width=64)
 TINY = Design(width=8)
-
-needs_verilator = pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
 
 
 def python(code, **variables):

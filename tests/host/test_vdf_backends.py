@@ -15,15 +15,13 @@ from xgcd.host import ToolError
 from xgcd.host.sim.amaranth_backend import open_amaranth
 from xgcd.host.sim.netlist import TOP, Netlist, PayloadField
 from xgcd.host.sim.verilator_backend import open_verilator, verilate
-from xgcd.host.tools.programs import find_tool
+from xgcd.tb.lib.marks import needs_verilator
 
 MAX_CYCLES = 20
 ECHOED = (PayloadField("narrow", 33, signed=True), PayloadField("wide", 65, signed=True))
 REQUEST = (PayloadField("steps", 64), PayloadField("gap", 8), PayloadField("tail", 8), *ECHOED)
 RESULT = (PayloadField("count", 64), *ECHOED)
 FOR_EVER = 2**64 - 1
-
-needs_verilator = pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
 
 
 def layout(fields):

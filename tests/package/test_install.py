@@ -19,16 +19,15 @@ import pytest
 from packaging.requirements import Requirement
 
 from xgcd.host.tools.cache import cache_folder
-from xgcd.host.tools.programs import find_tool, tool_environment
+from xgcd.host.tools.programs import tool_environment
 from xgcd.model import PRESETS
+from xgcd.tb.lib.marks import needs_verilator
 from xgcd.tb.lib.sources import SUBPACKAGES
 
 ROOT = Path(__file__).parents[2]
 SMALL = ("--engine", "jump", "--width", "8", "--steps", "1")
 # What a checkout gathers in use. None of it may be shipped.
 LEFTOVERS = ("host/__pycache__/core.pyc", "tb/dump.vcd", "tb/sim_build/Vtop.cpp", "rtl/top.v")
-
-needs_verilator = pytest.mark.skipif(not find_tool("verilator"), reason="Verilator is missing")
 
 
 def run(*command, **options):
