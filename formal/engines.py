@@ -25,7 +25,7 @@ class Lemmas(Protocol):
         """The cycles that the longest pipeline needs to catch up with inputs that hold still."""
 
     def one_copy(self, design: Design, core: Copy, busy: Value) -> dict[str, Value]:
-        """What holds after a reset. ``busy`` is that of ``Jobs``."""
+        """What holds after a reset. ``busy`` is that of ``JobMonitor``."""
 
     def on_time(self, design: Design, core: Copy, age: Value) -> dict[str, Value]:
         """How the registers bound a job's ``age``. Only claims about latency pay for these."""

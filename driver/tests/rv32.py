@@ -7,14 +7,12 @@ import struct
 
 from c_tools import DRIVER, RV32IM, run, shared_library, tool
 
+from xgcd.model.signed import to_signed
+
 WORD = 2**32 - 1
 CODE, DATA, STACK_BOTTOM, STACK_TOP, PERIPHERAL = 0x1000, 0x20000, 0x28000, 0x30000, 0x40000
 RV32I = "-march=rv32i"
 RETURN = 4  # No code lies here, so a call ends when it gets here.
-
-
-def signed(value, bits=32):
-    return (value ^ 1 << bits - 1) - (1 << bits - 1)
 
 
 # By funct7 and funct3. Division is left out on purpose, since its time depends on its operands.
@@ -22,16 +20,16 @@ OPERATIONS = {
     (0, 0): lambda a, b: a + b,
     (32, 0): lambda a, b: a - b,
     (0, 1): lambda a, b: a << (b & 31),
-    (0, 2): lambda a, b: signed(a) < signed(b),
+    (0, 2): lambda a, b: to_signed(a, 32) < to_signed(b, 32),
     (0, 3): lambda a, b: a < b,
     (0, 4): lambda a, b: a ^ b,
     (0, 5): lambda a, b: a >> (b & 31),
-    (32, 5): lambda a, b: signed(a) >> (b & 31),
+    (32, 5): lambda a, b: to_signed(a, 32) >> (b & 31),
     (0, 6): lambda a, b: a | b,
     (0, 7): lambda a, b: a & b,
     (1, 0): lambda a, b: a * b,
-    (1, 1): lambda a, b: signed(a) * signed(b) >> 32,
-    (1, 2): lambda a, b: signed(a) * b >> 32,
+    (1, 1): lambda a, b: to_signed(a, 32) * to_signed(b, 32) >> 32,
+    (1, 2): lambda a, b: to_signed(a, 32) * b >> 32,
     (1, 3): lambda a, b: a * b >> 32,
 }
 # By funct3, whose lowest bit negates the condition.
@@ -54,7 +52,7 @@ def decode(word):
         JAL: sign << 20 | bits(19, 12) << 12 | bits(20, 20) << 11 | bits(30, 21) << 1,
         LUI: bits(31, 12) << 12,
         AUIPC: bits(31, 12) << 12,
-    }.get(opcode, signed(bits(31, 20), 12))
+    }.get(opcode, to_signed(bits(31, 20), 12))
     fields = (11, 7), (14, 12), (19, 15), (24, 20), (31, 25)
     return opcode, *(bits(*field) for field in fields), immediate & WORD
 
@@ -152,7 +150,7 @@ class Machine:
                 self._write(address, size, b)
                 return after
             value = self._read(address, size)
-            value = value if funct3 & 4 else signed(value, 8 * size)
+            value = value if funct3 & 4 else to_signed(value, 8 * size)
         elif opcode in (JAL, JALR):
             value, after = after, immediate + (pc if opcode == JAL else a)
         else:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 
 from .errors import require
-from .loops import Loop, Move, Parity
+from .loops import LinearLoop, Move, Parity
 from .polygon import Point, Polygon
 
 
@@ -19,7 +19,7 @@ class Certificate:
     along the value that δ says is larger, and by ``narrow`` along the other.
     """
 
-    loop: Loop
+    loop: LinearLoop
     ratio: Fraction
     edge: int
     widen: Fraction

@@ -2,12 +2,12 @@
 
 from functools import cache
 
-from .loops import Loop, Move
+from .loops import LinearLoop, Move
 from .polygon import Polygon
 
 
 @cache
-def half_delta_divsteps(*, ordered: bool = False) -> Loop:
+def half_delta_divsteps(*, ordered: bool = False) -> LinearLoop:
     """The loop on (f, g) = (a, b), from f odd and f, g ≥ 0. Our δ is theirs less ½.
 
     With ``ordered`` it starts only from the triangle g ≤ f, and otherwise from the whole square.
@@ -34,4 +34,4 @@ def half_delta_divsteps(*, ordered: bool = False) -> Loop:
     )
     triangle = [(0, 0), (1, 0), (1, 1)]
     region = Polygon(triangle if ordered else [*triangle, (0, 1)])
-    return Loop((((1, 0), region), ((1, 1), region)), tuple(moves))
+    return LinearLoop((((1, 0), region), ((1, 1), region)), tuple(moves))

@@ -57,7 +57,7 @@ class Move:
 
 
 @dataclass(frozen=True)
-class Loop:
+class LinearLoop:
     """A loop that starts at δ = 0 and has converged once a value is zero.
 
     With operands of at most M, the first (a, b)/M lies in one of the polygons of ``starts``, and
@@ -101,7 +101,7 @@ def residues(even: int, odd: int) -> range:
 
 
 @cache
-def plus_minus(even: int, odd: int) -> Loop:
+def plus_minus(even: int, odd: int) -> LinearLoop:
     """The loop of :mod:`xgcd.model.pm`, found by running it on every pattern of low bits."""
     moves, taken = set(), set()
     for a, b, delta in product(residues(even, odd), residues(even, odd), (-1, 0)):
@@ -110,7 +110,9 @@ def plus_minus(even: int, odd: int) -> Loop:
             taken.add(branch)
             moves.add(_move(branch, a, b, delta))
     require(taken == set(pm.branches(even, odd)), "`choose` and `branches` disagree")
-    loop = Loop(tuple(_start(*operands) for operands in OPERAND_PARITIES), tuple(sorted(moves)))
+    loop = LinearLoop(
+        tuple(_start(*operands) for operands in OPERAND_PARITIES), tuple(sorted(moves))
+    )
     require((0, 0) not in loop.parities, "both values can be even")
     return loop
 

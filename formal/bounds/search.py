@@ -7,7 +7,7 @@ from itertools import product
 
 from .certificate import Certificate
 from .errors import NotProvedError
-from .loops import Loop, Parity
+from .loops import LinearLoop, Parity
 from .polygon import Point, Polygon
 
 #: Corners lie on a grid of this many points to the unit.
@@ -22,7 +22,7 @@ _HOPELESS = 16
 _MAX_ROUNDS = 1000
 
 
-def search(loop: Loop, rate: Fraction) -> Certificate:
+def search(loop: LinearLoop, rate: Fraction) -> Certificate:
     """Hulls that halve every ``rate`` iterations, grown until no move leads out of them."""
     shrink = _power_of_two(-1 / rate)
     tiny = (-_GRID >> 24, _GRID >> 24)

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ..lib.sby import UnprovedError
-from .circuit import Circuit, Net
+from .circuit import FlatCircuit, Net
 
 #: Each term is a coefficient and the nets that it multiplies.
 Terms = Sequence[tuple[int, Sequence[Net]]]
@@ -31,7 +31,7 @@ _MAX_TERMS = 20_000
 
 
 def expand(
-    circuit: Circuit,
+    circuit: FlatCircuit,
     total: Terms,
     width: int,
     lines: Mapping[Net, int],
@@ -77,7 +77,7 @@ def expand(
     return found
 
 
-def _backwards(circuit: Circuit, outputs: Iterable[Net]) -> list[Net]:
+def _backwards(circuit: FlatCircuit, outputs: Iterable[Net]) -> list[Net]:
     """The gates behind ``outputs``, breadth first, each after all those that read it."""
     gates = circuit.gates
     cone = list(dict.fromkeys(net for net in outputs if net in gates))

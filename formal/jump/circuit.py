@@ -34,7 +34,7 @@ _SCRIPT = (
 )
 
 
-class Circuit:
+class FlatCircuit:
     """The gates of a flattened design. A net from any other kind of cell counts as an input.
 
     Attributes:

@@ -10,8 +10,8 @@ from ...rtl.lib.logic import wire
 from ...rtl.lib.table import table
 from ..lib.harness import Harness
 from ..ports.contract import job_bits
-from ..ports.jobs import Jobs
-from .lemmas import Phases, figures, holds_options, reach
+from ..ports.jobs import JobMonitor
+from .lemmas import JumpPhases, figures, holds_options, reach
 
 
 def count(design: Design) -> Harness:
@@ -25,7 +25,7 @@ def count(design: Design) -> Harness:
     """
     h = Harness(netlist(design).verilog, induction=4, reach=reach(design))
     m, core = h.m, h.place("core")
-    jobs, phases, engine = Jobs(h, design, core), Phases(core), figures(design)
+    jobs, phases, engine = JobMonitor(h, design, core), JumpPhases(core), figures(design)
     jobs.follow_age()
     counted = core["engine.sequencer.counter.count"]
     reported = wire(m, "reported", core["engine.sequencer.iterations"], ITERATION_BITS)

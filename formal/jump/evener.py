@@ -10,12 +10,12 @@ from ...model.divsteps import Jump, jumps
 from ...model.jump import digits
 from ...rtl.jump.terms import encode, multiples_layout
 from ..lib.sby import UnprovedError
-from .circuit import Circuit, Net
+from .circuit import FlatCircuit, Net
 
 _LINES = "engine.loop.evener.multiples"
 
 
-def prove_evener(circuit: Circuit, design: Design) -> None:
+def prove_evener(circuit: FlatCircuit, design: Design) -> None:
     """For each jump in the table, and any low bits of the operands and the next coefficients:
 
     Each row's lines ask for a sum k of its digits, and k clears the low K bits of the coefficient
@@ -43,7 +43,7 @@ def prove_evener(circuit: Circuit, design: Design) -> None:
 
 
 def _clears(
-    circuit: Circuit,
+    circuit: FlatCircuit,
     known: dict[Net, int],
     jump: Jump,
     column: Sequence[Sequence[int]],

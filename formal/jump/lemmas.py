@@ -22,7 +22,7 @@ def figures(design: Design) -> JumpEngine:
     return JumpEngine(design)
 
 
-class Phases:
+class JumpPhases:
     """The registers that say where a job is. After a reset, exactly one of their bits is high."""
 
     def __init__(self, core: Copy) -> None:
@@ -52,8 +52,8 @@ def settling(design: Design) -> int:
 
 
 def one_copy(design: Design, core: Copy, busy: Value) -> dict[str, Value]:
-    """What holds after a reset. ``busy`` is that of ``Jobs``."""
-    phases = Phases(core)
+    """What holds after a reset. ``busy`` is that of ``JobMonitor``."""
+    phases = JumpPhases(core)
     return {
         "one_phase": phases.bits.matches(*(1 << place for place in range(len(phases.bits)))),
         "busy": busy == ~phases.idle,
@@ -62,7 +62,7 @@ def one_copy(design: Design, core: Copy, busy: Value) -> dict[str, Value]:
 
 def on_time(design: Design, core: Copy, age: Value) -> dict[str, Value]:
     """A job's exact ``age``, from its phase and its count."""
-    phases, plan, trail = Phases(core), design.budget, figures(design).sequencer.trail
+    phases, plan, trail = JumpPhases(core), design.budget, figures(design).sequencer.trail
     bits, count = core["engine.job_bits"], core["engine.sequencer.counter.count"]
     asked = core["engine.job_iterations"] if design.with_step_count else Const(0)
     remaining = core["engine.sequencer.counter.remaining"].as_signed()
@@ -93,7 +93,7 @@ def result_settles(design: Design, core: Copy) -> Value:
 
 def holds_request(design: Design, core: Copy, fields: dict[str, Value]) -> Value:
     """That the verdict on the operands is in after the first cycle, and the scale can be judged."""
-    phases = Phases(core)
+    phases = JumpPhases(core)
     passed = ~core["engine.job_malformed"] & core["engine.clear"].all()
     verdict = passed == is_taken(replace(design, with_scale=False), fields)
     held = Cat(core[f"engine.job_{n}"] == fields[n] for n in ("b", "scale") if n in fields).all()
@@ -111,7 +111,7 @@ def same_timing(design: Design, left: Copy, right: Copy) -> dict[str, Value]:
     """What two copies share in constant time, whatever their operands."""
     facts = _same_progress(design, left, right)
     if design.has_mode:
-        facts["constant_time"] = Phases(left).idle | left["engine.job_constant_time"]
+        facts["constant_time"] = JumpPhases(left).idle | left["engine.job_constant_time"]
     return facts
 
 
@@ -144,7 +144,7 @@ def _same_progress(design: Design, left: Copy, right: Copy) -> dict[str, Value]:
         **{rf"sequencer\.(at_limit|count)_after_{n}": 2 + n for n in range(1, trail + 1)},
         r"sequencer\.iterations": 3 + trail,
     }
-    same_phase = Phases(left).bits == Phases(right).bits
+    same_phase = JumpPhases(left).bits == JumpPhases(right).bits
     return {"same_phase": same_phase, **_shared(left, right, "timing", since)}
 
 
@@ -153,5 +153,5 @@ def _shared(left: Copy, right: Copy, what: str, since: Mapping[str, int]) -> dic
     facts = {}
     for index, (names, phase) in enumerate(since.items()):
         same = left.matching(rf"engine\.({names})") == right.matching(rf"engine\.({names})")
-        facts[f"same_{what}_{index}"] = ~Phases(left).since(phase) | same
+        facts[f"same_{what}_{index}"] = ~JumpPhases(left).since(phase) | same
     return facts

@@ -6,10 +6,10 @@ from itertools import product
 from ...model import Design
 from ...rtl.jump.loop import formats
 from ..lib.sby import UnprovedError
-from .circuit import Circuit, Net
+from .circuit import FlatCircuit, Net
 
 
-def prove_registers(circuit: Circuit, design: Design) -> None:
+def prove_registers(circuit: FlatCircuit, design: Design) -> None:
     """Follow each flip-flop's input back through its multiplexers, for each way to set them.
 
     With the coefficients one cycle behind f and g:
@@ -53,7 +53,7 @@ def prove_registers(circuit: Circuit, design: Design) -> None:
 
 
 def _start(
-    circuit: Circuit, design: Design, letters: str, *, b_is_odd: bool
+    circuit: FlatCircuit, design: Design, letters: str, *, b_is_odd: bool
 ) -> tuple[list[Net], list[Net]]:
     """A column of the model's ``start``. Column fg reads the request, and the others the job."""
     scale: list[Net] = circuit["engine.job_scale"] if design.with_scale else ["1"]
@@ -68,7 +68,7 @@ def _start(
 
 
 def _require(
-    circuit: Circuit,
+    circuit: FlatCircuit,
     name: str,
     register: Sequence[Net],
     wanted: Sequence[Net],

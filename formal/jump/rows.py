@@ -13,13 +13,13 @@ from ...rtl.jump.loop import formats
 from ...rtl.jump.terms import encode, jump_layout, multiples_layout
 from ..lib.sby import UnprovedError
 from .algebra import Polynomial, Terms, expand
-from .circuit import Circuit, Net
+from .circuit import FlatCircuit, Net
 
 # The sign of the multiple that each column of coefficients takes, and the operand's register.
 _MULTIPLES = {"de": (1, "engine.job_b"), "mn": (-1, "engine.job_a")}
 
 
-def prove_rows(circuit: Circuit, design: Design) -> None:
+def prove_rows(circuit: FlatCircuit, design: Design) -> None:
     """For each jump in the table, each sum k of the digits, and whatever the registers hold:
 
     If p·first + q·second ± k·operand is divisible by 2^K, the row's result is the quotient, modulo
@@ -36,7 +36,7 @@ def prove_rows(circuit: Circuit, design: Design) -> None:
             _row(circuit, design, letters, row)
 
 
-def _row(circuit: Circuit, design: Design, letters: str, row: int) -> None:
+def _row(circuit: FlatCircuit, design: Design, letters: str, row: int) -> None:
     steps, number, path = design.steps, formats(design)[letters], f"engine.loop.{letters}"
     field = jump_layout(steps)[f"row{row}"]
     selects = circuit.field(
@@ -85,7 +85,7 @@ def _row(circuit: Circuit, design: Design, letters: str, row: int) -> None:
                 raise UnprovedError(f"found a wrong sum in {prefix}, for the factors {factors}")
 
 
-def _numerator(circuit: Circuit, path: str, number: Format, steps: int) -> Terms:
+def _numerator(circuit: FlatCircuit, path: str, number: Format, steps: int) -> Terms:
     """2^K times a row's result, plus a remainder that is zero if 2^K divides the whole.
 
     The remainder is l + r − 2^K·c, for the low K bits l and r of the row's last two words, where

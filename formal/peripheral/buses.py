@@ -7,7 +7,7 @@ from ...model.registers import REGISTERS, Access
 from ...rtl import BUSES
 from ..lib.harness import Harness
 from ..lib.verilog import declarations
-from .device import Device, none_of
+from .device import PeripheralCopy, none_of
 from .rules import CHECKERS, Traffic
 
 #: The most cycles that a transfer waits for its response.
@@ -26,7 +26,7 @@ def transfers(design: Design, bus: str, *, debug: bool = False) -> Harness:
     - The adapter holds data only while it offers that data in a read's response.
     """
     patience = PATIENCE[bus]
-    device = Device(design, bus, debug=debug, engine=False, reach=9, induction=patience + 2)
+    device = PeripheralCopy(design, bus, debug=debug, engine=False, reach=9, induction=patience + 2)
     h = device.h
     ports = {
         name.removeprefix("wb_").removeprefix("s_axi_"): device.core[name]
@@ -46,7 +46,9 @@ def transfers(design: Design, bus: str, *, debug: bool = False) -> Harness:
     return h
 
 
-def _carry(device: Device, name: str, traffic: Traffic, access: Value, request: Value) -> None:
+def _carry(
+    device: PeripheralCopy, name: str, traffic: Traffic, access: Value, request: Value
+) -> None:
     """The transfers of one direction are its accesses on the neutral bus."""
     h, over = device.h, device.reset.over
     answer, response = device.error, traffic.error
@@ -68,7 +70,7 @@ def _carry(device: Device, name: str, traffic: Traffic, access: Value, request: 
             h.cover("data", traffic.data.any())
 
 
-def _neutral_bus(device: Device) -> None:
+def _neutral_bus(device: PeripheralCopy) -> None:
     """Both sides of the neutral bus keep its rules, and its errors follow the map."""
     h, over, read, write = device.h, device.reset.over, device.read, device.write
     mapped = Cat(device.at(name) for name in device.sizes).any()
@@ -81,7 +83,7 @@ def _neutral_bus(device: Device) -> None:
         h.claim("data_only_for_a_read", has_data | (device.read_data == 0))
 
 
-def _leftovers(device: Device, reads: Traffic, writes: Traffic) -> None:
+def _leftovers(device: PeripheralCopy, reads: Traffic, writes: Traffic) -> None:
     """What the adapter's flip-flops hold, since a wipe leaves them alone."""
     h, changed = device.h, device.changed(in_block=False)
     if not changed:
@@ -95,7 +97,7 @@ def _leftovers(device: Device, reads: Traffic, writes: Traffic) -> None:
             h.claim("taken_data_is_gone", reads.offered | none_of(wide))
 
 
-def _outputs_are_registered(device: Device) -> None:
+def _outputs_are_registered(device: PeripheralCopy) -> None:
     """Only the reset has a path to an output: with it, a twin in the same state has the same."""
     h, core = device.h, device.core
     twin, outputs = h.place("twin"), declarations(h.verilog).outputs[""]

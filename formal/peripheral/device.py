@@ -15,7 +15,7 @@ BLOCK = "bus.peripheral"
 ENGINE = f"{BLOCK}.engine"
 
 
-class Device:
+class PeripheralCopy:
     """One copy of a peripheral. ``device["status.busy"]`` reads a signal of its register block.
 
     Without ``engine``, the solver drives the engine's outputs, and the claims hold for any engine.

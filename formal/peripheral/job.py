@@ -7,8 +7,8 @@ from ...model.registers import REGISTERS, Access
 from ...rtl.gcd.engine import GcdEngine
 from ..lib.harness import Harness
 from ..lib.verilog import declarations
-from .device import ENGINE, Device
-from .progress import Progress, stored_field, stored_words
+from .device import ENGINE, PeripheralCopy
+from .progress import BusJobMonitor, stored_field, stored_words
 from .registers import claim_reads, claim_writes
 
 
@@ -23,8 +23,8 @@ def job(design: Design, *, debug: bool = False) -> Harness:
     The bus is Wishbone, with no assumption: its adapter makes every run of accesses that the
     neutral bus allows, and no other.
     """
-    device = Device(design, "wishbone", debug=debug, engine=False, reach=10, induction=3)
-    progress = Progress(device)
+    device = PeripheralCopy(design, "wishbone", debug=debug, engine=False, reach=10, induction=3)
+    progress = BusJobMonitor(device)
     _follows(device, progress)
     _asks(device, progress)
     _undisturbed(device, progress)
@@ -34,7 +34,7 @@ def job(design: Design, *, debug: bool = False) -> Harness:
     return device.h
 
 
-def _follows(device: Device, job: Progress) -> None:
+def _follows(device: PeripheralCopy, job: BusJobMonitor) -> None:
     """STATUS and the engine's handshakes show where the job is."""
     h = device.h
     with h.m.If(device.reset.seen):
@@ -51,7 +51,7 @@ def _follows(device: Device, job: Progress) -> None:
             h.cover("refused", job.refused)
 
 
-def _asks(device: Device, job: Progress) -> None:
+def _asks(device: PeripheralCopy, job: BusJobMonitor) -> None:
     """The request is what the registers say, and is in constant time unless CONFIG waives that."""
     h, design = device.h, device.design
     variable_time = stored_field(device, "config", "variable_time")
@@ -63,7 +63,7 @@ def _asks(device: Device, job: Progress) -> None:
             h.claim("variable_time_only_if_allowed", variable_time)
 
 
-def _request(device: Device) -> dict[str, Value]:
+def _request(device: PeripheralCopy) -> dict[str, Value]:
     """The fields that the engine should get. Too wide a job has even operands, to be flagged."""
     design, width = device.design, device.design.width
     names = [name for name, _ in GcdEngine.request_layout(design)]
@@ -82,7 +82,7 @@ def _request(device: Device) -> dict[str, Value]:
     return {name: fields[name] for name in names}
 
 
-def _undisturbed(device: Device, job: Progress) -> None:
+def _undisturbed(device: PeripheralCopy, job: BusJobMonitor) -> None:
     """The job's registers hold still, and so does every port that leads into the engine."""
     h, goes_on = device.h, device.reset.seen & ~job.wiped
     locked = [name for name in device.sizes if REGISTERS[name].access is Access.IDLE]
@@ -102,7 +102,7 @@ def _undisturbed(device: Device, job: Progress) -> None:
         h.cover("start_while_running", device.commands("start"))
 
 
-def _interrupts(device: Device, job: Progress) -> None:
+def _interrupts(device: PeripheralCopy, job: BusJobMonitor) -> None:
     h, pending = device.h, device["status.interrupt"]
     enabled = stored_field(device, "interrupt", "enable")
     just_ended = h.past(device.reset.seen & job.running) & job.answered

@@ -3,10 +3,10 @@
 from amaranth.hdl import Const, Signal, Value
 
 from ...model.registers import REGISTERS
-from .device import Device
+from .device import PeripheralCopy
 
 
-class Progress:
+class BusJobMonitor:
     """Where the job ought to be, kept apart from the block's own flip-flops.
 
     Attributes:
@@ -19,7 +19,7 @@ class Progress:
         paused: The debug mode is holding the engine still. This one is the block's own.
     """
 
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: PeripheralCopy) -> None:
         h, m = device.h, device.h.m
         self.requesting, self.running, self.answered, self.refused = states = [
             Signal(name=name) for name in ("requesting", "running", "answered", "refused")
@@ -39,18 +39,18 @@ class Progress:
             m.d.sync += [self.running.eq(0), self.answered.eq(1)]
 
 
-def stored_words(device: Device, name: str) -> list[Value]:
+def stored_words(device: PeripheralCopy, name: str) -> list[Value]:
     """The flip-flops of a register that the bus can write."""
     return [device[f"registers.{name}_word{place}"] for place in range(device.sizes[name])]
 
 
-def stored_field(device: Device, register: str, name: str) -> Value:
+def stored_field(device: PeripheralCopy, register: str, name: str) -> Value:
     """One field of such a register."""
     field = REGISTERS[register][name]
     return stored_words(device, register)[0][field.offset : field.offset + field.width]
 
 
-def _is_supported(device: Device) -> Value:
+def _is_supported(device: PeripheralCopy) -> Value:
     """Whether the core can do what CONFIG asks for."""
     design, supported = device.design, Const(1, 1)
     if not design.has_bound:

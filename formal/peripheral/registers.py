@@ -6,13 +6,13 @@ from amaranth.hdl import Cat, Const, Mux, Shape, Value
 
 from ...model.registers import REGISTERS, WORD_BITS, Access
 from ...rtl.gcd.engine import GcdEngine
-from .device import Device
-from .progress import Progress, stored_words
+from .device import PeripheralCopy
+from .progress import BusJobMonitor, stored_words
 
 _STORED = (Access.ALWAYS, Access.IDLE, Access.STOPPED)
 
 
-def claim_writes(device: Device, job: Progress) -> None:
+def claim_writes(device: PeripheralCopy, job: BusJobMonitor) -> None:
     """A stored word changes only by a wipe, or in the strobed bytes of a write that is allowed."""
     h, idle = device.h, ~job.busy
     allowed = {Access.ALWAYS: Const(1), Access.IDLE: idle, Access.STOPPED: idle | job.paused}
@@ -29,7 +29,7 @@ def claim_writes(device: Device, job: Progress) -> None:
             h.claim(f"{name}_stores", Cat(words) == expected)
 
 
-def claim_reads(device: Device, job: Progress) -> None:
+def claim_reads(device: PeripheralCopy, job: BusJobMonitor) -> None:
     """A read gives what is stored, the job's status, or a result. That is 0 until it is one."""
     h = device.h
     for name, value in _contents(device, job):
@@ -51,11 +51,11 @@ def claim_reads(device: Device, job: Progress) -> None:
         h.cover("state_shown", h.past(asks) & device.read_data.any())
 
 
-def _stored(device: Device) -> list[str]:
+def _stored(device: PeripheralCopy) -> list[str]:
     return [name for name in device.sizes if REGISTERS[name].access in _STORED]
 
 
-def _contents(device: Device, job: Progress) -> Iterator[tuple[str, Value]]:
+def _contents(device: PeripheralCopy, job: BusJobMonitor) -> Iterator[tuple[str, Value]]:
     """What each of the registers that a job touches should read as."""
     for name in _stored(device):
         yield name, Cat(stored_words(device, name))

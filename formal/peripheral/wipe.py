@@ -4,7 +4,7 @@ from amaranth.hdl import Cat
 
 from ...model import Design
 from ..lib.harness import Harness
-from .device import BLOCK, Device, none_of
+from .device import BLOCK, PeripheralCopy, none_of
 
 
 def wipe(design: Design, bus: str, *, debug: bool = False) -> Harness:
@@ -16,7 +16,7 @@ def wipe(design: Design, bus: str, *, debug: bool = False) -> Harness:
     Such a write is dropped if it meets a reset or another wipe, which then clears them a cycle
     sooner. The flip-flops are those of the Verilog's text, not those that the generator found.
     """
-    device = Device(design, bus, debug=debug, engine=True, reach=3, induction=2)
+    device = PeripheralCopy(design, bus, debug=debug, engine=True, reach=3, induction=2)
     h, reset, under_way = device.h, device.reset.now, device["wiping"]
     block, adapter = device.changed(in_block=True), device.changed(in_block=False)
     asked = device.commands("wipe") & ~reset & ~under_way

@@ -14,7 +14,7 @@ from ..lib.sums import terms
 
 
 @dataclass(frozen=True)
-class Column:
+class ColumnSignals:
     """The model's two variables ``name``, which move by ``sign``·k times the signal ``operand``."""
 
     name: str
@@ -35,9 +35,13 @@ class Column:
         return terms(core, f"{self.path}.next_{row}__")
 
 
-def columns(design: Design) -> list[Column]:
+def columns(design: Design) -> list[ColumnSignals]:
     """The columns that ``design`` keeps."""
-    found = [Column("ab"), Column("uy", -1, "engine.job_b"), Column("mn", 1, "engine.job_a")]
+    found = [
+        ColumnSignals("ab"),
+        ColumnSignals("uy", -1, "engine.job_b"),
+        ColumnSignals("mn", 1, "engine.job_a"),
+    ]
     return found[:2] if design.inverse_only else found
 
 

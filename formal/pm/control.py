@@ -9,7 +9,7 @@ from ...rtl.lib.table import table
 from ...rtl.pm.decision import decision_layout, max_shift, selects_layout
 from ..lib.harness import Copy, Harness
 from ..lib.sums import represents, terms
-from ..ports.jobs import Jobs
+from ..ports.jobs import JobMonitor
 from .choice import Choice, columns
 from .lemmas import figures
 
@@ -28,7 +28,7 @@ def control(design: Design) -> Harness:
     """
     h = Harness(netlist(design).verilog, induction=1, reach=_REACH)
     m, core = h.m, h.place("core")
-    jobs = Jobs(h, design, core)
+    jobs = JobMonitor(h, design, core)
     A, B, delta = core["engine.job_a"], core["engine.job_b"], core["engine.loop.control.delta"]
     selects = selects_layout(design)(core["engine.loop.control.selects"])
     load, iterating = core["engine.loop.load"], h.past(core["engine.loop.run"])
@@ -69,7 +69,7 @@ def triples(design: Design) -> Harness:
     settling = figures(design).loop.columns["uy"].settling
     h = Harness(netlist(design).verilog, induction=settling + 1, reach=_REACH)
     core = h.place("core")
-    jobs = Jobs(h, design, core)
+    jobs = JobMonitor(h, design, core)
     iterating = h.past(core["engine.loop.run"])
     with h.m.If(jobs.reset_seen & jobs.busy & iterating):
         for column in columns(design)[1:]:

@@ -10,8 +10,8 @@ from ...rtl.lib.logic import wire
 from ...rtl.lib.table import table
 from ..lib.harness import Harness
 from ..ports.contract import job_bits
-from ..ports.jobs import Jobs
-from .lemmas import Phase, holds_request, reach
+from ..ports.jobs import JobMonitor
+from .lemmas import PmPhase, holds_request, reach
 
 
 def count(design: Design) -> Harness:
@@ -22,7 +22,7 @@ def count(design: Design) -> Harness:
     """
     h = Harness(netlist(design).verilog, induction=2, reach=reach(design))
     m, core, plan = h.m, h.place("core"), design.budget
-    jobs = Jobs(h, design, core)
+    jobs = JobMonitor(h, design, core)
     phase, reported = core["engine.phase_state"], core["engine.counter.count"]
 
     bits = wire(m, "bits", job_bits(design, jobs.request))
@@ -37,14 +37,14 @@ def count(design: Design) -> Harness:
 
     with m.If(jobs.reset_seen & jobs.busy):
         h.lemma("request_held", holds_request(design, core, jobs.request))
-        with m.If(phase == Phase.ITERATE):
+        with m.If(phase == PmPhase.ITERATE):
             remaining = core["engine.counter.remaining"].as_signed()
             whole = UNITS_PER_BIT * bits + plan.slack - 1
             h.lemma("spending", remaining + plan.cost * reported == whole)
             h.lemma("keeps_up", iterating & (done >= reported))
-        with m.If(phase >= Phase.ITERATE):
+        with m.If(phase >= PmPhase.ITERATE):
             h.claim("within_limit", reported <= limit)
-        with m.If(phase == Phase.FINISH):
+        with m.If(phase == PmPhase.FINISH):
             h.lemma("stops", (reported == limit) | (core["engine.converged"] & ~constant_time))
             h.cover("whole_count", reported == limit)
         with m.If(core["result_valid"]):

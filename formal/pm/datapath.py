@@ -14,7 +14,7 @@ from ...rtl.pm.decision import max_shift, multiples, quotients, selects_layout
 from ..lib.harness import Copy, Harness
 from ..lib.sums import congruent, implies, represents, terms, when
 from ..lib.verilog import next_values
-from .choice import Choice, Column, columns
+from .choice import Choice, ColumnSignals, columns
 
 # What `Step` calls each source.
 _SOURCES = {Source.A: "a", Source.B: "b", Source.SUM: "a_plus_b", Source.DIFFERENCE: "a_minus_b"}
@@ -73,14 +73,14 @@ def _name(design: Design, source: Source) -> str:
     return _SOURCES[source] if design.late_selects else "first_with_second"
 
 
-def _number(core: Copy, column: Column, name: str) -> list[Value]:
+def _number(core: Copy, column: ColumnSignals, name: str) -> list[Value]:
     """The carry-save number that the column's ``Step`` calls ``name``."""
     return (
         column.row(core, name) if name in ("a", "b") else terms(core, f"{column.path}.step.{name}_")
     )
 
 
-def _route(h: Harness, core: Copy, column: Column, choice: Choice) -> list[list[Value]]:
+def _route(h: Harness, core: Copy, column: ColumnSignals, choice: Choice) -> list[list[Value]]:
     """The branch's own source, and the number that reaches its own shift."""
     options = []
     for source, shift in quotients(choice.design):
@@ -99,7 +99,7 @@ def _route(h: Harness, core: Copy, column: Column, choice: Choice) -> list[list[
     return [chosen[:3], chosen[3:]]
 
 
-def _source(h: Harness, core: Copy, column: Column, choice: Choice) -> None:
+def _source(h: Harness, core: Copy, column: ColumnSignals, choice: Choice) -> None:
     a, b = (column.row(core, row) for row in "ab")
     sides = {
         Source.A: (a, []),
@@ -115,7 +115,7 @@ def _source(h: Harness, core: Copy, column: Column, choice: Choice) -> None:
             h.claim_places(f"{column.name}_source_{_SOURCES[source]}", equal)
 
 
-def _multiple(h: Harness, core: Copy, column: Column, choice: Choice) -> list[Value]:
+def _multiple(h: Harness, core: Copy, column: ColumnSignals, choice: Choice) -> list[Value]:
     """The word and the bit that the step adds to its source."""
     word, bit = (core[f"{column.path}.step.{name}"] for name in ("multiple", "multiple_pending"))
     options = []
@@ -133,7 +133,9 @@ def _multiple(h: Harness, core: Copy, column: Column, choice: Choice) -> list[Va
     return [word, bit]
 
 
-def _quotient(h: Harness, core: Copy, column: Column, choice: Choice, shifted: list[Value]) -> None:
+def _quotient(
+    h: Harness, core: Copy, column: ColumnSignals, choice: Choice, shifted: list[Value]
+) -> None:
     m, design = h.m, choice.design
     bits = coefficient_bits(design) if column.sign else value_bits(design)
     numerator = h.free(f"{column.name}_numerator", signed(bits + 1))
@@ -149,7 +151,7 @@ def _quotient(h: Harness, core: Copy, column: Column, choice: Choice, shifted: l
         h.cover(f"{column.name}_negative_with_carry", given.all() & numerator[-1] & shifted[1][0])
 
 
-def _update(h: Harness, core: Copy, design: Design, column: Column, row: str) -> None:
+def _update(h: Harness, core: Copy, design: Design, column: ColumnSignals, row: str) -> None:
     m, letter = h.m, column.name["ab".index(row)]
     write = selects_layout(design)(core["engine.loop.control.selects"])[f"write_{row}"]
     upcoming, quotient = column.next_row(core, row), terms(core, f"{column.path}.step.quotient__")

@@ -16,7 +16,7 @@ from ..lib.harness import Copy
 from .choice import columns
 
 
-class Phase(IntEnum):
+class PmPhase(IntEnum):
     """The states of the engine, as Amaranth numbers them."""
 
     IDLE = 0
@@ -28,16 +28,16 @@ class Phase(IntEnum):
 
 # The registers that two copies share, each from some phase to the job's end.
 _TIMING = {
-    Phase.IDLE: r"phase_state|start|finisher\.(phase_state|wait)",
-    Phase.LOAD: r"job_operand_bits",
-    Phase.START: r"timer|check\.bits",
-    Phase.ITERATE: r"counter\.(count|remaining)",
+    PmPhase.IDLE: r"phase_state|start|finisher\.(phase_state|wait)",
+    PmPhase.LOAD: r"job_operand_bits",
+    PmPhase.START: r"timer|check\.bits",
+    PmPhase.ITERATE: r"counter\.(count|remaining)",
 }
 _DATA = {
-    Phase.LOAD: r"job_\w+",
-    Phase.START: r"loop\.(ab|uy|mn)\.[ab]_(sum|carry|pending)|loop\.control\.delta",
-    Phase.ITERATE: r"loop\.control\.(selects|decision|offset)",
-    Phase.FINISH: r"converged|take_[ab]",
+    PmPhase.LOAD: r"job_\w+",
+    PmPhase.START: r"loop\.(ab|uy|mn)\.[ab]_(sum|carry|pending)|loop\.control\.delta",
+    PmPhase.ITERATE: r"loop\.control\.(selects|decision|offset)",
+    PmPhase.FINISH: r"converged|take_[ab]",
 }
 
 
@@ -58,18 +58,18 @@ def settling(design: Design) -> int:
 
 
 def one_copy(design: Design, core: Copy, busy: Value) -> dict[str, Value]:
-    """What holds after a reset. ``busy`` is that of ``Jobs``."""
+    """What holds after a reset. ``busy`` is that of ``JobMonitor``."""
     engine = figures(design)
     phase, start = core["engine.phase_state"], core["engine.start"]
     stage, wait = core["engine.finisher.phase_state"], core["engine.finisher.wait"]
     last_stage, pass_cycles = _last_stage(design), engine.finisher.pass_cycles
     facts = {
-        "phase": (phase <= Phase.FINISH) & (busy == (phase != Phase.IDLE)),
+        "phase": (phase <= PmPhase.FINISH) & (busy == (phase != PmPhase.IDLE)),
         "finisher_range": (stage <= last_stage) & (wait < pass_cycles),
-        "finisher_turn": (phase == Phase.FINISH) == (start | (stage != 0)),
+        "finisher_turn": (phase == PmPhase.FINISH) == (start | (stage != 0)),
         "finisher_rests": Mux(stage == 0, wait == 0, ~start),
-        "phase_lines": (core["engine.idle"] == (phase == Phase.IDLE))
-        & (core["engine.loading"] == (phase == Phase.LOAD)),
+        "phase_lines": (core["engine.idle"] == (phase == PmPhase.IDLE))
+        & (core["engine.loading"] == (phase == PmPhase.LOAD)),
         "offering": core["result_valid"] == ((stage == last_stage) & (wait == 0)),
         "commit": core["engine.finisher.commit"] == (wait == 1),
         "bits": core["engine.check.bits"] <= design.width,
@@ -81,7 +81,7 @@ def one_copy(design: Design, core: Copy, busy: Value) -> dict[str, Value]:
     if design.has_bound:
         plan, count = design.budget, core["engine.counter.count"]
         allowed = core["engine.counter.remaining"].as_signed() + plan.cost * count
-        facts["budget"] = (phase != Phase.ITERATE) | (
+        facts["budget"] = (phase != PmPhase.ITERATE) | (
             (count <= plan.iterations(design.width))
             & (allowed < UNITS_PER_BIT * design.width + plan.slack)
         )
@@ -97,10 +97,10 @@ def on_time(design: Design, core: Copy, age: Value) -> dict[str, Value]:
     limit, pass_cycles = design.budget.iterations(design.width), engine.finisher.pass_cycles
     finishing = _last_stage(design) * pass_cycles
     cycles_left = {
-        Phase.LOAD: engine.max_cycles - 1,
-        Phase.START: core["engine.timer"] + limit + 2 + finishing,
-        Phase.ITERATE: limit - core["engine.counter.count"] + 1 + finishing,
-        Phase.FINISH: finishing - stage * pass_cycles + wait,
+        PmPhase.LOAD: engine.max_cycles - 1,
+        PmPhase.START: core["engine.timer"] + limit + 2 + finishing,
+        PmPhase.ITERATE: limit - core["engine.counter.count"] + 1 + finishing,
+        PmPhase.FINISH: finishing - stage * pass_cycles + wait,
     }
     return {
         f"{state.name.lower()}_on_time": (phase != state) | (age + left <= engine.max_cycles)
@@ -131,7 +131,7 @@ def same_timing(design: Design, left: Copy, right: Copy) -> dict[str, Value]:
     facts = _shared(left, right, "timing", _TIMING)
     if design.has_mode:
         modes = left["engine.job_constant_time"] & right["engine.job_constant_time"]
-        facts["constant_time"] = (left["engine.phase_state"] == Phase.IDLE) | modes
+        facts["constant_time"] = (left["engine.phase_state"] == PmPhase.IDLE) | modes
     return facts
 
 
@@ -151,7 +151,7 @@ def wide_logic(design: Design) -> list[str]:
     return [f"{column.path}.step" for column in columns(design)]
 
 
-def _shared(left: Copy, right: Copy, what: str, since: dict[Phase, str]) -> dict[str, Value]:
+def _shared(left: Copy, right: Copy, what: str, since: dict[PmPhase, str]) -> dict[str, Value]:
     facts = {}
     for phase, names in since.items():
         same = left.matching(rf"engine\.({names})") == right.matching(rf"engine\.({names})")

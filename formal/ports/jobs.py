@@ -8,7 +8,7 @@ from ..engines import lemmas_for
 from ..lib.harness import Copy, Harness
 
 
-class Jobs:
+class JobMonitor:
     """Watches one copy of an engine, and states the lemmas about its sequencing.
 
     Attributes:

@@ -18,7 +18,7 @@ from ..engines import lemmas_for
 from ..lib.harness import Harness
 from ..lib.sby import UnprovedError
 from . import contract
-from .jobs import Jobs
+from .jobs import JobMonitor
 
 
 def flags(design: Design) -> Harness:
@@ -28,7 +28,7 @@ def flags(design: Design) -> Harness:
         netlist(design).verilog, induction=lemmas.settling(design), reach=lemmas.reach(design)
     )
     core = h.place("core")
-    jobs = Jobs(h, design, core)
+    jobs = JobMonitor(h, design, core)
     taken = contract.is_taken(design, jobs.request)
     with h.m.If(jobs.reset_seen & jobs.busy):
         h.lemma("request_held", lemmas.holds_request(design, core, jobs.request))

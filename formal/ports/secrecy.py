@@ -19,7 +19,7 @@ from ..lib.verilog import flip_flops, ram_storage
 from ..pm import catalogue as pm
 from ..poly import catalogue as poly
 from ..sict import catalogue as sict
-from .jobs import Jobs
+from .jobs import JobMonitor
 
 # Rows of several words, whose number is no power of two.
 _LONG = Design(engine="poly", ring="7:x^8+3x^5-1", lanes=3)
@@ -89,7 +89,7 @@ def unaccepted(design: Design) -> Harness:
     sane: Value = Const(1)
     if issubclass(engine_class(design), OneShotEngine):
         # Only after a reset is a busy core sure to have left the cycle that takes operands.
-        sane = Jobs(h, design, left).reset_seen
+        sane = JobMonitor(h, design, left).reset_seen
         for module in lemmas_for(design).wide_logic(design):
             h.same_logic(left, right, module)
     elif ram_storage(ports.verilog):

@@ -6,7 +6,7 @@ from ...host.sim.netlist import netlist
 from ...model import Design
 from ..engines import lemmas_for
 from ..lib.harness import Harness
-from .jobs import Jobs
+from .jobs import JobMonitor
 
 
 def handshake(design: Design) -> Harness:
@@ -19,7 +19,7 @@ def handshake(design: Design) -> Harness:
     ports, lemmas = netlist(design), lemmas_for(design)
     h = Harness(ports.verilog, induction=lemmas.settling(design), reach=lemmas.reach(design))
     core = h.place("core")
-    jobs = Jobs(h, design, core)
+    jobs = JobMonitor(h, design, core)
     if design.has_bound:
         jobs.follow_age()
     valid, ready = core["result_valid"], core["result_ready"]

@@ -8,7 +8,7 @@ from ...host.sim.netlist import netlist
 from ...model import Design, Status
 from ..engines import lemmas_for
 from ..lib.harness import Copy, Harness
-from .jobs import Jobs
+from .jobs import JobMonitor
 
 #: The fields of a request that constant time hides, where a core has them.
 _SECRET = ("a", "b", "scale")
@@ -75,7 +75,7 @@ def _twins(
     }
     right = h.place("right", **inputs)
 
-    reset = Cat(Jobs(h, design, copy).reset_seen for copy in (left, right)).all()
+    reset = Cat(JobMonitor(h, design, copy).reset_seen for copy in (left, right)).all()
     both_ready = reset & left["request_ready"] & right["request_ready"]
     h.m.d.comb += paired.eq(h.past(paired) | (both_ready & h.free("pair_now")))
     with h.m.If(paired):

@@ -10,7 +10,7 @@ from ...rtl.lib.table import table
 from ...rtl.sict.engine import ShortIterationEngine
 from ..lib.harness import Harness
 from ..ports.contract import job_bits
-from ..ports.jobs import Jobs
+from ..ports.jobs import JobMonitor
 from .lemmas import holds_options, reach
 
 
@@ -19,7 +19,7 @@ def count(design: Design) -> Harness:
     h = Harness(netlist(design).verilog, induction=1, reach=reach(design))
     engine, iterations = ShortIterationEngine(design), design.budget.iterations
     core = h.place("core")
-    jobs = Jobs(h, design, core)
+    jobs = JobMonitor(h, design, core)
     jobs.follow_age()
     bits = wire(h.m, "bits", job_bits(design, jobs.request))
     montgomery = jobs.request.get("montgomery", Const(0, 1))

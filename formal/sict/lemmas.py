@@ -33,7 +33,7 @@ def settling(design: Design) -> int:
 
 
 def one_copy(design: Design, core: Copy, busy: Value) -> dict[str, Value]:
-    """What holds after a reset. ``busy`` is that of ``Jobs``."""
+    """What holds after a reset. ``busy`` is that of ``JobMonitor``."""
     phase, digits = _phase(core), Format.of(design).digits
     running, index, first = _sequencer(core, "running", "index", "first")
     return {

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cocotb
 
 from xgcd.model import Status
-from xgcd.tb.lib.driver import Driver
+from xgcd.tb.lib.driver import GcdDriver
 
 
 async def statuses(driver, requests):
@@ -16,25 +16,25 @@ async def statuses(driver, requests):
 
 @cocotb.test
 async def structured_operands(dut):
-    driver = await Driver.start(dut)
+    driver = await GcdDriver.start(dut)
     assert await statuses(driver, driver.requests.structured()) == {Status.OK, Status.NO_INVERSE}
 
 
 @cocotb.test
 async def operand_widths(dut):
-    driver = await Driver.start(dut)
+    driver = await GcdDriver.start(dut)
     assert await statuses(driver, driver.requests.narrow()) <= {Status.OK, Status.NO_INVERSE}
 
 
 @cocotb.test
 async def bad_operands(dut):
-    driver = await Driver.start(dut)
+    driver = await GcdDriver.start(dut)
     assert await statuses(driver, driver.requests.bad()) == {Status.BAD_OPERANDS}
 
 
 @cocotb.test
 async def step_counts(dut):
-    driver = await Driver.start(dut)
+    driver = await GcdDriver.start(dut)
     jobs = [await driver.run(request) for request in driver.requests.counted()]
     gave_up = {job.result.status is Status.NOT_CONVERGED for job in jobs}
     assert gave_up == ({False, True} if driver.design.with_step_count else set())
@@ -42,7 +42,7 @@ async def step_counts(dut):
 
 @cocotb.test
 async def mode_and_width_change_only_the_time(dut):
-    driver = await Driver.start(dut)
+    driver = await GcdDriver.start(dut)
     design = driver.design
     bits = design.width // 4
     request = replace(

@@ -6,7 +6,7 @@ import cocotb
 
 from xgcd.model import Request
 from xgcd.model.stimulus.counts import worst_case
-from xgcd.tb.lib.driver import Driver
+from xgcd.tb.lib.driver import GcdDriver
 from xgcd.tb.lib.latency import promised_cycles
 
 POWER_UPS = 64
@@ -26,7 +26,7 @@ def short_job_bits(design):
 @cocotb.test
 async def back_to_back(dut):
     """``request_valid`` never falls, so each job runs with the next one's fields on the ports."""
-    driver = await Driver.start(dut)
+    driver = await GcdDriver.start(dut)
     requests = driver.requests.mixed()
     for request in requests:
         await driver.send(request)
@@ -37,7 +37,7 @@ async def back_to_back(dut):
 @cocotb.test
 async def random_gaps_and_back_pressure(dut):
     """In the gaps the fields are noise, from the cycle after a request is accepted."""
-    driver = await Driver.start(dut)
+    driver = await GcdDriver.start(dut)
     random, requests = driver.random, driver.requests.mixed()
     for request in requests:
         eagerness = random.choice((0.1, 0.5, 0.9))
@@ -52,7 +52,7 @@ async def random_gaps_and_back_pressure(dut):
 @cocotb.test
 async def a_result_waits(dut):
     """The wait outlasts any job, so a loop or a counter that runs on would show."""
-    driver = await Driver.start(dut)
+    driver = await GcdDriver.start(dut)
     requests = [driver.requests.one(), Request(3, 3), Request(2, 2), driver.requests.one()]
     for request in requests:
         await driver.send(request)
@@ -66,7 +66,7 @@ async def a_result_waits(dut):
 @cocotb.parametrize(rest=(False, True))
 async def reset_in_every_cycle_of_a_job(dut, rest):
     """The next job follows at once, or after a rest in which the old one would have ended."""
-    driver = await Driver.start(dut)
+    driver = await GcdDriver.start(dut)
     random, bits = driver.random, short_job_bits(driver.design)
     victim = replace(driver.requests.one(bits), constant_time=rest and driver.design.has_mode)
     latency = (await driver.run(victim)).cycles
@@ -85,7 +85,7 @@ async def reset_in_every_cycle_of_a_job(dut, rest):
 
 @cocotb.test
 async def a_request_during_reset_is_dropped(dut):
-    driver = await Driver.start(dut)
+    driver = await GcdDriver.start(dut)
     for length in (1, 2, 5):
         for _ in range(length):
             await driver.cycle(driver.requests.one(), reset=True)
@@ -99,7 +99,7 @@ async def a_request_during_reset_is_dropped(dut):
 @cocotb.test
 async def a_job_leaves_nothing_behind(dut):
     """Nor do the fields of an idle core, which are noise."""
-    driver = await Driver.start(dut)
+    driver = await GcdDriver.start(dut)
 
     def state():
         return [int(register.value) for register in driver.registers]
@@ -117,7 +117,7 @@ async def a_job_leaves_nothing_behind(dut):
 @cocotb.test
 async def random_power_up(dut):
     """The first request comes in the cycle after reset, or a little later."""
-    driver = await Driver.start(dut)
+    driver = await GcdDriver.start(dut)
     assert driver.registers
     requests = driver.random.choices(driver.requests.mixed(), k=POWER_UPS)
     for request in requests:

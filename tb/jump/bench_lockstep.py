@@ -7,7 +7,7 @@ import cocotb
 
 from xgcd.model import jump
 from xgcd.tb.jump.probes import read_numbers
-from xgcd.tb.lib.driver import Driver
+from xgcd.tb.lib.driver import GcdDriver
 from xgcd.tb.lib.latency import fixed_count
 
 
@@ -28,6 +28,6 @@ async def follow(driver, request):
 
 @cocotb.test
 async def every_iteration_matches_the_model(dut):
-    driver = await Driver.start(dut)
+    driver = await GcdDriver.start(dut)
     for request in driver.requests.structured() + driver.requests.narrow():
         await follow(driver, replace(request, constant_time=driver.design.has_mode))

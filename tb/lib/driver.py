@@ -8,11 +8,11 @@ from ...model.stimulus.requests import Requests
 from .noise import fill_with_noise
 from .oracle import Oracle
 from .pins import Pins
-from .scoreboard import Job, Scoreboard
-from .settings import Settings
+from .scoreboard import AcceptedJob, Scoreboard
+from .settings import BenchSettings
 
 
-class Driver:
+class GcdDriver:
     """The user of a core. Every cycle goes through :meth:`cycle`, so none is left unchecked.
 
     While no request is offered, the request's fields take new random values in every cycle.
@@ -25,7 +25,7 @@ class Driver:
     """
 
     def __init__(self, dut: Any, *, may_give_up: bool = False) -> None:
-        settings = Settings.from_environment()
+        settings = BenchSettings.from_environment()
         self.design = settings.design
         self.random = Random(str(self.design))
         self.requests = Requests(self.design, self.random, settings.jobs)
@@ -68,7 +68,7 @@ class Driver:
         while self.scoreboard.job:
             await self.cycle()
 
-    async def run(self, request: Request) -> Job:
+    async def run(self, request: Request) -> AcceptedJob:
         """Carries one job from request to result."""
         await self.send(request)
         await self.drain()

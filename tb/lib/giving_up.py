@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ...model import Request, Status
-from .driver import Driver
+from .driver import GcdDriver
 
 
 def needing(
-    driver: Driver, iterations: Callable[[int, int], int], bits: int, count: int
+    driver: GcdDriver, iterations: Callable[[int, int], int], bits: int, count: int
 ) -> Request:
     """A request with these ``operand_bits`` for whose operands ``iterations`` gives ``count``."""
     for _ in range(10_000):
@@ -18,7 +18,7 @@ def needing(
     raise AssertionError(f"no operands of {bits} bits were found to need {count} iterations")
 
 
-async def verdicts(driver: Driver) -> set[Status]:
+async def verdicts(driver: GcdDriver) -> set[Status]:
     """The statuses that requests of every kind get, when they are sent back to back."""
     for request in driver.requests.mixed():
         await driver.send(request)

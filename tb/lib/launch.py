@@ -16,7 +16,7 @@ from ...host.sim.netlist import TOP, netlist
 from ...host.tools.programs import describe_exit, tool_environment
 from ...model import Design
 from .build import build_simulator
-from .settings import Settings
+from .settings import BenchSettings
 from .verilog import Location, registers, without_initial_values
 
 
@@ -55,7 +55,7 @@ def run_bench(
     """
     verilog = without_initial_values(verilog or netlist(design).verilog)
     noisy = tuple(registers(verilog)) if random_power_up else ()
-    settings = Settings(design, jobs, noisy, bus, debug)
+    settings = BenchSettings(design, jobs, noisy, bus, debug)
     program = build_simulator(verilog, [*settings.registers, *probes])
     with tempfile.TemporaryDirectory(prefix="xgcd-") as folder:
         report = Path(folder, "results.xml")

@@ -8,7 +8,7 @@ from .pins import Outputs
 
 
 @dataclass
-class Job:
+class AcceptedJob:
     """An accepted request. ``cycles`` counts up until there is a ``result``."""
 
     request: Request
@@ -31,8 +31,8 @@ class Scoreboard:
 
     def __init__(self, oracle: Oracle) -> None:
         self._oracle = oracle
-        self.job: Job | None = None
-        self.finished: list[Job] = []
+        self.job: AcceptedJob | None = None
+        self.finished: list[AcceptedJob] = []
 
     def edge(self, offer: Request | None, outputs: Outputs, *, ready: bool, reset: bool) -> bool:
         """Takes in what the ports held at one edge, and returns whether ``offer`` was accepted."""
@@ -52,11 +52,11 @@ class Scoreboard:
             assert not outputs.result, f"the core has no job, but offers {outputs.result}"
 
         if offer and outputs.request_ready:
-            self.job = Job(offer)
+            self.job = AcceptedJob(offer)
             return True
         return False
 
-    def _follow(self, job: Job, result: Result | None) -> None:
+    def _follow(self, job: AcceptedJob, result: Result | None) -> None:
         if job.result:
             assert result == job.result, f"{job.result} became {result} before it was taken"
             return

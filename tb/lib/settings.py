@@ -12,7 +12,7 @@ _VARIABLE = "XGCD_BENCH"
 
 
 @dataclass(frozen=True)
-class Settings:
+class BenchSettings:
     """The simulated design, and how hard to test it.
 
     Attributes:

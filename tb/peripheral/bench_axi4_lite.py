@@ -5,7 +5,7 @@ from cocotb.triggers import FallingEdge, RisingEdge, Timer, with_timeout
 from cocotbext.axi import AxiResp
 
 from xgcd.tb.peripheral.datasheet import OFFSETS
-from xgcd.tb.peripheral.device import Device
+from xgcd.tb.peripheral.gcd_device import GcdDevice
 from xgcd.tb.peripheral.masters import Transfer
 
 CHANNELS = ("aw", "w", "b", "ar", "r")
@@ -38,7 +38,7 @@ async def watch(dut, seen):
 
 @patiently
 async def address_and_data_at_any_distance(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     master = device.master
     master.stalls = False
     for late in (master.aw, master.w, master.b):
@@ -54,7 +54,7 @@ async def address_and_data_at_any_distance(dut):
 
 @patiently
 async def reads_alongside_writes(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     random, seen = device.random, set()
     cocotb.start_soon(watch(dut, seen))
     held = {OFFSETS["id"]: 0x58474344, OFFSETS["b"]: random.getrandbits(32), UNMAPPED: 0}
@@ -81,7 +81,7 @@ async def reads_alongside_writes(dut):
 
 @patiently
 async def neither_direction_starves_the_other(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     master = device.master
     master.stalls = False
     write, read = Transfer(OFFSETS["a"], 1), Transfer(OFFSETS["b"])
@@ -98,7 +98,7 @@ async def neither_direction_starves_the_other(dut):
 
 @patiently
 async def no_response_during_a_reset(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     master, valid = device.master, (dut.s_axi_bvalid, dut.s_axi_rvalid)
     master.stalls = False
     master.b.pause = master.r.pause = True
@@ -120,7 +120,7 @@ async def no_response_during_a_reset(dut):
 
 @patiently
 async def the_librarys_own_byte_transfers(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     library, size = device.master.library, 4 * device.sizes["a"]
     data = device.random.randbytes(size - 2)
     assert (await library.write(OFFSETS["a"] + 1, data)).resp == AxiResp.OKAY

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import cocotb
 
-from xgcd.tb.peripheral.datasheet import ALL_ONES, OFFSETS, RESULTS, Cause, Command, Progress
-from xgcd.tb.peripheral.device import Device
+from xgcd.tb.peripheral.datasheet import ALL_ONES, OFFSETS, RESULTS, Cause, Command, StatusBits
+from xgcd.tb.peripheral.gcd_device import GcdDevice
 from xgcd.tb.peripheral.masters import Transfer
 
 
@@ -24,7 +24,7 @@ async def while_busy(device, request, transfers):
     start, status = Transfer(OFFSETS["command"], Command.START), Transfer(OFFSETS["status"])
     *words, after = await device.transfer([start, *transfers, status])
     device.master.stalls = True
-    assert after == Progress.BUSY, "the job is too short for this bench"
+    assert after == StatusBits.BUSY, "the job is too short for this bench"
     return words
 
 
@@ -36,7 +36,7 @@ def locked(device):
 
 @cocotb.test
 async def a_running_job_shows_nothing(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     hidden = ("error", *RESULTS, "debug_format", "debug_sum", "debug_carry")
     for name in filter(device.sizes.__contains__, hidden):
         request = long_request(device)
@@ -45,7 +45,7 @@ async def a_running_job_shows_nothing(dut):
         for _ in range(device.oracle.max_cycles):
             address = device.random.choice(device.addresses(name))
             word, status = await device.transfer(map(Transfer, (address, OFFSETS["status"])))
-            if status != Progress.BUSY:
+            if status != StatusBits.BUSY:
                 break
             assert word == 0, f"{name} shows {word:#x} while busy"
         await device.finish(request)
@@ -53,7 +53,7 @@ async def a_running_job_shows_nothing(dut):
 
 @cocotb.test
 async def cycles_counts_the_clock(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     request, counts = long_request(device), []
     for idle in (1, 2, 4):
         await device.run(request)
@@ -64,7 +64,7 @@ async def cycles_counts_the_clock(dut):
 
 @cocotb.test
 async def each_locked_write_is_dropped_and_reported(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     meddling = [Transfer(at, ALL_ONES) for at in locked(device)]
     for write in [*meddling, Transfer(OFFSETS["command"], Command.START)]:
         request = long_request(device)
@@ -77,7 +77,7 @@ async def each_locked_write_is_dropped_and_reported(dut):
 
 @cocotb.test
 async def other_writes_are_not_reported(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     for write in (
         Transfer(OFFSETS["a"], ALL_ONES, strobes=0),
         Transfer(OFFSETS["x"], ALL_ONES, fails=True),
@@ -92,7 +92,7 @@ async def other_writes_are_not_reported(dut):
 
 @cocotb.test
 async def random_writes_never_disturb_a_job(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     device.master.stalls = False
     random, start = device.random, Transfer(OFFSETS["command"], Command.START)
     for _ in range(2 * device.jobs):

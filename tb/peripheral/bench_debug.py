@@ -6,12 +6,12 @@ import cocotb
 
 from xgcd.model.signed import to_signed
 from xgcd.tb.peripheral.bench_wipe import assert_wiped, wipe
-from xgcd.tb.peripheral.datasheet import RESULTS, Cause, Command, Progress
-from xgcd.tb.peripheral.device import Device
+from xgcd.tb.peripheral.datasheet import RESULTS, Cause, Command, StatusBits
 from xgcd.tb.peripheral.flip_flops import differences
+from xgcd.tb.peripheral.gcd_device import GcdDevice
 from xgcd.tb.peripheral.loop_states import names, timeline
 
-PAUSED = Progress.BUSY | Progress.PAUSED | Progress.INTERRUPT
+PAUSED = StatusBits.BUSY | StatusBits.PAUSED | StatusBits.INTERRUPT
 SHOWN = ("debug_format", "debug_sum", "debug_carry")
 
 
@@ -52,7 +52,7 @@ async def follow(device, request, most):
 
 @cocotb.test
 async def the_numbers_are_the_models(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     for index in range(device.jobs + 1):
         request = device.requests.one()
         # Row by row, the loop starts differently for an even b.
@@ -65,7 +65,7 @@ async def the_numbers_are_the_models(dut):
 
 @cocotb.test
 async def single_steps_give_the_same_result(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     request = device.requests.one(min(device.design.width, 3 * device.jobs))
     unpaused = await device.run(request)
     await device.submit(request, debug_stop=1)
@@ -78,7 +78,7 @@ async def single_steps_give_the_same_result(dut):
 
 @cocotb.test
 async def a_pause_freezes_everything(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     request = device.requests.one()
     await device.submit(request, debug_stop=6, interrupt=1)
     await assert_paused_at(device, 6)
@@ -90,7 +90,7 @@ async def a_pause_freezes_everything(dut):
 
     assert dut.irq.value
     await device.write(command=Command.ACKNOWLEDGE)
-    assert await device.read("status") == Progress.BUSY | Progress.PAUSED
+    assert await device.read("status") == StatusBits.BUSY | StatusBits.PAUSED
     assert not dut.irq.value
     # DEBUG_STOP still names this cycle, which has passed.
     await device.write(command=Command.RESUME)
@@ -100,7 +100,7 @@ async def a_pause_freezes_everything(dut):
 
 @cocotb.test
 async def a_paused_job_is_still_busy(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     request = device.requests.one()
     inputs = device.inputs(request)
     for meddling in ({name: ~value for name, value in inputs.items()}, {"command": Command.START}):
@@ -115,7 +115,7 @@ async def a_paused_job_is_still_busy(dut):
 
 @cocotb.test
 async def only_a_pause_shows_a_number(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     request = device.requests.one()
     await device.submit(request, debug_stop=5)
     await assert_paused_at(device, 5)
@@ -129,7 +129,7 @@ async def only_a_pause_shows_a_number(dut):
 
 @cocotb.test
 async def a_stop_beyond_the_job_is_never_reached(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     request = device.requests.one(4)
     # A comparison that dropped the high bits would pause at 3.
     for bit in (16, 17, 31):
@@ -139,7 +139,7 @@ async def a_stop_beyond_the_job_is_never_reached(dut):
 
 @cocotb.test
 async def a_wipe_reaches_a_paused_engine(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     _, clean = await wipe(device)
     await device.submit(device.requests.one(), debug_stop=5, debug_select=1)
     await assert_paused_at(device, 5)

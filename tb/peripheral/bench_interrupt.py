@@ -3,11 +3,11 @@
 import cocotb
 from cocotb.triggers import RisingEdge
 
-from xgcd.tb.peripheral.datasheet import MONTGOMERY, OFFSETS, Command, Progress
-from xgcd.tb.peripheral.device import Device
+from xgcd.tb.peripheral.datasheet import MONTGOMERY, OFFSETS, Command, StatusBits
+from xgcd.tb.peripheral.gcd_device import GcdDevice
 from xgcd.tb.peripheral.masters import Transfer
 
-PENDING = Progress.DONE | Progress.INTERRUPT
+PENDING = StatusBits.DONE | StatusBits.INTERRUPT
 
 
 def count_rises(dut):
@@ -28,7 +28,7 @@ async def state(device):
 
 @cocotb.test
 async def it_holds_from_the_end_of_a_job_until_acknowledged(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     rises, request = count_rises(dut), device.requests.one()
     await device.submit(request, interrupt=1)
     await device.idle(device.oracle.max_cycles + 2)
@@ -38,14 +38,14 @@ async def it_holds_from_the_end_of_a_job_until_acknowledged(dut):
     assert await state(device) == (PENDING, True)
 
     await device.write(command=Command.ACKNOWLEDGE)
-    assert await state(device) == (Progress.DONE, False)
+    assert await state(device) == (StatusBits.DONE, False)
     assert await device.finish(request) == run
     assert len(rises) == 1
 
 
 @cocotb.test
 async def the_mask_hides_it_but_keeps_it(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     rises = count_rises(dut)
     await device.run(device.requests.one())
     assert not rises
@@ -56,7 +56,7 @@ async def the_mask_hides_it_but_keeps_it(dut):
 
 @cocotb.test
 async def a_start_or_a_wipe_drops_it(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     rises, request = count_rises(dut), device.requests.one()
     await device.write(interrupt=1)
     for _ in range(2):
@@ -68,7 +68,7 @@ async def a_start_or_a_wipe_drops_it(dut):
 
 @cocotb.test
 async def it_rises_as_the_job_ends_and_no_earlier_acknowledgement_loses_it(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     rises, request = count_rises(dut), device.requests.one(4)
     cycles = (await device.run(request)).cycles
     await device.write(command=Command.ACKNOWLEDGE, interrupt=1)
@@ -86,7 +86,7 @@ async def it_rises_as_the_job_ends_and_no_earlier_acknowledgement_loses_it(dut):
 
 @cocotb.test
 async def a_wipe_overrides_a_start_that_would_raise_it(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     rises = count_rises(dut)
     # Most cores refuse this at once, in the cycle before the wipe.
     await device.write(interrupt=1, config=MONTGOMERY, command=Command.WIPE | Command.START)

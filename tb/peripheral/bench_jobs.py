@@ -12,9 +12,9 @@ from xgcd.tb.peripheral.datasheet import (
     VARIABLE_TIME,
     Cause,
     Command,
-    Progress,
+    StatusBits,
 )
-from xgcd.tb.peripheral.device import Device
+from xgcd.tb.peripheral.gcd_device import GcdDevice
 
 
 def plain(device, bits=0):
@@ -42,7 +42,7 @@ async def assert_flagged(device, good, **registers):
 
 @cocotb.test
 async def requests_of_every_kind(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     requests = [
         *device.requests.mixed(),
         first_with(device, lambda result: result.status is Status.OK),
@@ -58,7 +58,7 @@ async def requests_of_every_kind(dut):
 @cocotb.test
 async def negative_numbers_fill_their_windows(dut):
     # The device reads a signed window at its full length, so a short sign would upset the oracle.
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     for name in filter(device.sizes.__contains__, SIGNED):
         # Unless the loop is cut short, g ends at zero, and with one step e ends at zero or above.
         count = 2 if name in ("raw_g", "raw_e") and device.design.with_step_count else 0
@@ -70,7 +70,7 @@ async def negative_numbers_fill_their_windows(dut):
 
 @cocotb.test
 async def the_inputs_and_the_result_stay(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     request = device.requests.one()
     first = await device.run(request)
     inputs = device.inputs(request)
@@ -84,7 +84,7 @@ async def the_inputs_and_the_result_stay(dut):
 
 @cocotb.test
 async def bits_above_the_width_are_flagged(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     spare = range(device.design.width, 32 * device.sizes["a"])
     for name in filter(device.sizes.__contains__, ("a", "b", "scale")):
         for bit in {*spare[:1], *spare[-1:]}:
@@ -94,7 +94,7 @@ async def bits_above_the_width_are_flagged(dut):
 
 @cocotb.test
 async def too_many_operand_bits_are_flagged(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     width = device.design.width
     # Cut down to the engine's port, the middle ones would look like good widths.
     beyond = 1 << width.bit_length()
@@ -105,14 +105,14 @@ async def too_many_operand_bits_are_flagged(dut):
 
 @cocotb.test
 async def what_the_core_lacks_is_refused(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     design = device.design
     configs = [0] * (not design.has_bound)
     configs += [VARIABLE_TIME | MONTGOMERY] * (not design.has_montgomery)
     for config in configs:
         await device.run(device.requests.one())
         await device.submit(device.requests.one(), config=config)
-        expected = {"status": Progress.DONE | Progress.INTERRUPT, "error": Cause.UNSUPPORTED}
+        expected = {"status": StatusBits.DONE | StatusBits.INTERRUPT, "error": Cause.UNSUPPORTED}
         held = await device.read_many(["status", "error", "cycles", *RESULTS])
         assert held == {name: expected.get(name, 0) for name in held}
     await device.run(device.requests.one())
@@ -120,7 +120,7 @@ async def what_the_core_lacks_is_refused(dut):
 
 @cocotb.test
 async def variable_time_only_allows_an_early_stop(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     request = replace(plain(device, 3), constant_time=False, operand_bits=0)
     await device.submit(request, config=VARIABLE_TIME)
     run = await device.finish(request)

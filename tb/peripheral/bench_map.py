@@ -9,10 +9,10 @@ from xgcd.tb.peripheral.datasheet import (
     OFFSETS,
     STORED,
     Command,
-    Progress,
+    StatusBits,
     capabilities,
 )
-from xgcd.tb.peripheral.device import Device
+from xgcd.tb.peripheral.gcd_device import GcdDevice
 from xgcd.tb.peripheral.masters import Transfer
 
 
@@ -42,7 +42,7 @@ async def refuse_all(device, addresses):
 
 @cocotb.test
 async def identity_and_first_values(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     expected = {
         "id": 0x58474344,
         "version": 0x0001_0000,
@@ -56,7 +56,7 @@ async def identity_and_first_values(dut):
 
 @cocotb.test
 async def writes_store_their_strobed_bytes(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     random, names = device.random, mapped(device)
     addresses = [at for at, name in names.items() if name in STORED]
     held = dict(zip(addresses, await device.transfer(map(Transfer, addresses)), strict=True))
@@ -71,7 +71,7 @@ async def writes_store_their_strobed_bytes(dut):
 
 @cocotb.test
 async def the_two_lowest_address_bits_are_ignored(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     for low in (1, 2, 3):
         word = device.random.getrandbits(32)
         transfers = [Transfer(OFFSETS["b"] + low, word), Transfer(OFFSETS["b"] + 3 - low)]
@@ -80,7 +80,7 @@ async def the_two_lowest_address_bits_are_ignored(dut):
 
 @cocotb.test
 async def a_command_needs_its_bit_and_its_strobe(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     request = device.requests.one()
     await device.run(request)
     before = await device.dump()
@@ -95,12 +95,12 @@ async def a_command_needs_its_bit_and_its_strobe(dut):
     )
     assert await device.dump() == before
     await device.transfer([Transfer(command, Command.ACKNOWLEDGE, 0b0001)])
-    assert await device.read("status") == Progress.DONE
+    assert await device.read("status") == StatusBits.DONE
 
 
 @cocotb.test
 async def near_misses_fail_and_change_nothing(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     # Each register, whether this core has it or not, the words on both sides of it, and every
     # address that a decoder would take for it if it left out one bit.
     ends = [at for name in device.sizes for at in (OFFSETS[name], device.addresses(name)[-1])]

@@ -7,10 +7,10 @@ from cocotb.triggers import RisingEdge
 
 from xgcd.model import Status
 from xgcd.tb.peripheral.bench_wipe import START
-from xgcd.tb.peripheral.datasheet import ALL_ONES, OFFSETS, Cause, Command, Progress
+from xgcd.tb.peripheral.datasheet import ALL_ONES, OFFSETS, Cause, Command, StatusBits
 from xgcd.tb.peripheral.flip_flops import CYCLES
 from xgcd.tb.peripheral.masters import Transfer
-from xgcd.tb.peripheral.poly_device import Phase, PolyDevice
+from xgcd.tb.peripheral.poly_device import PolyDevice, PolyStatusBits
 from xgcd.tb.poly.jobs import operands
 
 RESULT = Transfer(PolyDevice.OFFSETS["result"])
@@ -119,7 +119,7 @@ async def a_start_drops_a_job_that_is_half_loaded_or_half_read(dut):
     async def start_after(transfers):
         operand = device.unit()
         assert (await device.transfer([*transfers, START, RESULT]))[-1] == 0
-        assert await device.cleared() == Progress.BUSY | Phase.READY
+        assert await device.cleared() == StatusBits.BUSY | PolyStatusBits.READY
         assert await device.read_many(["error", "cycles"]) == {"error": 0, "cycles": 0}
         await device.transfer(device.pushes(operand))
         await device.finish(operand)
@@ -168,7 +168,7 @@ async def the_interrupt_tells_of_the_result(dut):
     await device.wait()
     assert watcher.result() == device.cycles and dut.irq.value
     await device.write(command=Command.ACKNOWLEDGE)
-    assert await device.read("status") == Progress.DONE and not dut.irq.value
+    assert await device.read("status") == StatusBits.DONE and not dut.irq.value
     await device.finish(operand)
 
     await device.run(operand)

@@ -15,7 +15,7 @@ from xgcd.tb.peripheral.bench_wipe import START, WIPE
 from xgcd.tb.peripheral.datasheet import OFFSETS, Command
 from xgcd.tb.peripheral.flip_flops import CYCLES, WIPING, differences
 from xgcd.tb.peripheral.masters import Transfer
-from xgcd.tb.peripheral.poly_device import Phase, PolyDevice
+from xgcd.tb.peripheral.poly_device import PolyDevice, PolyStatusBits
 from xgcd.tb.peripheral.poly_storage import RamWords
 
 CLEARING = WIPING._replace(name="clearing")
@@ -136,6 +136,6 @@ async def status_shows_when_it_is_over(dut):
     await device.wait()
     polls = [Transfer(OFFSETS["status"])] * device.clearing_cycles
     shown = await device.transfer([WIPE, *polls])
-    assert shown == sorted(shown, reverse=True) and set(shown) <= {Phase.CLEARING, 0}
+    assert shown == sorted(shown, reverse=True) and set(shown) <= {PolyStatusBits.CLEARING, 0}
     # A bus takes two or three cycles for a read, and up to six to turn from a write to one.
     assert (device.clearing_cycles - 6) // 3 <= shown.index(0) <= device.clearing_cycles // 2

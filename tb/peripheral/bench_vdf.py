@@ -9,7 +9,7 @@ from xgcd.model import Status
 from xgcd.model.vdf.contract import VdfResult
 from xgcd.rtl import make_engine
 from xgcd.tb.peripheral.bench_wipe import START, WIPE, assert_wiped, wipe
-from xgcd.tb.peripheral.datasheet import ALL_ONES, OFFSETS, Cause, Command, Progress
+from xgcd.tb.peripheral.datasheet import ALL_ONES, OFFSETS, Cause, Command, StatusBits
 from xgcd.tb.peripheral.flip_flops import CYCLES
 from xgcd.tb.peripheral.masters import Transfer
 from xgcd.tb.peripheral.vdf_device import FORM, VdfDevice
@@ -88,7 +88,7 @@ async def progress_shows_and_results_do_not(dut):
     for _ in range(400):
         irq = dut.irq.value
         seen = await device.read_many([*FORM, "progress", "cycles", "status"])
-        if seen["status"] != Progress.BUSY:
+        if seen["status"] != StatusBits.BUSY:
             break
         assert not irq and not any(seen[name] for name in FORM)
         counts.append(seen["progress"])
@@ -99,7 +99,7 @@ async def progress_shows_and_results_do_not(dut):
     await device.finish(request)
     assert dut.irq.value
     await device.write(command=Command.ACKNOWLEDGE)
-    assert await device.read("status") == Progress.DONE and not dut.irq.value
+    assert await device.read("status") == StatusBits.DONE and not dut.irq.value
 
 
 @cocotb.test

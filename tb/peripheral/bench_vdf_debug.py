@@ -5,7 +5,7 @@ from itertools import pairwise
 import cocotb
 
 from xgcd.model.signed import to_signed
-from xgcd.tb.peripheral.datasheet import Command, Progress
+from xgcd.tb.peripheral.datasheet import Command, StatusBits
 from xgcd.tb.peripheral.vdf_device import VdfDevice
 from xgcd.tb.peripheral.vdf_requests import both_signs
 
@@ -25,7 +25,7 @@ async def pauses_change_nothing_and_the_last_shows_the_result(dut):
         stops = [*sorted(device.random.sample(range(1, cycles - 1), 20)), cycles - 1, 0]
         await device.submit(request, debug_stop=stops[0])
         for stop, following in pairwise(stops):
-            assert await device.wait() & Progress.PAUSED
+            assert await device.wait() & StatusBits.PAUSED
             assert await device.read("cycles") == stop
             form = [await number(device, index) for index in range(3)]
             await device.write(debug_stop=following, command=Command.RESUME)

@@ -6,8 +6,8 @@ import cocotb
 from cocotb.triggers import FallingEdge, RisingEdge
 
 from xgcd.tb.peripheral.datasheet import OFFSETS, Command
-from xgcd.tb.peripheral.device import Device
 from xgcd.tb.peripheral.flip_flops import CYCLES, WIPING, differences
+from xgcd.tb.peripheral.gcd_device import GcdDevice
 from xgcd.tb.peripheral.masters import Transfer
 
 START = Transfer(OFFSETS["command"], Command.START)
@@ -52,7 +52,7 @@ def short_request(device):
 
 @cocotb.test
 async def at_every_cycle_of_a_job(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     _, clean = await wipe(device)
     request = replace(short_request(device), montgomery=device.design.has_montgomery)
     cycles, seen = (await device.run(request)).cycles, set()
@@ -69,7 +69,7 @@ async def at_every_cycle_of_a_job(dut):
 
 @cocotb.test
 async def after_any_job_and_with_any_other_command(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     first = await device.dump()
     _, clean = await wipe(device)
     others = [bits for bits in range(16) if bits & Command.WIPE]
@@ -82,7 +82,7 @@ async def after_any_job_and_with_any_other_command(dut):
 
 @cocotb.test
 async def the_next_access_finds_it_complete(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     device.master.stalls = False
     request = device.requests.one()
     await device.run(request)
@@ -94,7 +94,7 @@ async def the_next_access_finds_it_complete(dut):
 @cocotb.test
 async def from_any_state(dut):
     # This reaches the flip-flops that a job seldom leaves away from their first values.
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     _, clean = await wipe(device)
     for _ in range(16):
         await assert_wiped(device, clean, scramble=True)
@@ -103,7 +103,7 @@ async def from_any_state(dut):
 
 @cocotb.test
 async def one_cycle_of_reset_does_the_same(dut):
-    device = await Device.start(dut)
+    device = await GcdDevice.start(dut)
     clean = device.flip_flops.read()
     for _ in range(16):
         await device.reset(scramble=True)

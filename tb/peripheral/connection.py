@@ -8,7 +8,7 @@ from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge, with_timeout
 
 from ...rtl import make_engine
-from ..lib.settings import Settings
+from ..lib.settings import BenchSettings
 from .datasheet import ALL_ONES
 from .flip_flops import FlipFlops
 from .masters import MASTERS, Transfer
@@ -34,7 +34,7 @@ class Connection:
     sizes: dict[str, int]
 
     def __init__(self, dut: Any) -> None:
-        settings = Settings.from_environment()
+        settings = BenchSettings.from_environment()
         self.dut = dut
         self.design, self.debug, self.jobs = settings.design, settings.debug, settings.jobs
         self.random = Random(f"{self.design} on {settings.bus}")

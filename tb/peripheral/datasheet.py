@@ -43,7 +43,7 @@ class Command(IntFlag):
     RESUME = 8
 
 
-class Progress(IntFlag):
+class StatusBits(IntFlag):
     """The bits of STATUS."""
 
     BUSY = 1

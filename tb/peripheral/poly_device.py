@@ -9,7 +9,7 @@ from ...model.poly import Ring, schedule
 from ...model.stimulus.polynomials import any_residues
 from ..poly.jobs import expected
 from .connection import Connection
-from .datasheet import Command, Progress, verdict
+from .datasheet import Command, StatusBits, verdict
 from .masters import Transfer
 
 #: The flags of RESULT, above its coefficient.
@@ -18,7 +18,7 @@ VALID, LAST = 1 << 31, 1 << 30
 _POLLS = 40
 
 
-class Phase(IntFlag):
+class PolyStatusBits(IntFlag):
     """The bits of STATUS that only this map has."""
 
     READY = 16
@@ -60,15 +60,15 @@ class PolyDevice(Connection):
     async def cleared(self) -> int:
         """Polls until the core has cleared its rows, and returns STATUS."""
         for _ in range(_POLLS):
-            if not (status := await self.read("status")) & Phase.CLEARING:
+            if not (status := await self.read("status")) & PolyStatusBits.CLEARING:
                 return status
-            assert not status & Phase.READY
+            assert not status & PolyStatusBits.READY
         raise AssertionError("the clearing does not end")
 
     async def begin(self) -> None:
         """Starts a job, and waits until it takes coefficients."""
         await self.write(command=Command.START)
-        assert await self.cleared() == Progress.BUSY | Phase.READY
+        assert await self.cleared() == StatusBits.BUSY | PolyStatusBits.READY
 
     async def submit(self, operand: Sequence[int]) -> None:
         """Starts a job on ``operand``."""
@@ -78,8 +78,8 @@ class PolyDevice(Connection):
     async def wait(self) -> None:
         """Polls until the job has ended."""
         for _ in range(10):
-            if (status := await self.read("status")) != Progress.BUSY:
-                assert status & ~int(Progress.INTERRUPT) == Progress.DONE
+            if (status := await self.read("status")) != StatusBits.BUSY:
+                assert status & ~int(StatusBits.INTERRUPT) == StatusBits.DONE
                 return
             await self.idle(1 + self.cycles // 8)
         raise AssertionError("the job does not end")

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from ...model.signed import to_signed
 from ...model.vdf import core
 from ...model.vdf.contract import VdfRequest, VdfResult
-from .datasheet import Progress, verdict
+from .datasheet import StatusBits, verdict
 from .window_device import WindowDevice
 
 FORM = ("result_a", "result_b", "result_c")
@@ -45,7 +45,7 @@ class VdfDevice(WindowDevice[VdfRequest]):
 
     async def outcome(self, besides: int = 0) -> VdfResult:
         """Waits for the job, and reads its result. ERROR must have the causes ``besides`` too."""
-        assert await self.wait() & ~Progress.INTERRUPT == Progress.DONE
+        assert await self.wait() & ~StatusBits.INTERRUPT == StatusBits.DONE
         fields = await self.read_many(["error", "progress", *FORM])
         return VdfResult(
             status=verdict(fields["error"], besides),

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import ClassVar, Generic, TypeVar
 
 from .connection import Connection
-from .datasheet import Command, Progress
+from .datasheet import Command, StatusBits
 
 _Request = TypeVar("_Request")
 
@@ -30,11 +30,11 @@ class WindowDevice(Connection, ABC, Generic[_Request]):
         self.random.shuffle(transfers)
         await self.transfer([*transfers, *self.writes({"command": Command.START})])
 
-    async def wait(self) -> Progress:
+    async def wait(self) -> StatusBits:
         """Polls until the job has ended or paused, and returns STATUS."""
         for _ in range(self.POLLS):
-            status = Progress(await self.read("status"))
-            if status & (Progress.BUSY | Progress.PAUSED) != Progress.BUSY:
+            status = StatusBits(await self.read("status"))
+            if status & (StatusBits.BUSY | StatusBits.PAUSED) != StatusBits.BUSY:
                 return status
             await self.idle(self.rest)
         raise AssertionError("the job does not end")

@@ -7,7 +7,7 @@ import cocotb
 from xgcd.model import pm
 from xgcd.model.bounds import OVERRUN, delta_bits
 from xgcd.model.signed import to_signed
-from xgcd.tb.lib.driver import Driver
+from xgcd.tb.lib.driver import GcdDriver
 from xgcd.tb.pm.probes import Probes
 
 
@@ -51,7 +51,7 @@ async def follow(driver, probes, request):
 
 @cocotb.test
 async def every_iteration_matches_the_model(dut):
-    driver = await Driver.start(dut)
+    driver = await GcdDriver.start(dut)
     design = driver.design
     probes = Probes(driver.pins, design)
     requests = driver.requests.structured() + driver.requests.narrow()

@@ -9,14 +9,14 @@ from xgcd.model.poly import Ring, schedule
 from xgcd.model.stimulus.polynomials import any_residues
 from xgcd.tb.lib.noise import fill_with_noise
 from xgcd.tb.lib.pins import Pins
-from xgcd.tb.lib.settings import Settings
+from xgcd.tb.lib.settings import BenchSettings
 from xgcd.tb.lib.verilog import memories
 from xgcd.tb.poly.jobs import expected, operands
 
 
-class User:
+class PolyDriver:
     def __init__(self, dut):
-        self.settings, self.random = Settings.from_environment(), Random(1)
+        self.settings, self.random = BenchSettings.from_environment(), Random(1)
         design = self.settings.design
         self.ring, self.latency = Ring.parse(design.ring), schedule.cycles(design)
         self.pins = Pins(dut, design)
@@ -78,41 +78,46 @@ class User:
 
 @cocotb.test
 async def hard_operands_at_any_pace(dut):
-    user = User(dut)
-    await user.power_up()
-    for operand in operands(user.ring, user.random, user.settings.jobs):
-        await user.job(operand, pace=user.random.choice((1.0, 0.8, 0.3)))
+    driver = PolyDriver(dut)
+    await driver.power_up()
+    for operand in operands(driver.ring, driver.random, driver.settings.jobs):
+        await driver.job(operand, pace=driver.random.choice((1.0, 0.8, 0.3)))
 
 
 @cocotb.test
 async def random_power_up(dut):
-    user = User(dut)
-    assert user.settings.registers
-    for _ in range(2 * user.settings.jobs):
-        await user.power_up()
-        await user.job(any_residues(user.ring, user.random))
+    driver = PolyDriver(dut)
+    assert driver.settings.registers
+    for _ in range(2 * driver.settings.jobs):
+        await driver.power_up()
+        await driver.job(any_residues(driver.ring, driver.random))
 
 
 @cocotb.test
 async def reset_during_a_job(dut):
     """The next job follows at once, so anything left in a pipeline would spoil it."""
-    user = User(dut)
-    await user.power_up()
-    whole = user.latency + 3 * user.ring.degree
-    delays = [0, 1, user.latency - 1, *user.random.choices(range(whole), k=2 * user.settings.jobs)]
+    driver = PolyDriver(dut)
+    await driver.power_up()
+    whole = driver.latency + 3 * driver.ring.degree
+    delays = [
+        0,
+        1,
+        driver.latency - 1,
+        *driver.random.choices(range(whole), k=2 * driver.settings.jobs),
+    ]
     for delay in delays:
-        await user.send(any_residues(user.ring, user.random))
+        await driver.send(any_residues(driver.ring, driver.random))
         for _ in range(delay):
-            await user.cycle(1, ready=True)
-        await user.cycle(1, reset=True)
-        await user.job(any_residues(user.ring, user.random))
+            await driver.cycle(1, ready=True)
+        await driver.cycle(1, reset=True)
+        await driver.job(any_residues(driver.ring, driver.random))
 
 
 @cocotb.test
 async def a_job_leaves_nothing_behind(dut):
-    user = User(dut)
-    await user.power_up()
-    fresh = await user.idle_state()
-    for operand in operands(user.ring, user.random, 1):
-        await user.job(operand, pace=0.8)
-        assert await user.idle_state() == fresh
+    driver = PolyDriver(dut)
+    await driver.power_up()
+    fresh = await driver.idle_state()
+    for operand in operands(driver.ring, driver.random, 1):
+        await driver.job(operand, pace=0.8)
+        assert await driver.idle_state() == fresh

@@ -7,7 +7,7 @@ import cocotb
 from xgcd.model import Request, sict
 from xgcd.model.stimulus.counts import worst_case
 from xgcd.rtl.sict.serial import Format
-from xgcd.tb.lib.driver import Driver
+from xgcd.tb.lib.driver import GcdDriver
 from xgcd.tb.sict.operands import hard_pairs
 from xgcd.tb.sict.probes import read_rings
 
@@ -33,7 +33,7 @@ async def follow(driver, request):
 
 @cocotb.test
 async def every_iteration_matches_the_model(dut):
-    driver = await Driver.start(dut)
+    driver = await GcdDriver.start(dut)
     requests = driver.requests.structured() + driver.requests.narrow()
     for a, b in hard_pairs(driver.design.width):
         requests.append(Request(a, b))

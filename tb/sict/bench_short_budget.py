@@ -3,7 +3,7 @@
 import cocotb
 
 from xgcd.model import Status, sict
-from xgcd.tb.lib.driver import Driver
+from xgcd.tb.lib.driver import GcdDriver
 from xgcd.tb.lib.giving_up import needing, verdicts
 from xgcd.tb.sict.short_budget import short_budget
 
@@ -11,7 +11,7 @@ from xgcd.tb.sict.short_budget import short_budget
 @cocotb.test
 async def one_iteration_too_many_is_flagged(dut):
     with short_budget():
-        driver = await Driver.start(dut, may_give_up=True)
+        driver = await GcdDriver.start(dut, may_give_up=True)
         for bits in range(5, driver.design.width + 1):
             for count in 2 * (bits - 1, bits, bits + 1):
                 job = await driver.run(needing(driver, sict.iterations, bits, count))
@@ -21,5 +21,5 @@ async def one_iteration_too_many_is_flagged(dut):
 @cocotb.test
 async def all_four_verdicts_follow_each_other(dut):
     with short_budget():
-        driver = await Driver.start(dut, may_give_up=True)
+        driver = await GcdDriver.start(dut, may_give_up=True)
         assert await verdicts(driver) == set(Status)

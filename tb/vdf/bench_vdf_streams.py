@@ -8,7 +8,7 @@ from xgcd.model.vdf import VdfRequest
 from xgcd.model.vdf.core import run
 from xgcd.tb.lib.noise import fill_with_noise
 from xgcd.tb.lib.pins import Pins
-from xgcd.tb.lib.settings import Settings
+from xgcd.tb.lib.settings import BenchSettings
 from xgcd.tb.vdf.jobs import any_form, any_ports
 
 PATIENCE = 5000
@@ -16,9 +16,9 @@ PATIENCE = 5000
 BALANCED = VdfRequest(0xDB25AE03FCCE164F, 0x3BEFE9A8, 0x2F409097, 1)
 
 
-class User:
+class VdfDriver:
     def __init__(self, dut):
-        self.settings, self.random = Settings.from_environment(), Random(1)
+        self.settings, self.random = BenchSettings.from_environment(), Random(1)
         self.design = self.settings.design
         self.pins = Pins(dut, self.design)
         self.registers = list(map(self.pins.inner, self.settings.registers))
@@ -54,32 +54,35 @@ class User:
 
 @cocotb.test
 async def results_wait_and_the_next_request_is_taken_at_once(dut):
-    user = User(dut)
-    await user.power_up()
+    driver = VdfDriver(dut)
+    await driver.power_up()
     for delay in (0, 1, 300):
-        for request in (any_form(user.design, user.random, 1), any_ports(user.design, user.random)):
-            await user.job(request, waiting=BALANCED, delay=delay)
+        for request in (
+            any_form(driver.design, driver.random, 1),
+            any_ports(driver.design, driver.random),
+        ):
+            await driver.job(request, waiting=BALANCED, delay=delay)
 
 
 @cocotb.test
 async def random_power_up(dut):
-    user, cycles = User(dut), set()
-    assert user.settings.registers
-    for _ in range(user.settings.jobs):
-        await user.power_up()
-        cycles.add(await user.job(BALANCED))
+    driver, cycles = VdfDriver(dut), set()
+    assert driver.settings.registers
+    for _ in range(driver.settings.jobs):
+        await driver.power_up()
+        cycles.add(await driver.job(BALANCED))
     assert len(cycles) == 1
 
 
 @cocotb.test
 async def reset_during_a_job(dut):
     """The next job follows at once, so anything left in a pipeline would spoil it."""
-    user = User(dut)
-    await user.power_up()
-    latency = await user.job(BALANCED)
-    for delay in [latency, *user.random.sample(range(latency), user.settings.jobs)]:
-        await user.send(BALANCED)
+    driver = VdfDriver(dut)
+    await driver.power_up()
+    latency = await driver.job(BALANCED)
+    for delay in [latency, *driver.random.sample(range(latency), driver.settings.jobs)]:
+        await driver.send(BALANCED)
         for _ in range(delay):
-            await user.cycle()
-        await user.cycle(BALANCED, reset=True)
-        assert await user.job(BALANCED) == latency
+            await driver.cycle()
+        await driver.cycle(BALANCED, reset=True)
+        assert await driver.job(BALANCED) == latency

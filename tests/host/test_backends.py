@@ -20,6 +20,7 @@ from xgcd.host.sim.backend import Waveform
 from xgcd.host.sim.netlist import TOP, Netlist, PayloadField
 from xgcd.host.sim.verilator_backend import open_verilator, verilate
 from xgcd.host.tools.cache import cache_folder
+from xgcd.model.signed import to_signed
 from xgcd.tb.lib.marks import needs_verilator
 
 # Verilator stores ports differently up to 8, 16, 32 and 64 bits, and beyond.
@@ -118,7 +119,7 @@ def test_fields_of_every_size_keep_their_value_and_sign(open_echo):
             answer, _ = core.exchange(fields(pattern))
             for w in WIDTHS:
                 assert answer[f"unsigned{w}"] == pattern(w)
-                assert answer[f"signed{w}"] == (pattern(w) + 2 ** (w - 1)) % 2**w - 2 ** (w - 1)
+                assert answer[f"signed{w}"] == to_signed(pattern(w), w)
 
 
 def test_cycles_run_from_acceptance_to_the_first_edge_with_a_result(open_echo):

@@ -1,10 +1,14 @@
 """One way to make transfers, on top of each bus's own cocotb library."""
 
-from .apb import Apb
-from .axi4_lite import Axi4Lite
+from .apb import ApbMaster
+from .axi4_lite import Axi4LiteMaster
 from .master import Master, Transfer
-from .wishbone import Wishbone
+from .wishbone import WishboneMaster
 
-MASTERS: dict[str, type[Master]] = {"wishbone": Wishbone, "axi4-lite": Axi4Lite, "apb": Apb}
+MASTERS: dict[str, type[Master]] = {
+    "wishbone": WishboneMaster,
+    "axi4-lite": Axi4LiteMaster,
+    "apb": ApbMaster,
+}
 
 __all__ = ["MASTERS", "Master", "Transfer"]

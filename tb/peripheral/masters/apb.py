@@ -11,7 +11,7 @@ from cocotbext.apb import Apb4Bus, ApbHost, ApbProt
 from .master import Master, Transfer
 
 
-class Apb(Master):
+class ApbMaster(Master):
     """The library itself fails the test at a wrong PSLVERR."""
 
     CLOCK, RESET, RESET_LEVEL = "pclk", "presetn", 0

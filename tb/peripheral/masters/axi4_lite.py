@@ -18,7 +18,7 @@ from cocotbext.axi.axil_channels import (
 from .master import Master, Transfer
 
 
-class Axi4Lite(Master):
+class Axi4LiteMaster(Master):
     """Transfers in one direction overlap, and each channel stalls on its own.
 
     The library's ``write`` cannot give every pattern of strobes, so this feeds its channels.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from cocotbext.wishbone.driver import WBOp, WishboneMaster
+from cocotbext.wishbone import driver
 
 from .master import Master, Transfer
 
@@ -19,18 +19,21 @@ _ACK, _ERR = 1, 2
 _TIMEOUT = 4
 
 
-class Wishbone(Master):
+class WishboneMaster(Master):
     """Each call is one bus cycle, in which STB stays high from one transfer to the next."""
 
     CLOCK, RESET, RESET_LEVEL = "wb_clk_i", "wb_rst_i", 1
 
     def __init__(self, dut: Any, random: Random) -> None:
         super().__init__(dut, random)
-        self._master = WishboneMaster(dut, None, self.clock, _TIMEOUT, signals_dict=_PORTS)
+        self._master = driver.WishboneMaster(dut, None, self.clock, _TIMEOUT, signals_dict=_PORTS)
 
     async def _run(self, transfers: Sequence[Transfer]) -> list[int]:
         replies = await self._master.send_cycle(
-            [WBOp(each.address, each.data, each.idle, each.strobes, _TIMEOUT) for each in transfers]
+            [
+                driver.WBOp(each.address, each.data, each.idle, each.strobes, _TIMEOUT)
+                for each in transfers
+            ]
         )
         words = []
         for transfer, reply in zip(transfers, replies, strict=True):

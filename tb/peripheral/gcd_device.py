@@ -9,11 +9,11 @@ from ...model.signed import to_signed
 from ...model.stimulus.requests import Requests
 from ..lib.oracle import Oracle
 from . import datasheet
-from .datasheet import RESULTS, SIGNED, Progress, verdict
+from .datasheet import RESULTS, SIGNED, StatusBits, verdict
 from .window_device import WindowDevice
 
 
-class Device(WindowDevice[Request]):
+class GcdDevice(WindowDevice[Request]):
     """A peripheral around one of the integer engines.
 
     Attributes:
@@ -40,7 +40,7 @@ class Device(WindowDevice[Request]):
 
     async def outcome(self, besides: int = 0) -> Run[Result]:
         """Waits for the job, and reads its result. ERROR must have the causes ``besides`` too."""
-        assert await self.wait() & ~Progress.INTERRUPT == Progress.DONE
+        assert await self.wait() & ~StatusBits.INTERRUPT == StatusBits.DONE
         fields = await self.read_many(["error", "cycles", *RESULTS])
         for name in fields.keys() & SIGNED:
             fields[name] = to_signed(fields[name], 32 * self.sizes[name])
