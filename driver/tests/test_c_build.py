@@ -21,7 +21,7 @@ from c_tools import (
     tool,
 )
 
-MANUAL = (DRIVER.parent / "docs/firmware/c-library.md").read_text(encoding="utf-8")
+MANUAL = "".join(page.read_text("utf-8") for page in DRIVER.parent.glob("docs/firmware/*.md"))
 # Those that multiply secrets. Others divide lengths, for which a compiler may multiply.
 MULTIPLYING = ["words.c", "bingcd/p25519.c"]
 

@@ -50,7 +50,7 @@ WRITE_A = request(write("a", 0x89ABCDEF))
 
 
 def test_the_manuals_example_is_what_the_board_says(board):
-    page = (Path(__file__).parents[2] / "docs/builds/serial.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/serial-protocol.md").read_text("utf-8")
     sent, answered = (bytes.fromhex(line) for line in re.findall(r"(?m)^[<>] (.*)", page))
     assert sent == frame(Mark.REQUEST, [1, *read("id")])
     assert board.answer(sent) == answered == frame(Mark.REPLY, [1, IDENTITY, OK])

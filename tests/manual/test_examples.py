@@ -68,5 +68,5 @@ def test_an_example(example, checkout):
 
 
 def test_the_readme_lists_every_example():
-    listed = re.findall(r"^\| \[`(.+?)`\]\(\1\)", README, re.MULTILINE)
+    listed = re.findall(r"^- \[`(.+?)`\]\(\1\)", README, re.MULTILINE)
     assert sorted(listed) == [example.name for example in EXAMPLES] == sorted(ANSWERS)

@@ -63,12 +63,14 @@ def prose(page):
 
 
 # A page is one test, since its blocks share their names and files, and must run in order.
-@each([page for page in PAGES if list(EXAMPLES.parse(page).examples())])
+@each([page for page in PAGES if re.search("```(python|console)", page.read_text("utf-8"))])
 def test_the_examples(page, tmp_path, monkeypatch):
     (tmp_path / ".venv").symlink_to(sys.prefix)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
-    for example in EXAMPLES.parse(page).examples():
+    examples = list(EXAMPLES.parse(page).examples())
+    assert examples
+    for example in examples:
         example.evaluate()
 
 
@@ -80,6 +82,11 @@ def test_links_lead_somewhere(page):
         if not target.exists() or (anchor and anchor not in anchors(target))
     ]
     assert not broken
+
+
+def test_the_contents_list_every_page():
+    contents = DOCS / "README.md"
+    assert {target for target, _ in links(contents)} == set(DOCS.rglob("*.md")) - {contents}
 
 
 def test_every_option_modulus_and_standard_width_is_in_the_manual(capsys):
