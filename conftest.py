@@ -45,7 +45,7 @@ def pytest_runtest_call():
             raise
         pytest.skip(error.reason)
     except (ToolError, AssertionError) as error:
-        if "yices-smt2 is not installed" in str(error) and not find_tool("yices-smt2"):
+        if "yices-smt2 is not on PATH" in str(error) and not find_tool("yices-smt2"):
             pytest.skip("Yices is not installed")
         raise
 

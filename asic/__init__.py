@@ -2,6 +2,6 @@
 
 from .circuit import Circuit
 from .estimate import STAGES, Estimate, estimate
-from .toolchain import Toolchain, find_toolchain
+from .toolchain import EstimateTools, find_toolchain
 
-__all__ = ["STAGES", "Circuit", "Estimate", "Toolchain", "estimate", "find_toolchain"]
+__all__ = ["STAGES", "Circuit", "Estimate", "EstimateTools", "estimate", "find_toolchain"]

@@ -18,7 +18,7 @@ _IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_$]*"
 
 
 @dataclass(frozen=True)
-class Source:
+class VerilogFile:
     """A file's text, and where it was read from unless it was generated."""
 
     text: bytes
@@ -33,7 +33,7 @@ class Circuit:
     identifiers, so neither can be read as a command or a pattern in a tool's script.
     """
 
-    sources: tuple[Source, ...]
+    sources: tuple[VerilogFile, ...]
     top: str | None = None
     clock: str = CLOCK
 
@@ -50,7 +50,7 @@ class Circuit:
         """The core as ``xgcd generate`` writes it."""
         from ..host.sim.netlist import TOP, netlist  # slow to import
 
-        return cls(sources=(Source(netlist(design).verilog.encode()),), top=TOP)
+        return cls(sources=(VerilogFile(netlist(design).verilog.encode()),), top=TOP)
 
     @classmethod
     def from_files(
@@ -64,7 +64,7 @@ class Circuit:
         sources = []
         for file in map(Path, files):
             try:
-                sources.append(Source(file.read_bytes().removeprefix(codecs.BOM_UTF8), file))
+                sources.append(VerilogFile(file.read_bytes().removeprefix(codecs.BOM_UTF8), file))
             except OSError as error:
                 raise InputError(f"cannot read {file}: {error.strerror}") from None
         return cls(sources=tuple(sources), top=top, clock=clock)

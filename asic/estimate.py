@@ -12,9 +12,9 @@ from ..host import InputError
 from ..host.tools.files import whole_file, writing
 from .circuit import Circuit
 from .hierarchy import checked_top
+from .scratch import open_scratch
 from .synthesis import EXCLUDED_CELLS, NETLIST, synthesise
-from .toolchain import Toolchain
-from .workshop import open_workshop
+from .toolchain import EstimateTools
 
 STAGES = ("synthesis", "placed")
 
@@ -44,7 +44,7 @@ class Estimate:
 
 def estimate(
     circuit: Circuit,
-    tools: Toolchain,
+    tools: EstimateTools,
     *,
     stage: str = "placed",
     keep: str | os.PathLike[str] | None = None,
@@ -66,12 +66,12 @@ def estimate(
     if stage not in STAGES:
         raise ValueError(f"stage must be one of {', '.join(STAGES)}, not {stage!r}")
     with ExitStack() as stack:
-        shop = stack.enter_context(open_workshop(circuit, tools))
+        scratch = stack.enter_context(open_scratch(circuit, tools))
         if keep is not None:
-            stack.enter_context(_keeping(shop.folder, Path(keep), circuit))
+            stack.enter_context(_keeping(scratch.folder, Path(keep), circuit))
         notify("synthesising")
-        top = checked_top(shop)
-        size = synthesise(shop, top)
+        top = checked_top(scratch)
+        size = synthesise(scratch, top)
         if not size.cells:
             raise InputError(f"{top} has no logic that reaches an output")
 
@@ -82,8 +82,8 @@ def estimate(
             "XGCD_STAGE": stage,
             "XGCD_EXCLUDED_CELLS": " ".join(EXCLUDED_CELLS),
         }
-        shop.openroad(_TIMING, variables, purpose="time the netlist")
-        figures = json.loads(shop.read("figures.json"))
+        scratch.openroad(_TIMING, variables, purpose="time the netlist")
+        figures = json.loads(scratch.read("figures.json"))
         if not figures.pop("clock_ports"):
             raise InputError(f"the clock {circuit.clock} is not one bit of {top}'s inputs")
         return Estimate(top=top, stage=stage, **asdict(size), **figures)

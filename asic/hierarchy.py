@@ -5,28 +5,28 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ..host import InputError
-from .workshop import Workshop
+from .scratch import ScratchFolder
 
 _MOST_NAMES = 8
 
 
-def checked_top(shop: Workshop) -> str:
+def checked_top(scratch: ScratchFolder) -> str:
     """The circuit's top module, which has the circuit's clock among its inputs.
 
     Raises:
         InputError: The Verilog does not parse, or has no such module or input.
     """
-    circuit = shop.circuit
+    circuit = scratch.circuit
     if circuit.top and circuit.is_generated:
         return circuit.top
 
     reports = ["tee -q -o modules.json stat -json", "tee -q -o inputs.txt select -list i:*"]
-    shop.yosys("hierarchy.ys", [*shop.read_commands, *reports], purpose="read the Verilog")
+    scratch.yosys("hierarchy.ys", [*scratch.read_commands, *reports], purpose="read the Verilog")
     inputs: dict[str, list[str]] = {}
-    for line in shop.read("inputs.txt").splitlines():
+    for line in scratch.read("inputs.txt").splitlines():
         module, _, port = line.partition("/")
         inputs.setdefault(module, []).append(port)
-    modules = _modules(shop.read("modules.json"))
+    modules = _modules(scratch.read("modules.json"))
     if not modules:
         raise InputError("the Verilog has no module with anything in it")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..host import InputError
 from .pdk import LIBRARY
-from .workshop import LATCH_MAP, LIBERTY, Workshop
+from .scratch import LATCH_MAP, LIBERTY, ScratchFolder
 
 NETLIST = "netlist.v"
 
@@ -40,23 +40,23 @@ class Size:
     area_um2: int
 
 
-def synthesise(shop: Workshop, top: str) -> Size:
+def synthesise(scratch: ScratchFolder, top: str) -> Size:
     """Write ``NETLIST``.
 
     Raises:
         InputError: The circuit has a part that the library has no cell for.
     """
-    shop.write("mapping.abc", _ABC_SCRIPT)
-    shop.write("mapping.constr", _ABC_CONSTRAINTS)
+    scratch.write("mapping.abc", _ABC_SCRIPT)
+    scratch.write("mapping.constr", _ABC_CONSTRAINTS)
     library = " ".join([f"-liberty {LIBERTY}", *(f"-dont_use {cell}" for cell in EXCLUDED_CELLS)])
     tie = f"{_PREFIX}conb_1"
     commands = [
-        *shop.read_commands,
+        *scratch.read_commands,
         *(f"setattr {scope}-unset keep_hierarchy" for scope in ("-mod ", "")),
         "delete t:$print t:$check",  # $display and assertions make no gates
         f"synth -top {top} -flatten -noabc",
         f"dfflibmap {library}",
-        *([f"techmap -map {LATCH_MAP}"] if shop.tools.pdk.latch_map else []),
+        *([f"techmap -map {LATCH_MAP}"] if scratch.tools.pdk.latch_map else []),
         f"abc {library} -script mapping.abc -constr mapping.constr",
         # OpenROAD wants single wires between cells, and a cell behind each constant.
         "setundef -zero",
@@ -66,13 +66,13 @@ def synthesise(shop: Workshop, top: str) -> Size:
         f"tee -q -o size.json stat -liberty {LIBERTY} -json",
         f"write_verilog -noexpr -noattr -nodec -nohex {NETLIST}",
     ]
-    shop.yosys("synthesis.ys", commands, purpose="synthesise the Verilog")
+    scratch.yosys("synthesis.ys", commands, purpose="synthesise the Verilog")
 
-    totals = json.loads(shop.read("size.json"))["design"]
+    totals = json.loads(scratch.read("size.json"))["design"]
     counts: dict[str, int] = totals["num_cells_by_type"]
     if foreign := sorted(cell for cell in counts if not cell.startswith(_PREFIX)):
         raise InputError(f"{top} needs {', '.join(foreign)}, which {LIBRARY} has no cell for")
-    shop.write(NETLIST, [_unsigned(line) for line in shop.read(NETLIST).splitlines()])
+    scratch.write(NETLIST, [_unsigned(line) for line in scratch.read(NETLIST).splitlines()])
     return Size(
         cells=totals["num_cells"],
         flip_flops=sum(count for cell, count in counts.items() if cell.startswith(_FLIP_FLOPS)),

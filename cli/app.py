@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ..host import CoreError, InputError, ToolError
-from ..host.tools.programs import STOP_SIGNALS
+from ..host.tools.processes import STOP_SIGNALS
 from ..model import DesignError
 from . import (
     asic,

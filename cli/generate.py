@@ -5,7 +5,7 @@ from argparse import Namespace
 from ..host.errors import ToolError
 from ..host.notation.numbers import show_design
 from ..host.tools.files import check_writable, write_whole
-from ..host.tools.programs import keep_log
+from ..host.tools.processes import keep_log
 from ..model import Design
 from .arguments import Commands, Parser
 from .console import say

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..asic import STAGES, Toolchain, find_toolchain
+from ..asic import STAGES, EstimateTools, find_toolchain
 from ..asic.sweep.cycles import Workload
-from ..asic.sweep.measure import Settings
+from ..asic.sweep.measure import SweepSettings
 from ..asic.sweep.names import short_name
 from ..asic.sweep.point import Point
 from ..asic.sweep.references import Reference, comparable
@@ -127,8 +127,8 @@ def _has_areas(table: str) -> bool:
     return False
 
 
-def _settings(args: Namespace) -> Settings:
-    tools: Toolchain | None = None
+def _settings(args: Namespace) -> SweepSettings:
+    tools: EstimateTools | None = None
     if args.stage == "cycles" and (args.plot is not None or args.reference):
         raise UsageError("--stage cycles gives no area, so there is no plot")
     if args.stage != "cycles":
@@ -140,7 +140,7 @@ def _settings(args: Namespace) -> Settings:
             say(f"measuring cycles only, with no area, period or plot, since {error}")
     simulator = choose_backend(args.simulator or "auto", say)
     given = {name: getattr(args, name) for name in ("samples", "seed")}
-    return Settings(
+    return SweepSettings(
         workload=Workload(
             constant_time=args.mode == "constant",
             **{name: value for name, value in given.items() if value is not None},
@@ -151,7 +151,7 @@ def _settings(args: Namespace) -> Settings:
     )
 
 
-def _measure(designs: Sequence[Design], settings: Settings, parallel: int) -> list[Point]:
+def _measure(designs: Sequence[Design], settings: SweepSettings, parallel: int) -> list[Point]:
     from ..asic.sweep.workers import run_sweep  # multiprocessing is slow to import
 
     done = 0

@@ -13,7 +13,7 @@ from ..model import Design, DesignError
 from ..model.jobs.kind import BoardJobKind
 from .ecp5.figures import Figures, read_figures
 from .ecp5.folding import fold_file
-from .ecp5.toolchain import Toolchain
+from .ecp5.toolchain import Ecp5Tools
 from .targets import OnBoard, Target
 
 BITSTREAM = "xgcd.bit"
@@ -72,7 +72,7 @@ def build(
             "a board's serial port takes only integer GCD and inverse jobs: "
             f"route a {design.engine} core with --bare"
         )
-    tools = Toolchain(target.programs, target.packages)
+    tools = Ecp5Tools(target.programs, target.packages)
     report = Report(
         flow="ecp5",
         command=command_line("fpga", design, [*target.options, "--seed", seed]),
@@ -107,7 +107,7 @@ class _Build:
     """The stages of one build. Each adds what it finds to the report."""
 
     target: Target
-    tools: Toolchain
+    tools: Ecp5Tools
     folder: Path
     report: Report
     seed: int

@@ -10,7 +10,8 @@ from ...host.errors import ToolError
 from ...host.sim.netlist import TOP, netlist
 from ...host.sim.session import Simulator
 from ...host.sim.verilator_backend import open_verilator
-from ...host.tools.programs import find_tool, run_tool, scratch_folder
+from ...host.tools.processes import run_tool, scratch_folder
+from ...host.tools.programs import find_tool
 from ...model import Design
 from ...rtl import make_engine
 

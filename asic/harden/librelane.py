@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from ...host.errors import ToolError
-from ...host.tools.programs import run_tool, scratch_folder
+from ...host.tools.installed import Tool, identify, require_tool
+from ...host.tools.processes import run_tool, scratch_folder
 from ..pdk import LIBRARY, Pdk, find_pdk
-from ..toolchain import Program, find_program
 from .config import CONFIG
 
 #: LibreLane's account of a design: the file of each of its views, and ``metrics``.
 State = dict[str, Any]
 
-_INSTALL = "nix profile install github:librelane/librelane/3.0.17"
+_INSTALL = "`nix profile install github:librelane/librelane/3.0.17`"
 _MAJOR_VERSION = 3
 
 # The first and the last step of each stage.
@@ -61,7 +61,7 @@ class Outcome:
 class LibreLane:
     """The user's ``librelane`` and PDK, and the most threads to use."""
 
-    program: Program
+    program: Tool
     pdk: Pdk
     threads: int | None = None
 
@@ -111,12 +111,12 @@ def find_librelane(threads: int | None = None) -> LibreLane:
     Raises:
         ToolError: LibreLane or the PDK is missing, and the message says how to install it.
     """
-    program = find_program("librelane", "--bare-version", _INSTALL)
+    program = identify(require_tool("librelane", _INSTALL), "--bare-version")
     major = program.version.partition(".")[0]
     if major.isdecimal() and int(major) < _MAJOR_VERSION:
         raise ToolError(
             f"LibreLane {program.version} is older than {_MAJOR_VERSION}.0: "
-            f"`{_INSTALL}` installs a newer one"
+            f"{_INSTALL} installs a newer one"
         )
     return LibreLane(program=program, pdk=find_pdk(), threads=threads)
 

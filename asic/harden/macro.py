@@ -4,7 +4,7 @@
 from dataclasses import dataclass
 
 from ...host.errors import ToolError
-from ...host.tools.programs import keep_log
+from ...host.tools.processes import keep_log
 from ..circuit import CLOCK
 from .plan import Plan
 

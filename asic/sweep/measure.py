@@ -17,7 +17,7 @@ from ...model import Design
 from ...model.presets import preset_name
 from ..circuit import Circuit
 from ..estimate import Estimate, estimate
-from ..toolchain import Toolchain
+from ..toolchain import EstimateTools
 from .cycles import Cycles, Workload, count_cycles
 from .point import Point
 
@@ -34,19 +34,19 @@ _METHODS = {
             "asic/estimate.py",
             "asic/synthesis.py",
             "asic/timing.tcl",
-            "asic/workshop.py",
+            "asic/scratch.py",
         ),
     }.items()
 }
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class SweepSettings:
     """How each design is measured. Without ``tools`` it gets no estimate."""
 
     workload: Workload
     simulator: str = "auto"
-    tools: Toolchain | None = None
+    tools: EstimateTools | None = None
     stage: str = "placed"
 
     def blank(self, design: Design) -> Point:
@@ -60,7 +60,7 @@ class Settings:
         )
 
 
-def measure(design: Design, settings: Settings, notify: Notify) -> Iterator[Point]:
+def measure(design: Design, settings: SweepSettings, notify: Notify) -> Iterator[Point]:
     """Yield the point with its cycles, and then with its estimate too.
 
     Raises:
@@ -86,7 +86,7 @@ def measure(design: Design, settings: Settings, notify: Notify) -> Iterator[Poin
         )
 
 
-def _cycles(design: Design, circuit: Circuit, settings: Settings, notify: Notify) -> Cycles:
+def _cycles(design: Design, circuit: Circuit, settings: SweepSettings, notify: Notify) -> Cycles:
     workload = replace(settings.workload, constant_time=settings.blank(design).mode == "constant")
 
     def count() -> Cycles:
@@ -98,7 +98,7 @@ def _cycles(design: Design, circuit: Circuit, settings: Settings, notify: Notify
     return Cycles(**_stored("cycles", circuit, [repr(workload)], count))
 
 
-def _estimate(circuit: Circuit, tools: Toolchain, stage: str, notify: Notify) -> Estimate:
+def _estimate(circuit: Circuit, tools: EstimateTools, stage: str, notify: Notify) -> Estimate:
     def run() -> Estimate:
         return estimate(circuit, tools, stage=stage, notify=notify)
 

@@ -13,9 +13,9 @@ from multiprocessing.process import BaseProcess
 from typing import NoReturn
 
 from ...host import CoreError, InputError, ToolError
-from ...host.tools.programs import STOP_SIGNALS, describe_exit, keep_log
+from ...host.tools.processes import STOP_SIGNALS, describe_exit, keep_log
 from ...model import Design
-from .measure import Settings, measure
+from .measure import SweepSettings, measure
 from .point import Point
 
 _TICK_SECONDS = 1
@@ -32,7 +32,7 @@ class _Worker:
 
 def run_sweep(
     designs: Sequence[Design],
-    settings: Settings,
+    settings: SweepSettings,
     *,
     parallel: int = 1,
     finished: Callable[[Point], None] = lambda point: None,
@@ -74,7 +74,7 @@ def run_sweep(
     return [points[design] for design in designs]
 
 
-def _start(design: Design, settings: Settings, running: dict[Connection, _Worker]) -> None:
+def _start(design: Design, settings: SweepSettings, running: dict[Connection, _Worker]) -> None:
     context = multiprocessing.get_context("fork")
     pipe, far_end = context.Pipe(duplex=False)
     process = context.Process(target=_work, args=(design, settings, far_end, [pipe, *running]))
@@ -110,7 +110,9 @@ def _receive(pipe: Connection, worker: _Worker) -> Point | None:
     return None
 
 
-def _work(design: Design, settings: Settings, pipe: Connection, others: list[Connection]) -> None:
+def _work(
+    design: Design, settings: SweepSettings, pipe: Connection, others: list[Connection]
+) -> None:
     """The whole of a worker's life. If the sweep has been killed, it ends at its next message."""
     for other in others:
         other.close()

@@ -1,21 +1,23 @@
 """The RISC-V system of soc.v: building it and its firmware, and running the one on the other."""
 
 import shlex
-import subprocess
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from verilated import tool, verilate
+from peripheral import peripheral_verilog
 
 from xgcd.host.errors import ToolError
-from xgcd.host.tools.programs import run_tool
+from xgcd.host.tools.installed import require_tool
+from xgcd.host.tools.processes import run_process, run_tool
+from xgcd.host.tools.verilate import compile_harness
 from xgcd.model import Design
 
 HERE = Path(__file__).resolve().parent
 FIRMWARE = HERE / "firmware"
 DRIVER = HERE.parent
 
+_INSTALLER = "`make setup-c`"
 _TARGET = ("--target=riscv32-unknown-elf", "-march=rv32im", "-mabi=ilp32")
 _WARNINGS = ("-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror")
 _BOARD = ("start.S", "board.c", "console.c", "accelerator.c")
@@ -43,14 +45,14 @@ class System:
     def __init__(self, design: Design, folder: Path, optimisation: str = "-O2") -> None:
         self.design, self.folder = design, folder.resolve()
         self._flags = [*_TARGET, optimisation]
-        self._clang = tool("clang", "setup-c")
-        self._linker = tool("ld.lld", "setup-c")
+        self._clang = require_tool("clang", _INSTALLER)
+        self._linker = require_tool("ld.lld", _INSTALLER)
         self.folder.mkdir(parents=True, exist_ok=True)
         self._log = self.folder / "build.log"
         self._log.unlink(missing_ok=True)
         self._library = self._build_library()
         self._board = self._compile(*(FIRMWARE / name for name in _BOARD))
-        self._session = _build_simulator(design)
+        self._simulator = _build_simulator(design)
 
     def run(self, program: Path, max_cycles: int) -> list[Outcome]:
         """Boots the C file ``program``, which may include files from ``folder``."""
@@ -59,8 +61,7 @@ class System:
         words = (image[start : start + 4][::-1].hex() for start in range(0, len(image), 4))
         (self.folder / "firmware.hex").write_text("\n".join(words) + "\n", encoding="ascii")
 
-        command = [str(self._session), str(max_cycles)]
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
+        done = run_process([self._simulator, str(max_cycles)], cwd=self.folder)
         console = self.folder / f"{program.stem}.txt"
         console.write_text(done.stdout, encoding="utf-8")
         if done.returncode:
@@ -71,7 +72,7 @@ class System:
         settings = {
             "BUILD": self.folder / "library",
             "CC": self._clang,
-            "AR": tool("ar", "setup-c"),
+            "AR": require_tool("ar", _INSTALLER),
             "CFLAGS": shlex.join(self._flags),
             # The environment's may be meant for the host.
             "CPPFLAGS": "",
@@ -105,7 +106,8 @@ def _build_simulator(design: Design) -> Path:
         raise ToolError("PicoRV32 was not found: `make setup` installs it") from None
     paths = (cpu, HERE / "soc.v", HERE / "main.cpp")
     sources = {path.name: path.read_text(encoding="utf-8") for path in paths}
-    return verilate("soc", {"xgcd": design}, sources, optimisation="-O1")
+    sources["xgcd.v"] = peripheral_verilog(design, "xgcd")
+    return compile_harness(sources, title="the system", top="soc", prefix="Vtop")
 
 
 def _parse(line: str) -> Outcome:

@@ -1,7 +1,6 @@
 """A core's Verilog as single gates."""
 
 import json
-import subprocess
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +10,8 @@ from amaranth.lib import data
 
 from ...host.errors import ToolError
 from ...host.sim.netlist import TOP
-from ...host.tools.programs import find_tool, tool_environment
+from ...host.tools.installed import require_tool
+from ...host.tools.processes import run_process
 from ..lib.sby import UnprovedError
 
 #: As in Yosys's JSON, a net is a number and a constant is a string. An adder's carries are tuples.
@@ -122,19 +122,10 @@ class FlatCircuit:
 
 
 def _flatten(verilog: str) -> Any:
-    if not (yosys := find_tool("yosys")):
-        raise ToolError("cannot run the proofs: yosys is not installed")
     with TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "design.v").write_text(verilog, encoding="utf-8")
-        done = subprocess.run(
-            [yosys, "-q", "-p", _SCRIPT],
-            cwd=folder,
-            env=tool_environment(),
-            capture_output=True,
-            encoding="utf-8",
-            check=False,
-        )
+        done = run_process([require_tool("yosys"), "-q", "-p", _SCRIPT], cwd=folder)
         if done.returncode:
             raise ToolError(f"Yosys cannot read the design: {done.stderr.strip()}")
         return json.loads((folder / "gates.json").read_bytes())["modules"][TOP]

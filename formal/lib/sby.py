@@ -3,23 +3,20 @@
 import json
 import re
 import shutil
-import subprocess
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
+from subprocess import TimeoutExpired
 
 from ...host.errors import ToolError
 from ...host.sim.netlist import TOP
-from ...host.tools.programs import find_tool, tool_environment
+from ...host.tools.installed import require_tool
+from ...host.tools.processes import run_tool
 from .harness import Harness
 from .places import Gates
 from .verilog import module_name
 
 #: The seconds that one run of a tool may take, unless the caller says otherwise.
 TIME_LIMIT = 900
-
-# The seconds that a tool has to clean up once it is told to stop.
-_GRACE = 10
 
 
 class UnprovedError(ToolError):
@@ -74,8 +71,12 @@ def _write_model(harness: Harness, folder: Path, time_limit: float) -> list[str]
     sources = {"design.v": harness.verilog, "harness.il": harness.rtlil()}
     for name, text in {**sources, "model.ys": "\n".join(script)}.items():
         (folder / name).write_text(text, encoding="utf-8")
-    if not _run(["yosys", "-q", "model.ys"], folder / "model.log", time_limit):
-        raise ToolError("Yosys cannot join the harness and the design", folder / "model.log")
+    _run(
+        ["yosys", "-q", "model.ys"],
+        "join the harness and the design",
+        folder / "model.log",
+        time_limit,
+    )
     return ["read_rtlil model.il", *_skip_repeated_places(harness, folder / "gates.json")]
 
 
@@ -92,8 +93,7 @@ def _skip_repeated_places(harness: Harness, netlist: Path) -> Iterator[str]:
 
 
 def _sby(folder: Path, mode: str, depth: int, time_limit: float, script: list[str]) -> None:
-    if not find_tool("yices-smt2"):
-        raise ToolError("cannot run the proofs: yices-smt2 is not installed")
+    require_tool("yices-smt2", "on all but Arm Linux, `make setup`")
     sections = {
         "options": [f"mode {mode}", f"depth {depth}", "skip_prep on"],
         "engines": ["smtbmc yices"],
@@ -107,36 +107,21 @@ def _sby(folder: Path, mode: str, depth: int, time_limit: float, script: list[st
     (folder / f"{mode}.sby").write_text(text, encoding="utf-8")
 
     log = folder / f"{mode}.log"
-    if not _run(["sby", f"{mode}.sby"], log, time_limit):
-        if verdict := _verdict(log.read_text(encoding="utf-8"), mode):
-            raise UnprovedError(verdict, log)
-        raise ToolError("SymbiYosys failed", log)
-
-
-def _run(command: list[str], log: Path, time_limit: float) -> bool:
-    """Whether ``command`` succeeds in the folder of ``log``. SymbiYosys's own limit can hang."""
-    if not (program := find_tool(command[0])):
-        raise ToolError(f"cannot run the proofs: {command[0]} is not installed")
-    with log.open("w", encoding="utf-8") as output:
-        process = subprocess.Popen(
-            [program, *command[1:]],
-            cwd=log.parent,
-            env=tool_environment(),
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=subprocess.STDOUT,
-        )
     try:
-        return process.wait(time_limit) == 0
-    except subprocess.TimeoutExpired:
+        _run(["sby", f"{mode}.sby"], "finish the proof", log, time_limit)
+    except ToolError:
+        if log.exists() and (verdict := _verdict(log.read_text(encoding="utf-8"), mode)):
+            raise UnprovedError(verdict, log) from None
+        raise
+
+
+def _run(words: list[str], purpose: str, log: Path, time_limit: float) -> None:
+    """Run a command in the folder of ``log``. SymbiYosys's own time limit can hang."""
+    command: list[str | Path] = [require_tool(words[0]), *words[1:]]
+    try:
+        run_tool(command, purpose=purpose, cwd=log.parent, log=log, time_limit=time_limit)
+    except TimeoutExpired:
         raise UnprovedError(f"no answer in {time_limit:g} s", log) from None
-    finally:
-        # SIGTERM lets SymbiYosys stop its solvers, which SIGKILL would not.
-        process.terminate()
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(_GRACE)
-        process.kill()
-        process.wait()
 
 
 def _verdict(log: str, mode: str) -> str | None:

@@ -6,15 +6,16 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ...host.errors import ToolError
-from ...host.tools.programs import find_tool, run_tool
+from ...host.tools.installed import identify, require_tool
+from ...host.tools.processes import run_tool
 
-_INSTALL = "`pip install '.[fpga]'` in xgcd's source folder installs it"
+_INSTALL = "`pip install '.[fpga]'` in xgcd's source folder"
 
 # As in "Yosys 0.69+ (git sha1 ...)" and "... (Version nextpnr-0.11.1)".
 _VERSION = re.compile(r"(?:^Yosys|\bVersion) (?:nextpnr-)?([^\s)]+)", re.MULTILINE)
 
 
-class Toolchain:
+class Ecp5Tools:
     """Finds each of ``programs`` and ``packages``. A native program is preferred to YoWASP's.
 
     Raises:
@@ -24,12 +25,8 @@ class Toolchain:
     def __init__(self, programs: Iterable[str], packages: Iterable[str] = ()) -> None:
         for name in packages:
             if find_spec(name.replace("-", "_")) is None:
-                raise ToolError(f"the Python package {name} is missing: {_INSTALL}")
-        self._paths: dict[str, Path] = {}
-        for name in programs:
-            if (path := find_tool(name)) is None:
-                raise ToolError(f"{name} was not found: {_INSTALL}")
-            self._paths[name] = path
+                raise ToolError(f"the Python package {name} is missing: {_INSTALL} installs it")
+        self._paths = {name: require_tool(name, _INSTALL) for name in programs}
 
     def run(self, name: str, arguments: Sequence[str], *, purpose: str, log: Path) -> None:
         """Runs a program in the folder of ``log``, to which its output is added.
@@ -47,11 +44,10 @@ class Toolchain:
             raise ToolError(": ".join([error.message, *errors[-1:]]), log) from None
 
     def versions(self, log: Path) -> dict[str, str]:
-        """Each program's version, under the name of the file that runs."""
-        found = {}
-        for name, path in self._paths.items():
-            start = log.stat().st_size if log.exists() else 0
-            self.run(name, ["--version"], purpose=f"start {name}", log=log)
-            version = _VERSION.search(log.read_bytes()[start:].decode(errors="replace"))
-            found[path.stem] = version[1] if version else "unknown"
-        return found
+        """Each program's version, under the name of the file that runs. It writes ``log``."""
+        tools = [identify(path) for path in self._paths.values()]
+        log.write_text(
+            "".join(f"$ {t.path} --version\n{t.banner}" for t in tools), encoding="utf-8"
+        )
+        found = {tool.path.stem: _VERSION.search(tool.banner) for tool in tools}
+        return {name: version[1] if version else "unknown" for name, version in found.items()}

@@ -11,7 +11,7 @@ from pathlib import Path
 from ...model import Design
 from ..notation.numbers import show_design
 from ..tools.cache import cached
-from ..tools.programs import run_tool
+from ..tools.processes import run_tool
 
 TOP = "xgcd"
 

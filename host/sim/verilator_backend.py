@@ -12,7 +12,7 @@ from typing import IO
 from ...model.signed import to_signed
 from ..errors import InputError, ToolError
 from ..tools.files import cannot_write
-from ..tools.programs import describe_exit, keep_log
+from ..tools.processes import describe_exit, keep_log
 from ..tools.verilate import compile_harness
 from .backend import Backend, Progress, Waveform, no_answer
 from .netlist import Netlist, PayloadField

@@ -1,24 +1,12 @@
-"""Finding and running the external tools: Verilator, Yosys, OpenROAD, SymbiYosys and solvers."""
+"""Where the external tools are looked for, and the environment in which they run."""
 
-import errno
 import os
 import re
-import shlex
 import shutil
-import signal
-import subprocess
 import sys
 import sysconfig
-import tempfile
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-
-from ..errors import ToolError
-
-#: The signals that ask a program to end. Windows has no SIGHUP.
-STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 # The variables through which SymbiYosys is told where its programs are.
 _SBY_PROGRAMS = {"YOSYS": "yosys", "SMTBMC": "yosys-smtbmc", "WITNESS": "yosys-witness"}
@@ -54,7 +42,7 @@ def tool_environment() -> dict[str, str]:
             environment["VERILATOR_ROOT"] = str(home.parent)
             environment["MAKEFLAGS"] = "CFG_CXXFLAGS_PCH_I=-include CFG_LDLIBS_THREADS=-pthread"
 
-    if folder := _stand_in_for_tmpdir():
+    if folder := stand_in_for_tmpdir():
         environment["TMPDIR"] = folder
 
     for variable, name in _SBY_PROGRAMS.items():
@@ -65,85 +53,9 @@ def tool_environment() -> dict[str, str]:
     return environment
 
 
-def run_tool(
-    command: Sequence[str | Path],
-    *,
-    purpose: str,
-    cwd: Path,
-    log: Path,
-    variables: Mapping[str, str] | None = None,
-) -> None:
-    """Run ``command`` in the tools' environment plus ``variables``, adding its output to ``log``.
-
-    Raises:
-        ToolError: It did not start or did not succeed. The message begins "cannot ``purpose``".
-        OSError: The disk that holds ``log`` is full.
-    """
-    name = Path(command[0]).name
-    with log.open("a", encoding="utf-8") as output:
-        print("$", shlex.join(map(str, command)), file=output, flush=True)
-        try:
-            process = subprocess.Popen(
-                command,
-                cwd=cwd,
-                env={**tool_environment(), **(variables or {})},
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-            )
-        except OSError as error:
-            raise ToolError(f"cannot {purpose}: {name}: {error.strerror}", log) from None
-    try:
-        status = process.wait()
-    finally:
-        if process.poll() is None:
-            _stop(process)
-    if status:
-        if not shutil.disk_usage(log.parent).free:  # Then the tool could not say so.
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(log.parent))
-        raise ToolError(f"cannot {purpose}: {name} {describe_exit(status)}", log)
-
-
-def scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    """A temporary folder whose path any tool can take."""
-    return tempfile.TemporaryDirectory(
-        prefix="xgcd-", dir=_stand_in_for_tmpdir(), ignore_cleanup_errors=True
-    )
-
-
-def keep_log(output: bytes) -> Path:
-    """A new temporary file with a failed tool's ``output``, which stays for the user to read."""
-    with tempfile.NamedTemporaryFile(prefix="xgcd-", suffix=".log", delete=False) as log:
-        log.write(output)
-    return Path(log.name)
-
-
-def describe_exit(status: int) -> str:
-    """How a process with this return code ended, to follow its name in a message."""
-    return f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
-
-
-def _stand_in_for_tmpdir() -> str | None:
+def stand_in_for_tmpdir() -> str | None:
     """``/tmp``, if ``$TMPDIR`` has a character that make, ABC or a Tcl script would misread."""
     return "/tmp" if re.search(r"[^\w/.+-]", os.environ.get("TMPDIR", ""), re.ASCII) else None
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    """End an interrupted tool and what it started. Yosys, for one, would leave ABC running."""
-    for pid in [process.pid, *_descendants(process.pid)]:
-        # SIGTERM lets make remove its half-written files, which SIGKILL would not.
-        with suppress(OSError):
-            os.kill(pid, signal.SIGTERM)
-    process.wait()
-
-
-def _descendants(pid: int) -> list[int]:
-    """The processes below ``pid``, on systems that list them as Linux does."""
-    children: list[int] = []
-    with suppress(OSError):
-        for thread in Path(f"/proc/{pid}/task").iterdir():
-            children += map(int, (thread / "children").read_bytes().split())
-    return [each for child in children for each in (child, *_descendants(child))]
 
 
 def _search_path() -> list[str]:

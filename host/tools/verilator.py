@@ -2,26 +2,15 @@
 
 import functools
 import re
-import subprocess
-from dataclasses import dataclass
-from pathlib import Path
 
 from ..errors import ToolError
-from .programs import find_tool, tool_environment
+from .installed import Tool, identify
+from .programs import find_tool
 
 #: The oldest that the simulators are known to build with. It is Debian 12's.
 OLDEST = "5.006"
 
-
-@dataclass(frozen=True)
-class Verilator:
-    """The ``program``, and its version and place as an ``identity`` for the cache.
-
-    The place counts because a simulator may load libraries that were installed with it.
-    """
-
-    program: Path
-    identity: str
+_identify = functools.cache(identify)
 
 
 class NoVerilatorError(ToolError):
@@ -33,7 +22,7 @@ class NoVerilatorError(ToolError):
         self.reason = reason
 
 
-def find_verilator(oldest: str = OLDEST) -> Verilator:
+def find_verilator(oldest: str = OLDEST) -> Tool:
     """The one that ``find_tool`` finds.
 
     Raises:
@@ -42,18 +31,11 @@ def find_verilator(oldest: str = OLDEST) -> Verilator:
     if not (program := find_tool("verilator")):
         raise NoVerilatorError("Verilator was not found", oldest)
     try:
-        banner = _banner(program)
-    except (OSError, subprocess.CalledProcessError):
+        verilator = _identify(program)
+    except ToolError:
         raise NoVerilatorError(f"Verilator does not run as `{program} --version`", oldest) from None
     # Minor versions have three digits. A build from git may give none, and is taken on trust.
-    version = re.match(r"Verilator (\d+\.\d{3})", banner)
+    version = re.match(r"Verilator (\d+\.\d{3})", verilator.banner)
     if version and float(version[1]) < float(oldest):
         raise NoVerilatorError(f"{version[0]}, at {program}, is older than {oldest}", oldest)
-    return Verilator(program, f"{program.resolve()} {banner}")
-
-
-@functools.cache
-def _banner(program: Path) -> str:
-    command = [str(program), "--version"]
-    done = subprocess.run(command, env=tool_environment(), capture_output=True, check=True)
-    return done.stdout.decode(errors="replace")
+    return verilator

@@ -1,7 +1,6 @@
 """Running a module of cocotb tests on a design, and judging the outcome."""
 
 import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
@@ -13,7 +12,8 @@ from find_libpython import find_libpython
 
 from ...host.errors import ToolError
 from ...host.sim.netlist import TOP, netlist
-from ...host.tools.programs import describe_exit, tool_environment
+from ...host.tools.processes import describe_exit, run_process
+from ...host.tools.programs import tool_environment
 from ...model import Design
 from .build import build_simulator
 from .settings import BenchSettings
@@ -60,8 +60,8 @@ def run_bench(
     with tempfile.TemporaryDirectory(prefix="xgcd-") as folder:
         report = Path(folder, "results.xml")
         environment = _environment(module, report) | settings.to_environment()
-        status = subprocess.call([program], cwd=folder, env=environment, stdin=subprocess.DEVNULL)
-        if faults := _faults(status, report):
+        done = run_process([program], cwd=Path(folder), environment=environment, output=None)
+        if faults := _faults(done.returncode, report):
             raise BenchError("\n".join([f"{module} on the {design}:", *faults]))
 
 

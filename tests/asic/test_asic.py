@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 
 from tests.support.command import refusal
-from xgcd.asic import toolchain as toolchain_module
 from xgcd.asic.pdk import LIBRARY, find_pdk
 from xgcd.host import ToolError
+from xgcd.host.tools import installed
 from xgcd.model import Design
 from xgcd.rtl import verilog
 
@@ -241,7 +241,7 @@ def test_ciels_own_folder_is_the_default_and_must_be_whole(empty_pdk, monkeypatc
 @pytest.mark.parametrize(("name", "command"), [("openroad", "nix "), ("yosys", "make setup")])
 def test_a_missing_tool_says_how_to_install_it(asic, empty_pdk, monkeypatch, name, command):
     found = {"openroad": Path("/bin/echo"), "yosys": Path("/bin/echo"), name: None}
-    monkeypatch.setattr(toolchain_module, "find_tool", found.get)
+    monkeypatch.setattr(installed, "find_tool", found.get)
     line = refusal(asic("--estimate", "hold.v"), 3)
     assert f"{name} is not on PATH" in line and command in line
 
@@ -250,7 +250,7 @@ def test_a_failing_tool_leaves_its_log(asic, empty_pdk, monkeypatch, folder):
     tool = folder / "tool"
     tool.write_text('#!/bin/sh\n[ $# = 1 ] && exit\necho "ERROR: out of memory"; exit 5\n')
     tool.chmod(0o755)
-    monkeypatch.setattr(toolchain_module, "find_tool", lambda name: tool)
+    monkeypatch.setattr(installed, "find_tool", lambda name: tool)
     line = refusal(asic("--estimate", "hold.v"), 3)
     assert "status 5: ERROR: out of memory" in line
     log = Path(re.search(r"\(log: (.*)\)", line)[1])
@@ -261,7 +261,7 @@ def test_a_failing_tool_leaves_its_log(asic, empty_pdk, monkeypatch, folder):
 @pytest.mark.skipif(not Path(f"/proc/self/task/{os.getpid()}/children").exists(), reason="Linux")
 def test_an_interrupt_stops_what_a_tool_has_started():
     script = (
-        "from pathlib import Path; from xgcd.host.tools.programs import run_tool\n"
+        "from pathlib import Path; from xgcd.host.tools.processes import run_tool\n"
         "import signal; signal.signal(signal.SIGTERM, signal.default_int_handler)\n"
         "run_tool(['sh', '-c', 'sleep 60 & echo $! > new; mv new pid; wait'],"
         " purpose='wait', cwd=Path(), log=Path('log'))"

@@ -14,13 +14,13 @@ import pytest
 
 from tests.support import fake_librelane
 from tests.support.command import refusal
-from xgcd.asic import toolchain
 from xgcd.asic.harden import STAGES, Plan, flow, gates, harden, macro
 from xgcd.asic.harden.floorplan import PIN_SPACING_UM, choose_die
 from xgcd.asic.pdk import LIBRARY
 from xgcd.host.flows.folder import open_folder
 from xgcd.host.flows.report import Report, worst_cycles
 from xgcd.host.sim.netlist import netlist
+from xgcd.host.tools import installed
 from xgcd.model import Design
 from xgcd.model.poly import rows, schedule
 from xgcd.model.vdf import Form
@@ -73,7 +73,7 @@ def fake(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PDK_ROOT", str(home))
     monkeypatch.setenv("FAKE_LIBRELANE", str(fake.script))
-    monkeypatch.setattr(toolchain, "find_tool", lambda name: home / name)
+    monkeypatch.setattr(installed, "find_tool", lambda name: home / name)
     monkeypatch.setattr(
         flow, "generate", lambda plan: generate_once(design=plan.design, bus=plan.bus, top=plan.top)
     )
@@ -376,7 +376,7 @@ def test_a_missing_or_old_tool_says_how_to_install_it(asic, fake, monkeypatch):
     assert "ciel enable" in refusal(asic(), 3)
     fake.set({"version": "2.4.0"})
     assert "2.4.0 is older than 3.0: `nix profile install" in refusal(asic(), 3)
-    monkeypatch.setattr(toolchain, "find_tool", lambda name: None)
+    monkeypatch.setattr(installed, "find_tool", lambda name: None)
     assert "librelane is not on PATH: `nix profile install" in refusal(asic(), 3)
     assert not OUT.exists()
 

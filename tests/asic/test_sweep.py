@@ -16,18 +16,18 @@ from pathlib import Path
 import pytest
 
 from xgcd import cli
-from xgcd.asic import Circuit, Estimate, Toolchain
-from xgcd.asic.circuit import Source
+from xgcd.asic import Circuit, Estimate, EstimateTools
+from xgcd.asic.circuit import VerilogFile
 from xgcd.asic.pdk import Pdk
 from xgcd.asic.sweep import measure, space
 from xgcd.asic.sweep.cycles import Workload, count_cycles
 from xgcd.asic.sweep.names import short_name
 from xgcd.asic.sweep.point import Point
 from xgcd.asic.sweep.table import write_csv
-from xgcd.asic.toolchain import Program
 from xgcd.cli import sweep as command
 from xgcd.host import Core, CoreError, ToolError
 from xgcd.host.sim.session import Simulator
+from xgcd.host.tools.installed import Tool
 from xgcd.model import PRESETS, Design, pm
 from xgcd.model.engines import engines_for
 from xgcd.model.jobs import GCD
@@ -71,7 +71,7 @@ class Bench:
             print(line, file=calls)
 
     def circuit(self, design):
-        return Circuit(sources=(Source(f"{design.even} {design} {self.revision}".encode()),))
+        return Circuit(sources=(VerilogFile(f"{design.even} {design} {self.revision}".encode()),))
 
     def count_cycles(self, design, workload, **options):
         self.note(f"cycles {design.even}")
@@ -96,8 +96,8 @@ class Bench:
 
     def toolchain(self):
         files = dict.fromkeys(("root", "liberty", "technology", "outlines"), self.liberty)
-        program = Program(Path("tool"), self.version)
-        return Toolchain(yosys=program, openroad=program, pdk=Pdk(**files, latch_map=None))
+        program = Tool(Path("tool"), self.version)
+        return EstimateTools(yosys=program, openroad=program, pdk=Pdk(**files, latch_map=None))
 
 
 @pytest.fixture

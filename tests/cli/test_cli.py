@@ -409,7 +409,13 @@ def test_bad_input_gets_status_2_one_line_and_no_output(xgcd, folder, line, caus
 @needs_verilator
 def test_a_failed_tool_gets_status_3_and_the_path_of_its_log(xgcd, folder, monkeypatch):
     monkeypatch.setenv("XGCD_CACHE", str(folder))
-    monkeypatch.setattr("xgcd.host.tools.verilate._MAKE_FLAGS", ("CXX=absent-compiler",))
+    monkeypatch.setattr(
+        "xgcd.host.tools.verilate._MAKE",
+        (
+            "make",
+            "CXX=absent-compiler",
+        ),
+    )
     status, out, err = xgcd("gcd 3 7 --width 8")
     assert (status, out) == (3, "")
     (log,) = (path for path in folder.glob("*.log") if str(path) in err)

@@ -12,7 +12,7 @@ import wasmtime
 
 from xgcd.host import ToolError
 from xgcd.host.simulator import open_simulator
-from xgcd.host.tools.programs import run_tool, scratch_folder
+from xgcd.host.tools.processes import run_tool, scratch_folder
 from xgcd.host.tools.verilator import find_verilator
 from xgcd.model import Design, Request
 from xgcd.tb.lib.marks import needs_verilator
@@ -115,7 +115,7 @@ def test_amaranth_stands_in_for_an_unusable_verilator(tmp_path, monkeypatch, ans
 @needs_verilator
 def test_a_verilator_with_no_rule_for_its_library(tmp_path, monkeypatch):
     """Before 5.020, the makefile that it writes has none."""
-    real = find_verilator().program
+    real = find_verilator().path
     strip = "test ! -e Vcore.mk || sed -i.old '/^libverilated.a:/d' Vcore.mk"
     older = script(tmp_path / "verilator", f'{shlex.quote(str(real))} "$@" && {{ {strip}; }}')
     monkeypatch.setattr("xgcd.host.tools.verilator.find_tool", lambda name: older)

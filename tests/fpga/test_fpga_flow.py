@@ -10,7 +10,6 @@ import pytest
 from xgcd import cli
 from xgcd.cli.arguments import Parser
 from xgcd.cli.design_options import add_design_options, named_design
-from xgcd.fpga.ecp5 import toolchain
 from xgcd.fpga.ecp5.boards import BOARDS, DEVICES
 from xgcd.fpga.ecp5.figures import read_figures
 from xgcd.fpga.flow import build
@@ -18,6 +17,7 @@ from xgcd.fpga.targets import Bare, OnBoard
 from xgcd.host import ToolError
 from xgcd.host.flows.recording import command_line
 from xgcd.host.flows.report import Report
+from xgcd.host.tools import installed
 from xgcd.model import PRESETS, Design
 from xgcd.model.poly import schedule
 
@@ -76,7 +76,7 @@ class Tools:
 def tools(tmp_path, monkeypatch):
     made = Tools(tmp_path / "tools")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(toolchain, "find_tool", made.find)
+    monkeypatch.setattr(installed, "find_tool", made.find)
     for target in (Bare, OnBoard):
         monkeypatch.setattr(target, "sources", lambda self, design: {"xgcd.v": ""})
     return made

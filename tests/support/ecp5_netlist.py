@@ -7,7 +7,7 @@ from pathlib import Path
 from unittest import mock
 
 from xgcd.fpga.ecp5.clocking import SETTLING_CYCLES
-from xgcd.fpga.ecp5.toolchain import Toolchain
+from xgcd.fpga.ecp5.toolchain import Ecp5Tools
 from xgcd.host.board.session import BoardSession
 from xgcd.host.tools.verilate import compile_harness
 from xgcd.model.jobs import GCD
@@ -116,5 +116,5 @@ def _flatten(top, folder):
     (folder / "models.v").write_text(_MODELS, encoding="utf-8")
     (folder / "flatten.ys").write_text(_SCRIPT, encoding="utf-8")
     log = folder / "flatten.log"
-    Toolchain(["yosys"]).run("yosys", ["-q", "flatten.ys"], purpose="flatten", log=log)
+    Ecp5Tools(["yosys"]).run("yosys", ["-q", "flatten.ys"], purpose="flatten", log=log)
     return (folder / "flat.v").read_text(encoding="utf-8")

@@ -3,8 +3,9 @@
 import ctypes
 from pathlib import Path
 
-from verilated import verilate
+from peripheral import peripheral_verilog
 
+from xgcd.host.tools.verilate import compile_harness
 from xgcd.model import Design
 from xgcd.model.registers import ADDRESS_BITS
 
@@ -27,9 +28,17 @@ class Cores:
     def __init__(self, designs):
         self.designs = designs
         harness = Path(__file__).with_name("harness.cpp").read_text(encoding="utf-8")
-        modules = {f"core{index}": design for index, design in enumerate(designs.values())}
         sources = {"cores.v": _top(len(designs)), "harness.cpp": harness}
-        path = verilate("cores", modules, sources, optimisation="-O0", link_flags=_SHARED_OBJECT)
+        for index, design in enumerate(designs.values()):
+            sources[f"core{index}.v"] = peripheral_verilog(design, f"core{index}")
+        path = compile_harness(
+            sources,
+            title="the cores",
+            top="cores",
+            prefix="Vtop",
+            compiler_flags=["-O0"],
+            link_flags=_SHARED_OBJECT,
+        )
         self._master = ctypes.CDLL(str(path))
         self._master.transfer.argtypes = [ctypes.c_int, ctypes.c_uint32, ctypes.c_uint32]
         self._master.transfer.restype = ctypes.c_int64

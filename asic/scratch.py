@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..host import InputError, ToolError
-from ..host.tools.programs import keep_log, run_tool, scratch_folder
+from ..host.tools.processes import keep_log, run_tool, scratch_folder
 from .circuit import Circuit
-from .toolchain import Toolchain
+from .toolchain import EstimateTools
 
 LIBERTY = "cells.lib"
 LATCH_MAP = "latches.v"
@@ -26,12 +26,12 @@ _ERROR = re.compile(
 
 
 @dataclass(frozen=True)
-class Workshop:
-    """See ``open_workshop``."""
+class ScratchFolder:
+    """See ``open_scratch``."""
 
     folder: Path
     circuit: Circuit
-    tools: Toolchain
+    tools: EstimateTools
 
     @property
     def read_commands(self) -> list[str]:
@@ -101,10 +101,10 @@ class Workshop:
 
 
 @contextmanager
-def open_workshop(circuit: Circuit, tools: Toolchain) -> Iterator[Workshop]:
+def open_scratch(circuit: Circuit, tools: EstimateTools) -> Iterator[ScratchFolder]:
     """A folder with source ``n`` as ``src<n>.v``, and the files beside it under ``dir<n>``."""
-    with scratch_folder() as scratch:
-        folder = Path(scratch)
+    with scratch_folder() as temporary:
+        folder = Path(temporary)
         for n, source in enumerate(circuit.sources):
             (folder / f"src{n}.v").write_bytes(source.text)
             if source.path:
@@ -118,4 +118,4 @@ def open_workshop(circuit: Circuit, tools: Toolchain) -> Iterator[Workshop]:
         ):
             if file:
                 shutil.copyfile(file, folder / name)
-        yield Workshop(folder, circuit, tools)
+        yield ScratchFolder(folder, circuit, tools)
