@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ..fpga.ecp5.boards import BOARDS, DEVICES, SPEEDS, Part
-from ..fpga.flow import BITSTREAM, DEFAULT_SEED, build
-from ..fpga.targets import DEFAULT_BOARD, DEFAULT_CLOCK_HZ, DEFAULT_PART, Bare, OnBoard, Target
+from ..fpga.ecp5.stages import BITSTREAM
+from ..fpga.ecp5.targets import DEFAULT_BOARD, DEFAULT_CLOCK_HZ, DEFAULT_PART, Bare, OnBoard, Target
+from ..fpga.flow import DEFAULT_SEED, build
 from ..host.flows.report import Report
 from ..host.notation.numbers import quote
 from ..model.serial_protocol import DEFAULT_BAUD

@@ -11,8 +11,6 @@ from ..rtl import Peripheral
 from ..rtl.serial.bridge import Bridge
 from ..rtl.serial.uart import Receiver, Transmitter, clocks_per_bit
 
-__all__ = ["DEFAULT_BAUD", "System"]
-
 
 class System(wiring.Component):
     """The peripheral for ``design``, which a host reaches through ``rx`` and ``tx``.

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from amaranth.hdl import ClockDomain, Module
 
-from ...fpga.system import DEFAULT_BAUD, System
+from ...fpga.system import System
 from ...host.sim.netlist import TOP
 from ...host.tools.verilate import compile_harness
 from ...model import Design
+from ...model.serial_protocol import DEFAULT_BAUD
 from ...rtl.writer.convert import to_verilog
 
 #: The slowest that the default rate allows, which is the hardest case and the quickest to simulate.

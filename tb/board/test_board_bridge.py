@@ -8,11 +8,19 @@ from pathlib import Path
 
 import pytest
 
-from xgcd.fpga.system import DEFAULT_BAUD, System
+from xgcd.fpga.system import System
 from xgcd.host.tools.programs import find_tool, tool_environment
 from xgcd.model import DesignError
 from xgcd.model.registers import IDENTITY, REGISTERS
-from xgcd.model.serial_protocol import MAX_WORDS, Mark, Operation, command, find_reply, frame
+from xgcd.model.serial_protocol import (
+    DEFAULT_BAUD,
+    MAX_WORDS,
+    Mark,
+    Operation,
+    command,
+    find_reply,
+    frame,
+)
 from xgcd.tb.board.simulated import CLOCK_HZ, FULL, INVERTER, system_verilog
 from xgcd.tb.lib.marks import needs_verilator
 

@@ -11,8 +11,8 @@ from amaranth.sim import Simulator
 from xgcd.fpga.ecp5.boards import BOARDS, DEVICES
 from xgcd.fpga.ecp5.clocking import SETTLING_CYCLES, ResetUntilLocked
 from xgcd.fpga.ecp5.dividers import find_dividers
-from xgcd.fpga.targets import DEFAULT_CLOCK_HZ, OnBoard
-from xgcd.fpga.top import Top
+from xgcd.fpga.ecp5.targets import DEFAULT_CLOCK_HZ, OnBoard
+from xgcd.fpga.ecp5.top import Top
 from xgcd.model import DesignError
 
 MHZ = 10**6

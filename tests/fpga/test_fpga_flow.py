@@ -12,8 +12,8 @@ from xgcd.cli.arguments import Parser
 from xgcd.cli.design_options import add_design_options, named_design
 from xgcd.fpga.ecp5.boards import BOARDS, DEVICES
 from xgcd.fpga.ecp5.figures import read_figures
+from xgcd.fpga.ecp5.targets import Bare, OnBoard
 from xgcd.fpga.flow import build
-from xgcd.fpga.targets import Bare, OnBoard
 from xgcd.host import ToolError
 from xgcd.host.flows.recording import command_line
 from xgcd.host.flows.report import Report

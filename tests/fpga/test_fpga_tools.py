@@ -9,8 +9,9 @@ import pytest
 from tests.support.ecp5_netlist import check_against_the_model, read_top
 from xgcd import cli
 from xgcd.fpga.ecp5.boards import BOARDS, Part
-from xgcd.fpga.flow import BITSTREAM, NETLIST, build
-from xgcd.fpga.targets import Bare, OnBoard
+from xgcd.fpga.ecp5.stages import BITSTREAM, NETLIST
+from xgcd.fpga.ecp5.targets import Bare, OnBoard
+from xgcd.fpga.flow import build
 from xgcd.host import ToolError
 from xgcd.host.flows.report import Report
 from xgcd.host.tools import installed

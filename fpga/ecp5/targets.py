@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from ..host.board.port import MIN_BAUD
-from ..host.sim.netlist import TOP
-from ..model import Design, DesignError
-from ..model.serial_protocol import DEFAULT_BAUD
-from .ecp5.boards import BOARDS, Board, Part
-from .ecp5.dividers import MAX_HZ, Dividers, find_dividers
+from ...host.board.port import MIN_BAUD
+from ...host.sim.netlist import TOP
+from ...model import Design, DesignError
+from ...model.serial_protocol import DEFAULT_BAUD
+from .boards import BOARDS, Board, Part
+from .dividers import MAX_HZ, Dividers, find_dividers
 
 DEFAULT_BOARD = "ulx3s-85f"
 DEFAULT_PART = Part("85k", 8)
@@ -38,7 +38,7 @@ class OnBoard:
     nextpnr_options: ClassVar = ("--lpf", "top.lpf")
 
     def __post_init__(self) -> None:
-        from ..rtl.serial.uart import MAX_BAUD_ERROR, clocks_per_bit  # Amaranth is slow to import
+        from ...rtl.serial.uart import MAX_BAUD_ERROR, clocks_per_bit  # Amaranth is slow to import
 
         if self.baud < MIN_BAUD:
             raise DesignError(f"the baud rate must be at least {MIN_BAUD}, not {self.baud}")
@@ -120,7 +120,7 @@ class Bare:
 
     def sources(self, design: Design) -> dict[str, str]:
         """The files that the tools read, by name."""
-        from ..rtl import verilog
+        from ...rtl import verilog
 
         return {"xgcd.v": verilog(design, TOP)}
 

@@ -8,12 +8,12 @@ from typing import Any
 from amaranth.hdl import ClockDomain, Elaboratable, Instance, Module, Signal
 from amaranth.lib import io
 
-from ..model import Design
-from ..rtl.writer.convert import to_verilog
-from .ecp5.boards import Board
-from .ecp5.clocking import Pll, ResetUntilLocked
-from .ecp5.dividers import Dividers
-from .system import System
+from ...model import Design
+from ...rtl.writer.convert import to_verilog
+from ..system import System
+from .boards import Board
+from .clocking import Pll, ResetUntilLocked
+from .dividers import Dividers
 
 _SYSTEM = "xgcd"
 
