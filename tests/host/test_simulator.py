@@ -62,7 +62,7 @@ def test_threads_get_their_own_answers():
 
 
 def test_an_interrupted_request_never_answers_the_next(monkeypatch):
-    def interrupted(fields):
+    def interrupted(*job):
         raise KeyboardInterrupt
 
     with open_simulator(TINY, backend="amaranth") as simulator:
