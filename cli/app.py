@@ -3,30 +3,22 @@
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
 from ..host import CoreError, InputError, ToolError
 from ..host.tools.processes import STOP_SIGNALS
 from ..model import DesignError
-from . import (
-    asic,
-    fpga,
-    fusesoc,
-    gcd,
-    generate,
-    invert,
-    poly_invert,
-    presets,
-    registers,
-    sweep,
-    vdf,
-)
 from .arguments import Parser, UsageError
 from .console import say
 from .streams import replace_closed_streams, settle_output, write_lines
 
-#: Each has ``add_to(commands)``, which adds its parser with a default ``run(args) -> status``.
-COMMANDS = (generate, registers, gcd, invert, vdf, poly_invert, fpga, asic, sweep, presets, fusesoc)
+#: Each is a module here, with _ for -. Its ``add_to(commands)`` adds its parser, with a default
+#: ``run(args) -> status``.
+COMMANDS = (
+    *("generate", "registers", "gcd", "invert", "vdf", "poly-invert"),
+    *("fpga", "asic", "sweep", "presets", "fusesoc"),
+)
 
 BAD_INPUT = 2
 TOOL_FAILED = 3
@@ -85,8 +77,9 @@ def _dispatch(argv: Sequence[str]) -> int:
     )
     parser.add_argument("--version", action="store_true", help="print the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
-    for command in COMMANDS:
-        command.add_to(commands)
+    # A command starts sooner if it imports no other.
+    for name in argv[:1] if argv and argv[0] in COMMANDS else COMMANDS:
+        import_module(f".{name.replace('-', '_')}", __package__).add_to(commands)
     args = parser.parse_args(argv)
     if args.version:
         write_lines(f"xgcd {_version()}")

@@ -5,9 +5,9 @@ from argparse import Namespace
 from ..host import Core
 from ..host.cores.gcd_limits import check_gcd, check_gcd_design
 from .arguments import Commands
-from .jobs import Operation, add_job_options, run_jobs
+from .jobs import IntegerCommand, add_job_options, run_jobs
 
-GCD = Operation(
+GCD = IntegerCommand(
     operands={"a": "an integer", "b": "another"},
     defaults={"even": 8},
     check_design=check_gcd_design,

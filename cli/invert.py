@@ -6,11 +6,11 @@ from ..host import Core
 from ..host.cores.gcd_limits import check_invert, check_scaling
 from ..model import PRESETS
 from .arguments import Commands, UsageError, operand
-from .jobs import Operation, add_job_options, run_jobs
+from .jobs import IntegerCommand, add_job_options, run_jobs
 
 NO_INVERSE = 1
 
-INVERT = Operation(
+INVERT = IntegerCommand(
     operands={"x": "the integer to invert", "m": "the modulus, at least 1"},
     defaults=PRESETS["inverse255-fast"].options,
     check_design=check_scaling,

@@ -35,7 +35,7 @@ Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Operation(Generic[Answer]):
+class IntegerCommand(Generic[Answer]):
     """What tells ``gcd`` from ``invert``.
 
     Attributes:
@@ -53,17 +53,17 @@ class Operation(Generic[Answer]):
     method: Callable[..., Answer]
 
 
-def add_job_options(parser: Parser, operation: Operation[Answer]) -> None:
+def add_job_options(parser: Parser, command: IntegerCommand[Answer]) -> None:
     """Add the operands, the options for running them, and those of the design."""
-    parser.usage = f"%(prog)s [options] ({_placeholders(operation)} | --batch FILE)"
+    parser.usage = f"%(prog)s [options] ({_placeholders(command)} | --batch FILE)"
     parser.epilog = f"{NUMBERS_HELP} Without --preset or --width, a design that fits is picked."
-    for name, purpose in operation.operands.items():
+    for name, purpose in command.operands.items():
         # With nargs="?" instead, an option between two operands would end them.
         parser.add_argument(name, metavar=name.upper(), help=purpose).required = False
     parser.add_argument(
         "--batch",
         metavar="FILE",
-        help=f"JSON Lines or CSV with the columns {','.join(operation.operands)}; - is stdin",
+        help=f"JSON Lines or CSV with the columns {','.join(command.operands)}; - is stdin",
     )
     add_hex_option(parser, "the operands")
     parser.add_argument("--json", action="store_true", help="print one JSON object per job")
@@ -81,7 +81,7 @@ def add_job_options(parser: Parser, operation: Operation[Answer]) -> None:
     add_design_options(parser, GCD)
 
 
-def run_jobs(args: Namespace, operation: Operation[Answer], **scaling: Any) -> Answer | None:
+def run_jobs(args: Namespace, command: IntegerCommand[Answer], **scaling: Any) -> Answer | None:
     """Check every job, then run and print each. Returns the answer, unless it was a batch.
 
     ``scaling`` holds the options that were given for scaling an inverse.
@@ -91,13 +91,13 @@ def run_jobs(args: Namespace, operation: Operation[Answer], **scaling: Any) -> A
         check_job(GCD, named.engine)
     with ExitStack() as stack:
         board = _open_board(args, named, stack)
-        design = board.design if board else _design_to_simulate(args, operation, named, scaling)
-        operation.check_design(design, **scaling)
+        design = board.design if board else _design_to_simulate(args, command, named, scaling)
+        command.check_design(design, **scaling)
         _check_mode(args, design, None if board else named)
         options = {"constant_time": args.mode == "constant", "operand_bits": args.operand_bits}
         available = job_width(design, **options)
         simulation = simulator_options(args)
-        jobs, needed = _read_jobs(args, operation, available, scaling, stack)
+        jobs, needed = _read_jobs(args, command, available, scaling, stack)
         if not jobs:
             say("the batch has no jobs")
             return None
@@ -108,10 +108,10 @@ def run_jobs(args: Namespace, operation: Operation[Answer], **scaling: Any) -> A
         core = board or stack.enter_context(Core(design, **simulation))
         if not board and design != named:
             say(f"using the {design}")
-        expects_constant = operation.defaults.get("constant_time") and args.mode is None
+        expects_constant = command.defaults.get("constant_time") and args.mode is None
         if (board or named) and expects_constant and design.has_mode:
             say("running in variable time: add --mode constant for the worst-case count")
-        answers = (operation.method(core, *operands, **options, **scaling) for operands in jobs)
+        answers = (command.method(core, *operands, **options, **scaling) for operands in jobs)
         if args.batch is None:
             print_one(vars(answer := next(answers)), json=args.json)
             return answer
@@ -135,15 +135,18 @@ def _open_board(args: Namespace, named: Design | None, stack: ExitStack) -> Core
 
 
 def _design_to_simulate(
-    args: Namespace, operation: Operation[Answer], named: Design | None, scaling: Mapping[str, Any]
+    args: Namespace,
+    command: IntegerCommand[Answer],
+    named: Design | None,
+    scaling: Mapping[str, Any],
 ) -> Design:
-    """The named design, or the operation's own at its widest. It gets a scale if it needs one."""
+    """The named design, or the command's own at its widest. It gets a scale if it needs one."""
     if (design := named) is None:
         options = given_options(args)
         name = chosen_engine(options)
         engine = ENGINES[name]
         assert engine.widths
-        defaults = {n: v for n, v in operation.defaults.items() if n in engine.options}
+        defaults = {n: v for n, v in command.defaults.items() if n in engine.options}
         is_unbounded = engine.no_bound and engine.no_bound.options.items() <= options.items()
         if args.mode == "variable" or is_unbounded:
             defaults.pop("constant_time", None)
@@ -163,7 +166,7 @@ def _check_mode(args: Namespace, design: Design, named: Design | None) -> None:
 
 def _read_jobs(
     args: Namespace,
-    operation: Operation[Answer],
+    command: IntegerCommand[Answer],
     available: int,
     scaling: Mapping[str, Any],
     stack: ExitStack,
@@ -173,15 +176,15 @@ def _read_jobs(
 
     def check(*operands: int) -> None:
         nonlocal needed
-        needed = max(needed, operation.check(*operands, available, **scaling))
+        needed = max(needed, command.check(*operands, available, **scaling))
 
     if args.batch is None:
-        check(*(operands := _operands(args, operation)))
+        check(*(operands := _operands(args, command)))
         return [operands], needed
-    if any(getattr(args, name) is not None for name in operation.operands):
-        raise UsageError(f"give either {_placeholders(operation)} or --batch FILE, not both")
+    if any(getattr(args, name) is not None for name in command.operands):
+        raise UsageError(f"give either {_placeholders(command)} or --batch FILE, not both")
     notation = {"hexadecimal": args.hex, "montgomery": "montgomery" in scaling}
-    batch = stack.enter_context(open_batch(args.batch, list(operation.operands), check, **notation))
+    batch = stack.enter_context(open_batch(args.batch, list(command.operands), check, **notation))
     return batch, needed
 
 
@@ -193,12 +196,12 @@ def _print_batch(answers: Iterable[object], total: int, *, json: bool) -> None:
             bar.show(index + 1)
 
 
-def _operands(args: Namespace, operation: Operation[Answer]) -> Row:
-    texts = {name: getattr(args, name) for name in operation.operands}
+def _operands(args: Namespace, command: IntegerCommand[Answer]) -> Row:
+    texts = {name: getattr(args, name) for name in command.operands}
     if None in texts.values():
-        raise UsageError(f"give the operands {_placeholders(operation)}, or --batch FILE")
+        raise UsageError(f"give the operands {_placeholders(command)}, or --batch FILE")
     return tuple(operand(name, text, hexadecimal=args.hex) for name, text in texts.items())
 
 
-def _placeholders(operation: Operation[Answer]) -> str:
-    return " ".join(operation.operands).upper()
+def _placeholders(command: IntegerCommand[Answer]) -> str:
+    return " ".join(command.operands).upper()

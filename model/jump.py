@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class State:
+class JumpState:
     """The loop's variables between two iterations."""
 
     f: int
@@ -35,11 +35,11 @@ class State:
     eta: int
 
 
-def start(A: int, B: int, scale: int = 1) -> State:
+def start(A: int, B: int, scale: int = 1) -> JumpState:
     """The first state. Row f starts as B, unless that is even."""
     if B % 2:
-        return State(f=B, d=0, m=scale, g=A, e=scale, n=0, eta=0)
-    return State(f=A, d=scale, m=0, g=B, e=0, n=scale, eta=0)
+        return JumpState(f=B, d=0, m=scale, g=A, e=scale, n=0, eta=0)
+    return JumpState(f=A, d=scale, m=0, g=B, e=0, n=scale, eta=0)
 
 
 def digits(steps: int, row: int) -> list[tuple[int, ...]]:
@@ -70,7 +70,7 @@ def multiple(steps: int, row: int, x: int, y: int, A: int, B: int) -> int:
     return least + (k - least) % size
 
 
-def iterate(old: State, A: int, B: int, steps: int) -> State:
+def iterate(old: JumpState, A: int, B: int, steps: int) -> JumpState:
     """One iteration."""
     jump = look_up(steps, old.eta, old.f, old.g)
     numbers: list[int] = []
@@ -79,10 +79,10 @@ def iterate(old: State, A: int, B: int, steps: int) -> State:
         k = multiple(steps, row, x, y, A, B)
         numbers += [value >> steps, (x + k * B) >> steps, (y - k * A) >> steps]
     f, d, m, g, e, n = numbers
-    return State(f, d, m, g, e, n, jump.eta_after(old.eta))
+    return JumpState(f, d, m, g, e, n, jump.eta_after(old.eta))
 
 
-def trace(A: int, B: int, steps: int, scale: int = 1) -> Iterator[State]:
+def trace(A: int, B: int, steps: int, scale: int = 1) -> Iterator[JumpState]:
     """The first state and the state after each iteration, without end."""
     if A % 2 == 0 and B % 2 == 0:
         raise ValueError(f"divsteps need an odd operand, not {A} and {B}")
@@ -92,7 +92,7 @@ def trace(A: int, B: int, steps: int, scale: int = 1) -> Iterator[State]:
         state = iterate(state, A, B, steps)
 
 
-def finish(state: State, A: int, B: int) -> tuple[int, int, int]:
+def finish(state: JumpState, A: int, B: int) -> tuple[int, int, int]:
     """``(gcd, x, y)`` from a state in which g is zero, with ``0 ≤ x < B`` unless B is zero."""
     sign = -1 if state.f < 0 else 1
     gcd, x, y = sign * state.f, sign * state.d, sign * state.m

@@ -69,7 +69,7 @@ class Branch:
 
 
 @dataclass(frozen=True)
-class State:
+class PmState:
     """The loop's variables between two iterations."""
 
     a: int
@@ -131,13 +131,13 @@ def multiple(u: int, m: int, A: int, B: int, shift: int) -> int:
     return k - size if k > size // 2 else k
 
 
-def start(A: int, B: int) -> State:
+def start(A: int, B: int) -> PmState:
     """The first state. An even operand is replaced by the sum, so that both values are odd."""
     m, y = int(A % 2 == 0), int(B % 2 == 0)
-    return State(a=A + m * B, u=1, m=m, b=y * A + B, y=y, n=1, delta=0)
+    return PmState(a=A + m * B, u=1, m=m, b=y * A + B, y=y, n=1, delta=0)
 
 
-def step(state: State, A: int, B: int, even: int, odd: int) -> State:
+def step(state: PmState, A: int, B: int, even: int, odd: int) -> PmState:
     """One iteration."""
     branch = choose(state.a, state.b, state.delta, even, odd)
     value = branch.source.of(state.a, state.b)
@@ -151,7 +151,7 @@ def step(state: State, A: int, B: int, even: int, odd: int) -> State:
     return replace(state, a=value, u=u, m=m, delta=delta)
 
 
-def trace(A: int, B: int, even: int, odd: int) -> Iterator[State]:
+def trace(A: int, B: int, even: int, odd: int) -> Iterator[PmState]:
     """The first state and the state after each iteration, without end.
 
     Once a value is zero, further iterations only halve that zero, and leave the other row alone.
@@ -177,7 +177,7 @@ def iterations(A: int, B: int, even: int, odd: int) -> int:
     return count
 
 
-def finish(state: State, A: int, B: int) -> tuple[int, int, int]:
+def finish(state: PmState, A: int, B: int) -> tuple[int, int, int]:
     """``(gcd, x, y)`` from a converged state, with ``0 ≤ x < B`` unless B is zero."""
     gcd, x, y = (state.a, state.u, state.m) if state.a else (state.b, state.y, state.n)
     if gcd < 0:

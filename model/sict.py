@@ -25,20 +25,20 @@ class Row(NamedTuple):
     y: int
 
 
-class State(NamedTuple):
+class SictState(NamedTuple):
     """The loop's variables between two iterations. The kept value is odd."""
 
     halved: Row
     kept: Row
 
 
-def start(A: int, B: int) -> State:
+def start(A: int, B: int) -> SictState:
     """The first state, for operands that are not both even."""
     a, b = Row(A, 1, 0), Row(B, 0, 1)
-    return State(halved=a, kept=b) if B % 2 else State(halved=b, kept=a)
+    return SictState(halved=a, kept=b) if B % 2 else SictState(halved=b, kept=a)
 
 
-def step(state: State, A: int, B: int) -> State:
+def step(state: SictState, A: int, B: int) -> SictState:
     """One iteration."""
 
     def moved(row: Row, times: int) -> Row:
@@ -55,13 +55,13 @@ def step(state: State, A: int, B: int) -> State:
     difference = Row(*(first - second for first, second in zip(larger, smaller, strict=True)))
     inwards = 1 if larger.x < 0 else -1
     if halved.value % 2:
-        return State(halved=half(difference, inwards), kept=smaller)
+        return SictState(halved=half(difference, inwards), kept=smaller)
     if (larger.x < 0) != (smaller.x < 0):
         difference = moved(difference, inwards)
-    return State(halved=half(halved, 1), kept=difference)
+    return SictState(halved=half(halved, 1), kept=difference)
 
 
-def trace(A: int, B: int) -> Iterator[State]:
+def trace(A: int, B: int) -> Iterator[SictState]:
     """The first state and the state after each iteration, without end.
 
     Once the halved value is zero it stays zero, and the kept one is the GCD.

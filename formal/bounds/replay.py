@@ -44,11 +44,11 @@ def _magnitude(rng: Random) -> int:
     return rng.getrandbits(rng.randrange(_BITS))
 
 
-def _state(rng: Random, A: int, B: int, delta: int) -> pm.State:
+def _state(rng: Random, A: int, B: int, delta: int) -> pm.PmState:
     """Exact rows, with coefficients of either sign and values that are not both even."""
     while True:
         u, m, y, n = (_magnitude(rng) - _magnitude(rng) for _ in range(4))
-        state = pm.State(a=u * A + m * B, u=u, m=m, b=y * A + n * B, y=y, n=n, delta=delta)
+        state = pm.PmState(a=u * A + m * B, u=u, m=m, b=y * A + n * B, y=y, n=n, delta=delta)
         if state.a % 2 or state.b % 2:
             return state
 
@@ -56,11 +56,11 @@ def _state(rng: Random, A: int, B: int, delta: int) -> pm.State:
 def _compare_start(A: int, B: int) -> None:
     low = pm.start(A % 2, B % 2)
     a, b = low.u * A + low.m * B, low.y * A + low.n * B
-    expected = pm.State(a=a, u=low.u, m=low.m, b=b, y=low.y, n=low.n, delta=0)
+    expected = pm.PmState(a=a, u=low.u, m=low.m, b=b, y=low.y, n=low.n, delta=0)
     require(pm.start(A, B) == expected, f"the model starts otherwise for A = {A}, B = {B}")
 
 
-def _compare_step(state: pm.State, A: int, B: int, even: int, odd: int) -> None:
+def _compare_step(state: pm.PmState, A: int, B: int, even: int, odd: int) -> None:
     complaint = f"the model steps otherwise from {state}, with A = {A}, B = {B}"
     size = len(residues(even, odd))
     branch = pm.choose(state.a % size, state.b % size, -1 if state.delta < 0 else 0, even, odd)

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from ..errors import InputError
 from ..notation.numbers import abridge, quote
-from ..notation.rounding import Column
-from .records import Number, RecordFile
+from ..notation.rounding import DecimalColumn
+from .records import JsonNumber, RecordFile
 
 # The columns that would change the answer to any kind of job, and what to do in their place.
 _NOTATION_COLUMNS = {
@@ -40,7 +40,7 @@ class JobFile(RecordFile):
 
     def read(self, parse: Callable[[list[object]], _T]) -> Iterator[_T]:
         """As for any records. A rounded column is refused after the last of them."""
-        decimals: dict[str, Column] = defaultdict(Column)
+        decimals: dict[str, DecimalColumn] = defaultdict(DecimalColumn)
 
         def noting(cells: list[object]) -> _T:
             parsed = parse(cells)
@@ -69,7 +69,7 @@ class JobFile(RecordFile):
 
     def _unquoted(self, cell: object) -> list[str]:
         """What the file's writer may have held as a number, and not as text."""
-        kind = Number if self.is_json else str
+        kind = JsonNumber if self.is_json else str
         parts = cell if isinstance(cell, list) else [cell]
         return [part for part in parts if isinstance(part, kind)]
 

@@ -30,7 +30,7 @@ _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(?![hH])(.*?)'?""")
 _T = TypeVar("_T")
 
 
-class Number(str):
+class JsonNumber(str):
     """A JSON number. It stays text, so that it is never rounded."""
 
 
@@ -38,7 +38,7 @@ def describe(cell: object) -> str:
     """A JSON value that is not a string, for a message."""
     if isinstance(cell, list | tuple):
         return "a list" if isinstance(cell, list) else "an object"
-    return abridge(cell) if isinstance(cell, Number) else json.dumps(cell)
+    return abridge(cell) if isinstance(cell, JsonNumber) else json.dumps(cell)
 
 
 def unwrapped(cell: str) -> str:
@@ -49,7 +49,7 @@ def unwrapped(cell: str) -> str:
 
 
 def as_text(column: str, cell: object) -> str:
-    """``cell``, which must be a string or a :class:`Number`."""
+    """``cell``, which must be a string or a :class:`JsonNumber`."""
     if not isinstance(cell, str):
         raise InputError(f"{column} is {describe(cell)}, not an integer")
     return cell
@@ -58,8 +58,8 @@ def as_text(column: str, cell: object) -> str:
 class RecordFile:
     """The cells of ``columns``, and then of ``optional`` or empty ones, in each record of a file.
 
-    A cell is text, or any JSON value with :class:`Number` in it. With optional columns, a short row
-    is refused: a lost cell would shift the others unnoticed.
+    A cell is text, or any JSON value with :class:`JsonNumber` in it. With optional columns, a short
+    row is refused: a lost cell would shift the others unnoticed.
 
     Attributes:
         line: Where a fault lies.
@@ -188,7 +188,10 @@ class RecordFile:
         self.is_json = True
         # Objects become tuples, which keep every key.
         decoder = json.JSONDecoder(
-            parse_int=Number, parse_float=Number, parse_constant=Number, object_pairs_hook=tuple
+            parse_int=JsonNumber,
+            parse_float=JsonNumber,
+            parse_constant=JsonNumber,
+            object_pairs_hook=tuple,
         )
         for line in filter(None, map(str.strip, lines)):
             try:

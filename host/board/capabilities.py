@@ -3,7 +3,6 @@
 It leaves out the engine's tuning, such as the steps per clock, which changes no answer.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -24,7 +23,7 @@ def design_from(job: BoardJobKind[Any, Any], capabilities: int) -> Design:
     engines = {ENGINES[name].number: name for name in engines_for(job)}
     if not (engine := engines.get(has["engine"])):
         raise DesignError(f"there is no engine number {has['engine']}")
-    fields = job.design_fields(has)
+    fields: dict[str, Any] = dict(zip(job.revealed, job.reveal(has), strict=True))
     if not has["constant_time"]:
         if not (gap := ENGINES[engine].no_bound):
             raise DesignError(f"every {engine} core can run in constant time")
@@ -40,7 +39,7 @@ def describe(board: Design) -> str:
 def check_agrees(board: Design, fields: Mapping[str, Any]) -> None:
     """Refuse ``fields`` of a design that contradict what a board has told of its own."""
     assert isinstance(board.job, BoardJobKind)
-    told = {"engine", *board.job.design_fields(defaultdict(int))}
+    told = {"engine", *board.job.revealed}
     unbounded = gap.options if (gap := board.description.no_bound) else {}
     for name, value in fields.items():
         if name in unbounded:

@@ -16,7 +16,7 @@ from ...model import Design, DesignError, Status
 from ...model.jobs.kind import BoardJobKind, JobKind, RequestT, ResultT
 from ..errors import InputError, ToolError
 from ..sim.backend import Progress
-from ..sim.session import Run
+from ..sim.session import TimedResult
 from .capabilities import check_agrees, describe, design_from
 from .link import Link
 from .port import SerialPort
@@ -47,8 +47,8 @@ class BoardSession(Generic[RequestT, ResultT]):
         except DesignError as error:
             raise ToolError(f"the core on {self._device} is unknown here: {error}") from None
 
-    def run(self, request: RequestT, progress: Progress | None = None) -> Run[ResultT]:
-        """Run a ``request`` that fits the design. A board reports no ``progress``.
+    def run(self, request: RequestT, progress: Progress | None = None) -> TimedResult[ResultT]:
+        """TimedResult a ``request`` that fits the design. A board reports no ``progress``.
 
         Raises:
             ToolError: The board did not answer, or not as it should. It may be asked again.
@@ -61,7 +61,9 @@ class BoardSession(Generic[RequestT, ResultT]):
         error, cycles = values.pop("error"), values.pop("cycles")
         if error not in self._statuses:
             raise ToolError(f"the core on {self._device} reported ERROR {error:#x}")
-        return Run(self._job.from_registers(self.design, self._statuses[error], values), cycles)
+        return TimedResult(
+            self._job.from_registers(self.design, self._statuses[error], values), cycles
+        )
 
     def close(self) -> None:
         """Wipe the board, where a job that was cut short may have left its numbers."""

@@ -13,7 +13,7 @@ from ...model import Request, Result, Status
 from ...model.bezout import minimal_pair
 from ...model.jobs import GCD
 from ..errors import CoreError
-from ..sim.session import Run
+from ..sim.session import TimedResult
 from .base import BaseCore
 from .gcd_limits import check_gcd, check_gcd_design, check_invert, check_scaling, job_width
 
@@ -133,7 +133,7 @@ class Core(BaseCore[Request, Result]):
             inverse = (1 + m * (x - inverse)) // x * scale % m
         return Inversion(inverse, run.cycles, run.result.iterations)
 
-    def _run(self, request: Request) -> Run[Result]:
+    def _run(self, request: Request) -> TimedResult[Result]:
         run = self._session.run(request)
         if run.result.status not in (Status.OK, Status.NO_INVERSE):
             raise CoreError(

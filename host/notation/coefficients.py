@@ -7,7 +7,7 @@ from typing import Literal
 
 from ...model.poly import Ring, RingError
 from ...model.poly.ring import MAX_DEGREE, parse_terms
-from ..batch.records import Number, describe, unwrapped
+from ..batch.records import JsonNumber, describe, unwrapped
 from ..errors import InputError
 from .expressions import plain_symbols
 from .numbers import MAX_BITS, abridge, parse_integer, quote, show
@@ -37,7 +37,7 @@ def parse_polynomial(cell: object, ring: Ring, notation: Notation) -> list[int]:
     Raises:
         InputError: It is not plainly one element of ``ring``.
     """
-    is_number = isinstance(cell, Number) and notation.form != "packed"
+    is_number = isinstance(cell, JsonNumber) and notation.form != "packed"
     if is_number or not isinstance(cell, str | list):
         raise InputError(f"poly is {describe(cell)}, not a list of integers")
     if isinstance(cell, str) and not (cell := unwrapped(cell)):

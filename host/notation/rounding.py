@@ -54,7 +54,7 @@ def check_argument(name: str, text: str) -> None:
             )
 
 
-class Column:
+class DecimalColumn:
     """The long decimals of one column of a file."""
 
     def __init__(self) -> None:

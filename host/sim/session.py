@@ -19,7 +19,7 @@ BACKENDS = ("auto", "verilator", "amaranth")
 
 
 @dataclass(frozen=True)
-class Run(Generic[ResultT]):
+class TimedResult(Generic[ResultT]):
     """A core's answer, and how long it took.
 
     ``cycles`` counts the rising edges after the one that accepts the request's last transfer, up to
@@ -46,7 +46,7 @@ class Simulator(Generic[RequestT, ResultT]):
         self._turn = threading.Lock()
         self._unusable: str | None = None
 
-    def run(self, request: RequestT, progress: Progress | None = None) -> Run[ResultT]:
+    def run(self, request: RequestT, progress: Progress | None = None) -> TimedResult[ResultT]:
         """Send ``request`` to the core, and wait for its result.
 
         ``progress`` gets the core's count of squarings now and then, or else the cycles so far. An
@@ -65,7 +65,7 @@ class Simulator(Generic[RequestT, ResultT]):
             self._unusable = "was left in the middle of a request"
             results, cycles = self._core.exchange_many(requests, len(requests), progress)
             try:
-                run = Run(self._job.from_transfers(results), cycles)
+                run = TimedResult(self._job.from_transfers(results), cycles)
             except ValueError as error:
                 raise ToolError(str(error)) from None
             self._unusable = None

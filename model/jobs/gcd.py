@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..contract import Request, Result
 from ..registers import GCD_MAP, WORD_BITS
@@ -16,12 +16,14 @@ if TYPE_CHECKING:
     from ..design import Design
 
 _PER_FAMILY = 8
+_EXTRAS = ("scale", "step_count", "raw_state")
 
 
 class _Gcd(BoardJobKind[Request, Result]):
     registers = GCD_MAP
     activity = "finding an integer GCD or inverse"
     usage = "`xgcd gcd`, `xgcd invert` or Core"
+    revealed = ("width", "constant_time", "inverse_only", *(f"with_{name}" for name in _EXTRAS))
 
     def traits(self, design: Design) -> list[str]:
         outputs = "inverse only" if design.inverse_only else "both coefficients"
@@ -64,13 +66,9 @@ class _Gcd(BoardJobKind[Request, Result]):
     def iterations(self, result: Result) -> int:
         return result.iterations
 
-    def design_fields(self, capabilities: Mapping[str, int]) -> dict[str, Any]:
-        return {
-            "width": capabilities["width"],
-            "constant_time": not capabilities["variable_time"],
-            "inverse_only": not capabilities["bezout"],
-            **{f"with_{n}": bool(capabilities[n]) for n in ("scale", "step_count", "raw_state")},
-        }
+    def reveal(self, capabilities: Mapping[str, int]) -> list[int]:
+        lacks = (not capabilities[name] for name in ("variable_time", "bezout"))
+        return [capabilities["width"], *lacks, *(bool(capabilities[name]) for name in _EXTRAS)]
 
     def to_registers(self, design: Design, request: Request) -> dict[str, tuple[int, int]]:
         config = GCD_MAP.registers["config"].word(

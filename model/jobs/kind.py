@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from ..registers import RegisterMap
 
@@ -64,11 +64,17 @@ class JobKind(ABC, Generic[RequestT, ResultT]):
 
 
 class BoardJobKind(JobKind[RequestT, ResultT]):
-    """A kind that a board can run: registers are written, the job runs, and registers are read."""
+    """A kind that a board can run: registers are written, the job runs, and registers are read.
+
+    Attributes:
+        revealed: The options that CAPABILITIES reveals.
+    """
+
+    revealed: tuple[str, ...]
 
     @abstractmethod
-    def design_fields(self, capabilities: Mapping[str, int]) -> dict[str, Any]:
-        """The fields of a design that the fields of CAPABILITIES reveal, besides the engine."""
+    def reveal(self, capabilities: Mapping[str, int]) -> Sequence[int]:
+        """The values of those options, from that register's fields."""
 
     @abstractmethod
     def to_registers(self, design: Design, request: RequestT) -> Mapping[str, tuple[int, int]]:

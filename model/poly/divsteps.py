@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 from .dense import Poly, combination, over_x, times_x, trimmed
 
 
-class State(NamedTuple):
+class PolyState(NamedTuple):
     """δ, f and g after n steps, and the matrix [u v; q r] that leads there from f₀ and g₀.
 
     xⁿ·f = u·f₀ + v·g₀, and xⁿ·g = q·f₀ + r·g₀. No polynomial has leading zeros.
@@ -37,7 +37,7 @@ class State(NamedTuple):
         return cls.of(delta, f, g, [1], [], [], [1])
 
 
-def divstep(prime: int, state: State) -> State:
+def divstep(prime: int, state: PolyState) -> PolyState:
     """One step modulo ``prime``, or over the integers if that is 0."""
     delta, f, g, u, v, q, r = state
     if delta > 0 and g and g[0]:
@@ -45,24 +45,24 @@ def divstep(prime: int, state: State) -> State:
     f0, g0 = f[0], g[0] if g else 0
     g = over_x(combination(prime, f0, g, -g0, f))
     q, r = combination(prime, f0, q, -g0, u), combination(prime, f0, r, -g0, v)
-    return State.of(delta + 1, f, g, times_x(u), times_x(v), q, r)
+    return PolyState.of(delta + 1, f, g, times_x(u), times_x(v), q, r)
 
 
-def divsteps(prime: int, n: int, delta: int, f: Poly, g: Poly) -> State:
+def divsteps(prime: int, n: int, delta: int, f: Poly, g: Poly) -> PolyState:
     """``n`` steps modulo ``prime``, from residues ``f`` and ``g``."""
-    state = State.first(delta, f, g)
+    state = PolyState.first(delta, f, g)
     for _ in range(n):
         state = divstep(prime, state)
     return state
 
 
-def integer_divsteps(n: int, delta: int, f: Poly, g: Poly) -> State:
+def integer_divsteps(n: int, delta: int, f: Poly, g: Poly) -> PolyState:
     """``n`` steps over the integers, with no fractions.
 
     Left alone, the coefficients' length would grow exponentially with n. So after each step the
     lower row (g, q, r) is divided by its common factor, which changes no later decision.
     """
-    state = State.first(delta, f, g)
+    state = PolyState.first(delta, f, g)
     for _ in range(n):
         state = divstep(0, state)
         common = gcd(*state.g, *state.q, *state.r)

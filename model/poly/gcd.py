@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..primes import is_prime
 from .dense import Poly, degree, reduced, reversal, trimmed
-from .divsteps import State, divsteps, integer_divsteps
+from .divsteps import PolyState, divsteps, integer_divsteps
 
 
 class PolyBezout(NamedTuple):
@@ -30,7 +30,7 @@ def xgcd(
     prime: int,
     a: Iterable[int],
     b: Iterable[int],
-    steps: Callable[[int, int, int, Poly, Poly], State] = divsteps,
+    steps: Callable[[int, int, int, Poly, Poly], PolyState] = divsteps,
 ) -> PolyBezout:
     """The monic GCD and both cofactors modulo ``prime``. For two zeros, all three are zero.
 
@@ -62,7 +62,7 @@ def integer_xgcd(a: Iterable[int], b: Iterable[int]) -> PolyBezout:
 
 
 def _unscaled(
-    a: Poly, b: Poly, steps: Callable[[int, int, Poly, Poly], State]
+    a: Poly, b: Poly, steps: Callable[[int, int, Poly, Poly], PolyState]
 ) -> tuple[Poly, Poly, Poly]:
     """A constant multiple of the GCD, and the s and t for which it is s·a + t·b."""
     if degree(a) == degree(b) == -1:

@@ -6,7 +6,7 @@ all the work is then in products of polynomials, for which there are fast method
 """
 
 from .dense import Poly, combination, over_x, truncated
-from .divsteps import State
+from .divsteps import PolyState
 from .matrices import Matrix, Unsaturated
 
 #: The paper's vector registers have eight 16-bit coefficients.
@@ -22,13 +22,13 @@ def jumpdivsteps(
     *,
     form: type[Matrix] = Unsaturated,
     slots: int = REGISTER_SLOTS,
-) -> State:
+) -> PolyState:
     """What :func:`.divsteps.divsteps` gives, by way of :func:`transition`."""
-    first = State.first(delta, f, g)
+    first = PolyState.first(delta, f, g)
     if n == 0:
         return first
     delta, matrix = transition(prime, n, delta, f, g, form=form, slots=slots)
-    return State.of(delta, *matrix.apply(f, g), *matrix.upper_row(), matrix.q, matrix.r)
+    return PolyState.of(delta, *matrix.apply(f, g), *matrix.upper_row(), matrix.q, matrix.r)
 
 
 def transition(

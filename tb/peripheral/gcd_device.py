@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from ...host.sim.session import Run
+from ...host.sim.session import TimedResult
 from ...model import Request, Result
 from ...model.signed import to_signed
 from ...model.stimulus.requests import Requests
@@ -38,16 +38,16 @@ class GcdDevice(WindowDevice[Request]):
         values |= {"scale": request.scale, "step_count": request.iterations}
         return {name: value for name, value in values.items() if name in self.sizes}
 
-    async def outcome(self, besides: int = 0) -> Run[Result]:
+    async def outcome(self, besides: int = 0) -> TimedResult[Result]:
         """Waits for the job, and reads its result. ERROR must have the causes ``besides`` too."""
         assert await self.wait() & ~StatusBits.INTERRUPT == StatusBits.DONE
         fields = await self.read_many(["error", "cycles", *RESULTS])
         for name in fields.keys() & SIGNED:
             fields[name] = to_signed(fields[name], 32 * self.sizes[name])
         status, cycles = verdict(fields.pop("error"), besides), fields.pop("cycles")
-        return Run(Result.from_ports(fields | {"status": status}), cycles)
+        return TimedResult(Result.from_ports(fields | {"status": status}), cycles)
 
-    async def finish(self, request: Request, besides: int = 0) -> Run[Result]:
+    async def finish(self, request: Request, besides: int = 0) -> TimedResult[Result]:
         """The :meth:`outcome` of the running job, which must be the right one for ``request``."""
         run = await self.outcome(besides)
         if request.operand_bits > self.design.width:
@@ -56,7 +56,7 @@ class GcdDevice(WindowDevice[Request]):
         self.oracle.check(request, run.result, run.cycles)
         return run
 
-    async def run(self, request: Request) -> Run[Result]:
+    async def run(self, request: Request) -> TimedResult[Result]:
         """Carries one job from its operands to its checked result."""
         await self.submit(request)
         return await self.finish(request)

@@ -10,7 +10,7 @@ import gmpy2
 import pytest
 
 from xgcd.host import Core, CoreError, InputError, ToolError
-from xgcd.host.sim.session import Run
+from xgcd.host.sim.session import TimedResult
 from xgcd.model import PRESETS, Design, Request, Status, jump
 
 # The command line picks the same two for small operands, so each is compiled only once.
@@ -205,9 +205,9 @@ def test_a_flagged_or_wrong_result_is_never_an_answer(
 ) -> None:
     honest = full._session.run
 
-    def faulty(request: Request) -> Run:
+    def faulty(request: Request) -> TimedResult:
         run = honest(request)
-        return Run(replace(run.result, **fault), run.cycles)
+        return TimedResult(replace(run.result, **fault), run.cycles)
 
     monkeypatch.setattr(full._session, "run", faulty)
     with pytest.raises(CoreError, match=message):

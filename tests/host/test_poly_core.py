@@ -8,7 +8,7 @@ import pytest
 from tests.support import poly_oracle as oracle
 from xgcd.host import Core, CoreError, InputError, PolyCore, ToolError, VdfCore
 from xgcd.host.poly_simulator import open_poly_simulator
-from xgcd.host.sim.session import Run
+from xgcd.host.sim.session import TimedResult
 from xgcd.model import Design, Status
 from xgcd.model.poly import Ring, schedule
 from xgcd.model.poly import core as model
@@ -33,7 +33,7 @@ def test_the_ports_show_the_models_results(backend):
     with open_poly_simulator(TINY, backend=backend) as simulator:
         for job in islice(polynomials(Ring.parse(TINY.ring), Random(1)), 12):
             run = simulator.run(job)
-            assert run == Run(model.run(TINY, job), schedule.cycles(TINY))
+            assert run == TimedResult(model.run(TINY, job), schedule.cycles(TINY))
             statuses.add(run.result.status)
     assert statuses == {Status.OK, Status.NO_INVERSE, Status.BAD_OPERANDS}
 

@@ -92,7 +92,7 @@ def test_the_contents_list_every_page():
 def test_every_option_modulus_and_standard_width_is_in_the_manual(capsys):
     for command in COMMANDS:
         with pytest.raises(SystemExit):
-            cli.run([command.__name__.rpartition(".")[2].replace("_", "-"), "--help"])
+            cli.run([command, "--help"])
     options = set(re.findall(r"^  (--[a-z-]+)", capsys.readouterr().out, re.MULTILINE))
     assert "--no-late-selects" in options
     names = {*FIELD_PRIMES, *(name for names in CURVE_ALIASES.values() for name in names)}
