@@ -48,7 +48,7 @@ class BoardSession(Generic[RequestT, ResultT]):
             raise ToolError(f"the core on {self._device} is unknown here: {error}") from None
 
     def run(self, request: RequestT, progress: Progress | None = None) -> TimedResult[ResultT]:
-        """TimedResult a ``request`` that fits the design. A board reports no ``progress``.
+        """Run a ``request`` that fits the design. A board reports no ``progress``.
 
         Raises:
             ToolError: The board did not answer, or not as it should. It may be asked again.

@@ -45,7 +45,7 @@ def wrong_job(job: JobKind[Any, Any], engine: str) -> str | None:
     if (own := ENGINES[engine].job) is job:
         return None
     needed = listed(engines_for(job))
-    return f"{job.activity} needs the {needed} engine, not {engine}, which is for {own.usage}"
+    return f"{job.activity} needs the {needed} engine, not {engine}: for its jobs, use {own.usage}"
 
 
 def owners(option: str) -> list[str]:

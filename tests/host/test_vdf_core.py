@@ -194,7 +194,7 @@ def test_each_backend_gives_the_same_cycles_and_a_waveform(core, backend, tmp_pa
 def test_each_kind_of_core_refuses_the_other_kind_of_design():
     with pytest.raises(InputError, match="needs the vdf engine, not pm"):
         VdfCore(Design(width=64))
-    with pytest.raises(InputError, match=r"GCD or inverse needs .* not vdf, .* VdfCore"):
+    with pytest.raises(InputError, match=r"GCD or inverse needs .* not vdf: .* VdfCore"):
         Core(NARROW, port="absent")
-    with pytest.raises(InputError, match=r"GCD or inverse needs .* not vdf, .* VdfCore"):
+    with pytest.raises(InputError, match=r"GCD or inverse needs .* not vdf: .* VdfCore"):
         open_simulator(NARROW).__enter__()
