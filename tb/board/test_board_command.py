@@ -11,7 +11,7 @@ from xgcd.tb.board.terminal import FOREVER
 
 # The program, but as patient as a simulation on a busy machine needs.
 PROGRAM = f"""
-from xgcd.host import link
+from xgcd.host.board import link
 link.PATIENCE = ({FOREVER},)
 from xgcd.cli import main
 main()
