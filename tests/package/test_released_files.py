@@ -7,7 +7,7 @@ from xgcd.asic.sweep.table import read_csv, write_csv
 from xgcd.host.flows.report import Report
 from xgcd.model import PRESETS
 
-RELEASED = Path(__file__).with_name("released")
+RELEASED = Path(__file__).parents[1] / "released"
 
 
 def test_a_sweep_keeps_its_designs_and_figures(tmp_path):
