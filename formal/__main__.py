@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Returns the exit status: 0 if every chosen proof passes, and 1 otherwise."""
     parser = _parser()
     options = parser.parse_args(arguments)
-    available = [*catalogue.harnesses(), *([] if options.search else catalogue.calculations())]
+    available = [*catalogue.HARNESSES, *([] if options.search else catalogue.CALCULATIONS)]
     for pattern in options.patterns:
         if not any(fnmatchcase(name, pattern) for name in available):
             parser.error(f"no proof matches {pattern!r}; --list names them")
@@ -61,11 +61,11 @@ def _check(name: str, options: argparse.Namespace) -> tuple[bool, str]:
     """Whether the proof ``name`` passes, and its line."""
     folder, began = options.output.absolute() / name, time.monotonic()
     try:
-        if build := catalogue.harnesses().get(name):
+        if build := catalogue.HARNESSES.get(name):
             (sby.search if options.search else sby.prove)(build(), folder, options.time_limit)
             outcome = "no counterexample in reach" if options.search else "proved"
         else:
-            outcome = catalogue.calculations()[name]()
+            outcome = catalogue.CALCULATIONS[name]()
     except Exception as error:  # noqa: BLE001 - a broken proof must not hide the others.
         if not (isinstance(error, ToolError) and error.log):
             folder.mkdir(parents=True, exist_ok=True)

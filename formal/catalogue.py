@@ -1,37 +1,41 @@
-"""Every proof, gathered from the catalogues of the engines and the peripheral."""
+"""Every proof by name, roughly the slowest first.
+
+An engine's own are in ``formal/<engine>/catalogue.py``, as ``HARNESSES`` and any ``CALCULATIONS``.
+"""
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
 
+from ..model.engines import ENGINES
 from . import bounds
-from .jump import catalogue as jump
 from .lib import sums
+from .lib.families import distinct_presets, each
 from .lib.harness import Harness
 from .peripheral import catalogue as peripheral
-from .pm import catalogue as pm
-from .poly import catalogue as poly
 from .ports import secrecy
-from .sict import catalogue as sict
 
 
-def harnesses() -> dict[str, Callable[[], Harness]]:
-    """The SymbiYosys proofs by name, roughly the slowest first."""
-    return {
-        **pm.harnesses(),
-        **jump.harnesses(),
-        **sict.harnesses(),
-        **poly.harnesses(),
-        **secrecy.harnesses(),
-        **peripheral.harnesses(),
-        "sums": partial(sums.against_adders, 3),
-    }
+def _of_engines(kind: str) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for engine in ENGINES:
+        if Path(__file__).with_name(engine).joinpath("catalogue.py").exists():
+            found |= vars(import_module(f".{engine}.catalogue", __package__)).get(kind, {})
+    return found
 
 
-def calculations() -> dict[str, Callable[[], str]]:
-    """The checks that need no solver, by name. Each returns what it found, or raises."""
-    return {
-        **pm.calculations(),
-        **jump.calculations(),
-        **sict.calculations(),
-        **{f"bounds-{name}": check for name, check in bounds.checks().items()},
-    }
+#: The SymbiYosys proofs.
+HARNESSES: dict[str, Callable[[], Harness]] = {
+    **_of_engines("HARNESSES"),
+    **each(secrecy.residue, distinct_presets()),
+    **peripheral.HARNESSES,
+    "sums": partial(sums.against_adders, 3),
+}
+
+#: The checks that need no solver. Each returns what it found, or raises.
+CALCULATIONS: dict[str, Callable[[], str]] = {
+    **_of_engines("CALCULATIONS"),
+    **{f"bounds-{name}": check for name, check in bounds.checks().items()},
+}

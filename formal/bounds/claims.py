@@ -13,8 +13,8 @@ from xgcd.model.engines.pm import FACTORS
 from . import counts, jumps, sizes
 from .errors import require
 from .exhaustive import divstep_extremes, longest_run
-from .hulls import divstep_hulls, plus_minus_hulls
 from .replay import replay, replay_divsteps
+from .search import divstep_hulls, plus_minus_hulls
 from .slow import slow_operands, slow_start
 
 #: Returns one line that says what holds, or raises ``NotProvedError``.

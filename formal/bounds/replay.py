@@ -9,9 +9,8 @@ from random import Random
 
 from xgcd.model import MAX_WIDTH, pm, reference
 
-from .divsteps import half_delta_divsteps
 from .errors import require
-from .loops import OPERAND_PARITIES, plus_minus, residues, weights
+from .loops import OPERAND_PARITIES, half_delta_divsteps, plus_minus, residues, weights
 
 _BITS = 96
 

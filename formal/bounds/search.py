@@ -3,11 +3,12 @@
 from collections import defaultdict
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 from .certificate import Certificate
 from .errors import NotProvedError
-from .loops import LinearLoop, Parity
+from .loops import LinearLoop, Parity, half_delta_divsteps, plus_minus
 from .polygon import Point, Polygon
 
 #: Corners lie on a grid of this many points to the unit.
@@ -20,6 +21,17 @@ _OVERSHOOT = 1 + Fraction(1, 1 << 22)
 #: A hull at δ = 0 that grows beyond this shows that the loop is slower than the rate asked for.
 _HOPELESS = 16
 _MAX_ROUNDS = 1000
+
+# Iterations per bit, just above the least at which the search finds hulls.
+_RATES = {
+    (2, 4): "2",
+    (4, 4): "1.640",
+    (8, 4): "1.640",
+    (2, 8): "2",
+    (4, 8): "1.556",
+    (8, 8): "1.556",
+}
+_DIVSTEP_RATE = "2.30353"
 
 
 def search(loop: LinearLoop, rate: Fraction) -> Certificate:
@@ -79,3 +91,15 @@ def _escapes(
                     point = int(x * scale / along_a**distance), int(y * scale / along_b**distance)
                     missing[stored, move.after].append(point)
     return missing
+
+
+@cache
+def plus_minus_hulls(even: int, odd: int) -> Certificate:
+    """For the plus-minus loop with odd factor 4 or 8."""
+    return search(plus_minus(even, odd), Fraction(_RATES[even, odd]))
+
+
+@cache
+def divstep_hulls(*, ordered: bool = False) -> Certificate:
+    """For half-delta divsteps. Unless ``ordered``, g may start above f."""
+    return search(half_delta_divsteps(ordered=ordered), Fraction(_DIVSTEP_RATE))

@@ -7,8 +7,8 @@ from xgcd.model import pm
 
 from .certificate import Certificate
 from .errors import NotProvedError
-from .hulls import plus_minus_hulls
 from .loops import State, operands
+from .search import plus_minus_hulls
 
 
 def slow_operands(even: int, odd: int, bits: int) -> tuple[int, int]:

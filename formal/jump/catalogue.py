@@ -1,19 +1,24 @@
 """Which proofs the jump engine has, and for which designs."""
 
-from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
+from ...host.sim.netlist import netlist
 from ...model import MIN_WIDTH, PRESETS, Design
-from ..lib.families import by_name, distinct_presets
-from ..lib.harness import Harness
-from ..ports import results, streams, twins
-from . import chooser, count, loop, reducer
+from ..lib.families import distinct_presets, each
+from ..peripheral.wipe import wipe
+from ..ports import results, secrecy, twins
+from . import chooser, count, reducer
+from .circuit import FlatCircuit
+from .evener import prove_evener
+from .registers import prove_registers
+from .rows import prove_rows
 
-WIDE: Mapping[str, Design] = distinct_presets("jump")
+WIDE = distinct_presets("jump")
 
 #: Those that are narrow enough to repeat the slower proofs on.
-TYPICAL: Mapping[str, Design] = {name: d for name, d in WIDE.items() if d.width < 1024}
+TYPICAL = {name: d for name, d in WIDE.items() if d.width < 1024}
 
 # The curves' presets differ only in width, and this one is also `p25519`.
 _CURVE = {"inverse255": PRESETS["inverse255"]}
@@ -21,51 +26,59 @@ _CURVE = {"inverse255": PRESETS["inverse255"]}
 _narrow = partial(Design, engine="jump", width=MIN_WIDTH)
 
 #: Both kinds of core at the least width, with few enough steps to leave room for borrows.
-SMALL: Mapping[str, Design] = {
+SMALL = {
     "jump-inverse-narrow": _narrow(steps=3, carry_spacing=2, constant_time=True, inverse_only=True),
     "jump-full-narrow": _narrow(steps=2, carry_spacing=3),
 }
 
-#: Those, and a core with every optional port.
-NARROW: Mapping[str, Design] = {
-    **SMALL,
-    "jump-options-narrow": _narrow(
-        steps=1, carry_spacing=1, with_scale=True, with_step_count=True, with_raw_state=True
-    ),
-}
+_OPTIONS = _narrow(
+    steps=1, carry_spacing=1, with_scale=True, with_step_count=True, with_raw_state=True
+)
 
+#: The small cores, and one with every optional port.
+NARROW = {**SMALL, "jump-options-narrow": _OPTIONS}
 
 #: On carry chains, full cores with 1 to 4 steps. Their digits are as short as they may be, and
 #: there are enough of them to have a cut in every adder.
-CHAINED: Mapping[str, Design] = {
+CHAINED = {
     f"jump-chains-{k}": _narrow(
         width=6 * k + 9, steps=k, carry_spacing=2 * k + 3, carry_chains=True
     )
     for k in range(1, 5)
 }
 
-
-def harnesses() -> dict[str, Callable[[], Harness]]:
-    """The SymbiYosys proofs by name, roughly the slowest first."""
-    optional = {name: design for name, design in NARROW.items() if name not in SMALL}
-    found = by_name(
-        ("no-memory", twins.no_memory, NARROW),
-        ("constant-time", partial(twins.constant_time, whole_job=False), WIDE),
-        ("constant-time", twins.constant_time, optional),
-        ("chooser", chooser.chooser, {**TYPICAL, **NARROW}),
-        ("count", count.count, {**TYPICAL, **NARROW}),
-        ("handshake", streams.handshake, {**_CURVE, **NARROW}),
-        ("flags", results.flags, {**_CURVE, **NARROW}),
-    )
-    for inverse_only, slowly in product((False, True), repeat=2):
-        name = f"reducer-{'inverse' if inverse_only else 'full'}-{'slow' if slowly else 'quick'}"
-        found[name] = partial(reducer.reducer, MIN_WIDTH, inverse_only=inverse_only, slowly=slowly)
-    return found
+# A wipe has to reach every kind of unit that the engine can have.
+_WIPED = replace(_OPTIONS, steps=2, carry_spacing=3)
 
 
-def calculations() -> dict[str, Callable[[], str]]:
-    """The checks that need no solver, by name. Each returns what it found, or raises."""
-    return by_name(
-        ("all-requests", results.all_requests, SMALL),
-        ("loop", loop.loop, {**WIDE, **NARROW, **CHAINED}),
-    )
+def loop(design: Design) -> str:
+    """Given the model's jump, the loop's registers take the model's next state."""
+    circuit = FlatCircuit(netlist(design).verilog)
+    for prove in (prove_registers, prove_evener, prove_rows):
+        prove(circuit, design)
+    return "the registers, the multiples and every row are the model's"
+
+
+HARNESSES = {
+    **each(twins.no_memory, NARROW),
+    **each(twins.constant_time, WIDE, whole_job=False),
+    **each(twins.constant_time, {"jump-options-narrow": _OPTIONS}),
+    **each(chooser.chooser, {**TYPICAL, **NARROW}),
+    **each(count.count, {**TYPICAL, **NARROW}),
+    **each(results.handshake, {**_CURVE, **NARROW}),
+    **each(results.flags, {**_CURVE, **NARROW}),
+    **{
+        f"reducer-{kind}-{pace}": partial(
+            reducer.reducer, MIN_WIDTH, inverse_only=kind == "inverse", slowly=pace == "slow"
+        )
+        for kind, pace in product(("full", "inverse"), ("quick", "slow"))
+    },
+    **each(secrecy.residue, NARROW),
+    **each(secrecy.unaccepted, NARROW),
+    **each(wipe, _CURVE, bus="wishbone"),
+    **each(wipe, {"jump-debug": _WIPED}, bus="axi4-lite", debug=True),
+}
+CALCULATIONS = {
+    **each(results.all_requests, SMALL),
+    **each(loop, {**WIDE, **NARROW, **CHAINED}),
+}

@@ -1,17 +1,15 @@
-# amaranth: UnusedElaboratable=no
 """The loop runs for as many iterations as the model asks, and a job takes the stated cycles."""
 
 from amaranth.hdl import Const, Mux, Signal
 
-from ...host.sim.netlist import netlist
 from ...model import Design, Status
 from ...rtl.gcd.engine import ITERATION_BITS
 from ...rtl.lib.logic import wire
 from ...rtl.lib.table import table
 from ..lib.harness import Harness
 from ..ports.contract import job_bits
-from ..ports.jobs import JobMonitor
-from .lemmas import JumpPhases, figures, holds_options, reach
+from ..ports.jobs import one_core
+from .lemmas import JumpPhases, holds_options
 
 
 def count(design: Design) -> Harness:
@@ -23,9 +21,8 @@ def count(design: Design) -> Harness:
     - When the reducer starts, the loop has stopped. It has run the reported iterations, or more
       if the count is not fixed.
     """
-    h = Harness(netlist(design).verilog, induction=4, reach=reach(design))
-    m, core = h.m, h.place("core")
-    jobs, phases, engine = JobMonitor(h, design, core), JumpPhases(core), figures(design)
+    h, core, jobs = one_core(design, induction=4)
+    m, phases, engine = h.m, JumpPhases(core), jobs.lemmas.engine
     jobs.follow_age()
     counted = core["engine.sequencer.counter.count"]
     reported = wire(m, "reported", core["engine.sequencer.iterations"], ITERATION_BITS)

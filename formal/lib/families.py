@@ -19,12 +19,9 @@ def distinct_presets(engine: str | None = None) -> dict[str, Design]:
     }
 
 
-def by_name(
-    *families: tuple[str, Callable[[Design], _Proof], Mapping[str, Design]],
+def each(
+    prove: Callable[..., _Proof], designs: Mapping[str, Design], **options: object
 ) -> dict[str, Callable[[], _Proof]]:
-    """A family is a name, a proof and named designs. Each design gives ``<family>-<design>``."""
-    return {
-        f"{family}-{name}": partial(prove, design)
-        for family, prove, designs in families
-        for name, design in designs.items()
-    }
+    """``prove(design, **options)`` for each design, named like ``no-memory-<design>``."""
+    kind = prove.__name__.replace("_", "-")
+    return {f"{kind}-{name}": partial(prove, d, **options) for name, d in designs.items()}

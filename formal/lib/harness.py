@@ -2,7 +2,7 @@
 """Stating claims, in Amaranth, about generated Verilog."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from amaranth.back import rtlil
 from amaranth.hdl import Cat, ClockDomain, Const, Instance, Module, Shape, Signal, Value
@@ -37,6 +37,10 @@ class Copy:
         if paths := [path for path in self._shapes if re.fullmatch(pattern, path)]:
             return Cat(self[path] for path in paths)
         raise KeyError(f"the design has no signal like {pattern}")
+
+    def same_as(self, other: "Copy", paths: Iterable[str]) -> Value:
+        """Whether both copies hold the same at each of these paths."""
+        return Cat(self[path] == other[path] for path in paths).all()
 
 
 class Harness:
@@ -127,9 +131,7 @@ class Harness:
         inputs, outputs = self.ports_of([module])
         if any(path.rpartition(".")[2] == "clk" for path in inputs):
             raise ValueError(f"{module} has registers")
-        given, found = (
-            Cat(left[p] == right[p] for p in ports).all() for ports in (inputs, outputs)
-        )
+        given, found = left.same_as(right, inputs), left.same_as(right, outputs)
         self.assume(f"same_{module.replace('.', '_')}", ~given | found)
 
     def claim(self, name: str, condition: Value) -> None:

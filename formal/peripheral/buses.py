@@ -8,10 +8,11 @@ from ...rtl import BUSES
 from ..lib.harness import Harness
 from ..lib.verilog import declarations
 from .device import PeripheralCopy, none_of
-from .rules import CHECKERS, Traffic
+from .rules import apb, axi4_lite, wishbone
+from .rules.common import Traffic
 
-#: The most cycles that a transfer waits for its response.
-PATIENCE = {"wishbone": 1, "axi4-lite": 4, "apb": 1}
+# Each bus's rules, and the most cycles that a transfer waits for its response.
+_RULES = {"wishbone": (wishbone.check, 1), "axi4-lite": (axi4_lite.check, 4), "apb": (apb.check, 1)}
 
 # The widest of an adapter's registers that is too narrow for data: an AXI response code.
 _CODE_BITS = 2
@@ -25,14 +26,14 @@ def transfers(design: Design, bus: str, *, debug: bool = False) -> Harness:
     - The answer is an error exactly for an unmapped address, or a write to a read-only register.
     - The adapter holds data only while it offers that data in a read's response.
     """
-    patience = PATIENCE[bus]
+    check, patience = _RULES[bus]
     device = PeripheralCopy(design, bus, debug=debug, engine=False, reach=9, induction=patience + 2)
     h = device.h
     ports = {
         name.removeprefix("wb_").removeprefix("s_axi_"): device.core[name]
         for name in BUSES[bus].PORTS
     }
-    reads, writes = CHECKERS[bus](h, ports, device.reset, patience)
+    reads, writes = check(h, ports, device.reset, patience)
     _carry(device, "read", reads, device.read, device.address)
     request = Cat(device.address, device.write_data, device.strobes)
     _carry(device, "write", writes, device.write, request)
@@ -102,6 +103,6 @@ def _outputs_are_registered(device: PeripheralCopy) -> None:
     h, core = device.h, device.core
     twin, outputs = h.place("twin"), declarations(h.verilog).outputs[""]
     shared = [*device.flip_flops, BUSES["axi4-lite"].RESET]
-    with h.m.If(Cat(core[path] == twin[path] for path in shared).all()):
-        h.claim("no_path_through", Cat(core[port] == twin[port] for port in outputs).all())
+    with h.m.If(core.same_as(twin, shared)):
+        h.claim("no_path_through", core.same_as(twin, outputs))
         h.cover("twin_has_other_inputs", core["s_axi_arvalid"] != twin["s_axi_arvalid"])

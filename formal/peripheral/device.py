@@ -9,7 +9,7 @@ from ...model.registers import REGISTERS, WORD_BYTES
 from ...rtl import make_peripheral, verilog
 from ..lib.harness import Harness
 from ..lib.verilog import flip_flops
-from .rules import Reset
+from .rules.common import Reset
 
 BLOCK = "bus.peripheral"
 ENGINE = f"{BLOCK}.engine"

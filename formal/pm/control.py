@@ -2,16 +2,15 @@
 
 from amaranth.hdl import Cat, Const, Module, Mux, Value, signed
 
-from ...host.sim.netlist import netlist
 from ...model import Design, pm
 from ...rtl.lib.logic import one_hot, wire
 from ...rtl.lib.table import table
 from ...rtl.pm.decision import decision_layout, max_shift, selects_layout
 from ..lib.harness import Copy, Harness
 from ..lib.sums import represents, terms
-from ..ports.jobs import JobMonitor
+from ..ports.jobs import one_core
+from ..ports.lemmas import lemmas_for
 from .choice import Choice, columns
-from .lemmas import figures
 
 # Enough cycles for a reset, a request, and the first few iterations.
 _REACH = 14
@@ -26,9 +25,8 @@ def control(design: Design) -> Harness:
 
     This assumes what ``datapath`` proves: that the iterations so far were exact.
     """
-    h = Harness(netlist(design).verilog, induction=1, reach=_REACH)
-    m, core = h.m, h.place("core")
-    jobs = JobMonitor(h, design, core)
+    h, core, jobs = one_core(design, induction=1, reach=_REACH)
+    m = h.m
     A, B, delta = core["engine.job_a"], core["engine.job_b"], core["engine.loop.control.delta"]
     selects = selects_layout(design)(core["engine.loop.control.selects"])
     load, iterating = core["engine.loop.load"], h.past(core["engine.loop.run"])
@@ -66,10 +64,8 @@ def control(design: Design) -> Harness:
 
 def triples(design: Design) -> Harness:
     """With a factor of 8, a column's ``triple`` is three times its operand in each iteration."""
-    settling = figures(design).loop.columns["uy"].settling
-    h = Harness(netlist(design).verilog, induction=settling + 1, reach=_REACH)
-    core = h.place("core")
-    jobs = JobMonitor(h, design, core)
+    settling = lemmas_for(design).engine.loop.columns["uy"].settling
+    h, core, jobs = one_core(design, induction=settling + 1, reach=_REACH)
     iterating = h.past(core["engine.loop.run"])
     with h.m.If(jobs.reset_seen & jobs.busy & iterating):
         for column in columns(design)[1:]:

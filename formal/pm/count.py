@@ -2,7 +2,6 @@
 
 from amaranth.hdl import Const, Signal
 
-from ...host.sim.netlist import netlist
 from ...model import Design, Status
 from ...model.bounds import UNITS_PER_BIT
 from ...rtl.gcd.engine import ITERATION_BITS
@@ -10,8 +9,8 @@ from ...rtl.lib.logic import wire
 from ...rtl.lib.table import table
 from ..lib.harness import Harness
 from ..ports.contract import job_bits
-from ..ports.jobs import JobMonitor
-from .lemmas import PmPhase, holds_request, reach
+from ..ports.jobs import one_core
+from .lemmas import PmPhase
 
 
 def count(design: Design) -> Harness:
@@ -20,9 +19,8 @@ def count(design: Design) -> Harness:
     - A job reports at most the limit, and all of it in constant time or if it does not converge.
     - The loop has run at least the reported iterations when the finisher takes its row.
     """
-    h = Harness(netlist(design).verilog, induction=2, reach=reach(design))
-    m, core, plan = h.m, h.place("core"), design.budget
-    jobs = JobMonitor(h, design, core)
+    h, core, jobs = one_core(design, induction=2)
+    m, plan = h.m, design.budget
     phase, reported = core["engine.phase_state"], core["engine.counter.count"]
 
     bits = wire(m, "bits", job_bits(design, jobs.request))
@@ -36,7 +34,7 @@ def count(design: Design) -> Harness:
         m.d.sync += done.eq(done + 1)
 
     with m.If(jobs.reset_seen & jobs.busy):
-        h.lemma("request_held", holds_request(design, core, jobs.request))
+        h.lemma("request_held", jobs.lemmas.holds_request(core, jobs.request))
         with m.If(phase == PmPhase.ITERATE):
             remaining = core["engine.counter.remaining"].as_signed()
             whole = UNITS_PER_BIT * bits + plan.slack - 1

@@ -1,18 +1,13 @@
-# amaranth: UnusedElaboratable=no
-"""The facts about the engine's sequencing that make the claims at its ports inductive.
-
-They are proved along with those claims, so a mistake here can only make a proof fail.
-"""
+"""The facts about the engine's sequencing that make the claims at its ports inductive."""
 
 from enum import IntEnum
-from functools import cache
 
 from amaranth.hdl import Cat, Const, Mux, Value
 
 from ...model import Design
 from ...model.bounds import UNITS_PER_BIT
-from ...rtl.pm.engine import PlusMinusEngine
 from ..lib.harness import Copy
+from ..ports.lemmas import Lemmas
 from .choice import columns
 
 
@@ -41,79 +36,91 @@ _DATA = {
 }
 
 
-@cache
-def figures(design: Design) -> PlusMinusEngine:
-    """The component that the Verilog comes from, to read its latencies."""
-    return PlusMinusEngine(design)
+class PmLemmas(Lemmas):
+    def reach(self) -> int:
+        return 48
 
+    def settling(self) -> int:
+        return 6
 
-def reach(design: Design) -> int:
-    """Enough cycles for a reset, and then a whole job on operands of a few bits."""
-    return 48
+    def one_copy(self, core: Copy, busy: Value) -> dict[str, Value]:
+        design, engine = self.design, self.engine
+        phase, start = core["engine.phase_state"], core["engine.start"]
+        stage, wait = core["engine.finisher.phase_state"], core["engine.finisher.wait"]
+        last_stage, pass_cycles = _last_stage(design), engine.finisher.pass_cycles
+        facts = {
+            "phase": (phase <= PmPhase.FINISH) & (busy == (phase != PmPhase.IDLE)),
+            "finisher_range": (stage <= last_stage) & (wait < pass_cycles),
+            "finisher_turn": (phase == PmPhase.FINISH) == (start | (stage != 0)),
+            "finisher_rests": Mux(stage == 0, wait == 0, ~start),
+            "phase_lines": (core["engine.idle"] == (phase == PmPhase.IDLE))
+            & (core["engine.loading"] == (phase == PmPhase.LOAD)),
+            "offering": core["result_valid"] == ((stage == last_stage) & (wait == 0)),
+            "commit": core["engine.finisher.commit"] == (wait == 1),
+            "bits": core["engine.check.bits"] <= design.width,
+        }
+        acting = ("sign", "down", "up") if engine.finisher.excess else ("sign", "up")
+        for number, name in enumerate(acting, 1):
+            turn = (stage == number) & (wait == 0)
+            facts[f"{name}_turn"] = core[f"engine.finisher.{name}_turn"] == turn
+        if design.has_bound:
+            plan, count = design.budget, core["engine.counter.count"]
+            allowed = core["engine.counter.remaining"].as_signed() + plan.cost * count
+            facts["budget"] = (phase != PmPhase.ITERATE) | (
+                (count <= plan.iterations(design.width))
+                & (allowed < UNITS_PER_BIT * design.width + plan.slack)
+            )
+        else:
+            facts["no_last_pass"] = (stage != last_stage) | (wait == 0)
+        return facts
 
+    def on_time(self, core: Copy, age: Value) -> dict[str, Value]:
+        """That each phase leaves enough cycles for the rest of a job, on a design with a bound."""
+        engine, phase = self.engine, core["engine.phase_state"]
+        stage, wait = core["engine.finisher.phase_state"], core["engine.finisher.wait"]
+        limit = self.design.budget.iterations(self.design.width)
+        pass_cycles = engine.finisher.pass_cycles
+        finishing = _last_stage(self.design) * pass_cycles
+        cycles_left = {
+            PmPhase.LOAD: engine.max_cycles - 1,
+            PmPhase.START: core["engine.timer"] + limit + 2 + finishing,
+            PmPhase.ITERATE: limit - core["engine.counter.count"] + 1 + finishing,
+            PmPhase.FINISH: finishing - stage * pass_cycles + wait,
+        }
+        return {
+            f"{state.name.lower()}_on_time": (phase != state) | (age + left <= engine.max_cycles)
+            for state, left in cycles_left.items()
+        }
 
-def settling(design: Design) -> int:
-    """The cycles that the engine's longest pipeline needs to catch up with still inputs."""
-    return 6
+    def result_settles(self, core: Copy) -> Value:
+        """That the finisher's last pass adds nothing to the GCD, so the status is known sooner."""
+        if self.design.inverse_only or not self.design.has_bound:
+            return Const(1)
+        addend = core.matching(r"engine\.finisher\.gcd_(carry|pending)")
+        return (core["engine.finisher.phase_state"] != _last_stage(self.design)) | (addend == 0)
 
+    def holds_request(self, core: Copy, fields: dict[str, Value]) -> Value:
+        """That the engine's own copy of a request has these fields."""
+        return Cat(core[f"engine.job_{name}"] == value for name, value in fields.items()).all()
 
-def one_copy(design: Design, core: Copy, busy: Value) -> dict[str, Value]:
-    """What holds after a reset. ``busy`` is that of ``JobMonitor``."""
-    engine = figures(design)
-    phase, start = core["engine.phase_state"], core["engine.start"]
-    stage, wait = core["engine.finisher.phase_state"], core["engine.finisher.wait"]
-    last_stage, pass_cycles = _last_stage(design), engine.finisher.pass_cycles
-    facts = {
-        "phase": (phase <= PmPhase.FINISH) & (busy == (phase != PmPhase.IDLE)),
-        "finisher_range": (stage <= last_stage) & (wait < pass_cycles),
-        "finisher_turn": (phase == PmPhase.FINISH) == (start | (stage != 0)),
-        "finisher_rests": Mux(stage == 0, wait == 0, ~start),
-        "phase_lines": (core["engine.idle"] == (phase == PmPhase.IDLE))
-        & (core["engine.loading"] == (phase == PmPhase.LOAD)),
-        "offering": core["result_valid"] == ((stage == last_stage) & (wait == 0)),
-        "commit": core["engine.finisher.commit"] == (wait == 1),
-        "bits": core["engine.check.bits"] <= design.width,
-    }
-    acting = ("sign", "down", "up") if engine.finisher.excess else ("sign", "up")
-    for number, name in enumerate(acting, 1):
-        turn = (stage == number) & (wait == 0)
-        facts[f"{name}_turn"] = core[f"engine.finisher.{name}_turn"] == turn
-    if design.has_bound:
-        plan, count = design.budget, core["engine.counter.count"]
-        allowed = core["engine.counter.remaining"].as_signed() + plan.cost * count
-        facts["budget"] = (phase != PmPhase.ITERATE) | (
-            (count <= plan.iterations(design.width))
-            & (allowed < UNITS_PER_BIT * design.width + plan.slack)
-        )
-    else:
-        facts["no_last_pass"] = (stage != last_stage) | (wait == 0)
-    return facts
+    def same_timing(self, left: Copy, right: Copy) -> dict[str, Value]:
+        facts = _shared(left, right, "timing", _TIMING)
+        if self.design.has_mode:
+            modes = left["engine.job_constant_time"] & right["engine.job_constant_time"]
+            facts["constant_time"] = (left["engine.phase_state"] == PmPhase.IDLE) | modes
+        return facts
 
+    def same_job(self, left: Copy, right: Copy) -> dict[str, Value]:
+        row = r"engine\.finisher\.(gcd|x|y)_(sum|carry|pending)"
+        unused = left["engine.finisher.phase_state"] == 0
+        return {
+            **_shared(left, right, "timing", _TIMING),
+            **_shared(left, right, "data", _DATA),
+            "same_last_row": unused | (left.matching(row) == right.matching(row)),
+        }
 
-def on_time(design: Design, core: Copy, age: Value) -> dict[str, Value]:
-    """That each phase leaves enough cycles for the rest of a job, on a design with a bound."""
-    engine, phase = figures(design), core["engine.phase_state"]
-    stage, wait = core["engine.finisher.phase_state"], core["engine.finisher.wait"]
-    limit, pass_cycles = design.budget.iterations(design.width), engine.finisher.pass_cycles
-    finishing = _last_stage(design) * pass_cycles
-    cycles_left = {
-        PmPhase.LOAD: engine.max_cycles - 1,
-        PmPhase.START: core["engine.timer"] + limit + 2 + finishing,
-        PmPhase.ITERATE: limit - core["engine.counter.count"] + 1 + finishing,
-        PmPhase.FINISH: finishing - stage * pass_cycles + wait,
-    }
-    return {
-        f"{state.name.lower()}_on_time": (phase != state) | (age + left <= engine.max_cycles)
-        for state, left in cycles_left.items()
-    }
-
-
-def result_settles(design: Design, core: Copy) -> Value:
-    """That the finisher's last pass adds nothing to the GCD, so the status is known before it."""
-    if design.inverse_only or not design.has_bound:
-        return Const(1)
-    addend = core.matching(r"engine\.finisher\.gcd_(carry|pending)")
-    return (core["engine.finisher.phase_state"] != _last_stage(design)) | (addend == 0)
+    def wide_logic(self) -> list[str]:
+        return [f"{column.path}.step" for column in columns(self.design)]
 
 
 def _last_stage(design: Design) -> int:
@@ -121,41 +128,13 @@ def _last_stage(design: Design) -> int:
     return 3 if design.has_bound else 4
 
 
-def holds_request(design: Design, core: Copy, fields: dict[str, Value]) -> Value:
-    """That the engine's own copy of a request has these fields."""
-    return Cat(core[f"engine.job_{name}"] == value for name, value in fields.items()).all()
-
-
-def same_timing(design: Design, left: Copy, right: Copy) -> dict[str, Value]:
-    """What two copies share in constant time, whatever their operands."""
-    facts = _shared(left, right, "timing", _TIMING)
-    if design.has_mode:
-        modes = left["engine.job_constant_time"] & right["engine.job_constant_time"]
-        facts["constant_time"] = (left["engine.phase_state"] == PmPhase.IDLE) | modes
-    return facts
-
-
-def same_job(design: Design, left: Copy, right: Copy) -> dict[str, Value]:
-    """What two copies share when they have taken the same request."""
-    row = r"engine\.finisher\.(gcd|x|y)_(sum|carry|pending)"
-    unused = left["engine.finisher.phase_state"] == 0
-    return {
-        **_shared(left, right, "timing", _TIMING),
-        **_shared(left, right, "data", _DATA),
-        "same_last_row": unused | (left.matching(row) == right.matching(row)),
-    }
-
-
-def wide_logic(design: Design) -> list[str]:
-    """The modules with no registers that are too large to compare gate by gate."""
-    return [f"{column.path}.step" for column in columns(design)]
-
-
 def _shared(left: Copy, right: Copy, what: str, since: dict[PmPhase, str]) -> dict[str, Value]:
     facts = {}
     for phase, names in since.items():
         same = left.matching(rf"engine\.({names})") == right.matching(rf"engine\.({names})")
-        facts[f"same_{what}_from_{phase.name.lower()}"] = (
-            left["engine.phase_state"] < phase
-        ) | same
+        too_soon = left["engine.phase_state"] < phase
+        facts[f"same_{what}_from_{phase.name.lower()}"] = too_soon | same
     return facts
+
+
+LEMMAS = PmLemmas

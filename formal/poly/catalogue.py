@@ -1,24 +1,24 @@
-"""The polynomial engine's timing does not depend on its operands."""
+"""The polynomial engine's proofs: its timing does not depend on its operands, and it keeps none."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
-
-from amaranth.hdl import Signal
+from amaranth.hdl import Const, Signal, Value
 
 from ...host.sim.netlist import netlist
-from ...model import PRESETS, Design, Status
-from ...model.jobs import POLY
-from ..lib.families import by_name
-from ..lib.harness import Harness
+from ...model import Design, Status
+from ...model.poly import Ring, schedule
+from ..lib.families import distinct_presets, each
+from ..lib.harness import Copy, Harness
+from ..ports import secrecy
 
 #: Rows in registers, and rows in RAM with and without multipliers. A solver can run a whole job.
-SMALL: Mapping[str, Design] = {
+SMALL = {
     "poly-flat": Design(engine="poly", ring="3:x^3-x-1"),
     "poly-paged": Design(engine="poly", ring="2:x^3+x+1", lanes=2),
     "poly-multipliers": Design(engine="poly", ring="5:x^2+2", lanes=2),
 }
-WIDE: Mapping[str, Design] = {
-    name: design for name, design in PRESETS.items() if design.job is POLY
+#: Those with RAM, and one with rows of several words, whose number is no power of two.
+PAGED = {
+    **{name: design for name, design in SMALL.items() if design.has_ram},
+    "poly-long": Design(engine="poly", ring="7:x^8+3x^5-1", lanes=3),
 }
 
 # The registers that steer a job. The lemma that two copies agree on them is proved with the claims.
@@ -67,9 +67,18 @@ def constant_time(design: Design, *, whole_job: bool) -> Harness:
     return h
 
 
-def harnesses() -> dict[str, Callable[[], Harness]]:
-    """The SymbiYosys proofs by name."""
-    return by_name(
-        ("constant-time", partial(constant_time, whole_job=False), WIDE),
-        ("constant-time", partial(constant_time, whole_job=True), SMALL),
-    )
+def _words(design: Design) -> int:
+    return schedule.word_count(Ring.parse(design.ring), design.lanes)
+
+
+def _reads_in_range(design: Design, core: Copy) -> Value:
+    return core["engine.rows.sweep.address"] < _words(design) if design.has_ram else Const(1)
+
+
+HARNESSES = {
+    **each(constant_time, distinct_presets("poly"), whole_job=False),
+    **each(constant_time, SMALL, whole_job=True),
+    **each(secrecy.residue, SMALL),
+    **each(secrecy.unaccepted, SMALL, reads_in_range=_reads_in_range),
+    **each(secrecy.cleared_ram, PAGED, limit=lambda design: _words(design) + 10),
+}

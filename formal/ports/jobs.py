@@ -4,14 +4,15 @@ from amaranth.hdl import Signal, Value
 
 from ...host.sim.netlist import netlist
 from ...model import Design
-from ..engines import lemmas_for
 from ..lib.harness import Copy, Harness
+from .lemmas import lemmas_for
 
 
 class JobMonitor:
     """Watches one copy of an engine, and states the lemmas about its sequencing.
 
     Attributes:
+        lemmas: The engine's.
         reset_seen: There has been a reset since power-up. Until then nothing is claimed.
         busy: A request has been accepted, and neither its result nor a reset has ended the job.
         request: The fields of that request.
@@ -38,16 +39,27 @@ class JobMonitor:
         with m.Elif(self.busy & ~core["result_valid"]):
             m.d.sync += self.age.eq(self.age + 1)
 
-        self._h, self._design, self._core = h, design, core
+        self._h, self._core, self.lemmas = h, core, lemmas_for(design)
         self._state({"ready": core["request_ready"] == ~self.busy})
         self._state({"showing": core["engine.offering_copy1"] == core["result_valid"]})
-        self._state(lemmas_for(design).one_copy(design, core, self.busy))
+        self._state(self.lemmas.one_copy(core, self.busy))
 
     def follow_age(self) -> None:
         """Also states the lemmas that a claim about ``age`` needs."""
-        self._state(lemmas_for(self._design).on_time(self._design, self._core, self.age))
+        self._state(self.lemmas.on_time(self._core, self.age))
 
     def _state(self, facts: dict[str, Value]) -> None:
         with self._h.m.If(self.reset_seen):
             for name, fact in facts.items():
                 self._h.lemma(f"{self._core.name}_{name}", fact)
+
+
+def one_core(
+    design: Design, induction: int = 0, reach: int = 0
+) -> tuple[Harness, Copy, JobMonitor]:
+    """A harness with one watched core. The engine's lemmas give any depth that is left out."""
+    lemmas = lemmas_for(design)
+    induction, reach = induction or lemmas.settling(), reach or lemmas.reach()
+    h = Harness(netlist(design).verilog, induction=induction, reach=reach)
+    core = h.place("core")
+    return h, core, JobMonitor(h, design, core)

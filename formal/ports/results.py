@@ -1,8 +1,8 @@
 """Every request ends with a right or flagged result, for any engine.
 
-Three checks add up to that. :func:`flags` deals with the requests that a core does not take.
-:func:`all_requests` runs each of the others once, and ``twins.no_memory`` shows that any other run
-of a request ends the same way. A solver that searches the requests itself is far slower.
+:func:`handshake` shows that it gets one result, and :func:`flags` deals with the requests that a
+core does not take. :func:`all_requests` runs each of the others once, and ``twins.no_memory`` shows
+that any other run of it ends the same way. A solver that searches the requests is far slower.
 """
 
 from collections import Counter
@@ -10,28 +10,51 @@ from collections.abc import Iterator
 from itertools import product
 from math import gcd
 
+from amaranth.hdl import Cat
+
 from ...host.sim.netlist import netlist
 from ...host.simulator import open_simulator
 from ...model import Design, Request, Result, Status
 from ...model.contract import is_taken
-from ..engines import lemmas_for
 from ..lib.harness import Harness
 from ..lib.sby import UnprovedError
 from . import contract
-from .jobs import JobMonitor
+from .jobs import one_core
+
+
+def handshake(design: Design) -> Harness:
+    """After the first reset, whatever the inputs do, further resets included:
+
+    - The core is ready exactly when it has no job, and offers a result only for a job.
+    - A result stays offered and unchanged until it is taken.
+    - With a bound on the iterations, it is offered within ``max_cycles``, ready or not.
+    """
+    ports, (h, core, jobs) = netlist(design), one_core(design)
+    if design.has_bound:
+        jobs.follow_age()
+    valid, ready = core["result_valid"], core["result_ready"]
+    payload = Cat(core[f"result_{field.name}"] for field in ports.result)
+    stalled, offered = h.past(jobs.reset_seen & valid & ~ready & ~core["rst"]), h.past(payload)
+
+    with h.m.If(jobs.reset_seen):
+        h.lemma("result_settles", jobs.lemmas.result_settles(core))
+        h.claim("ready_when_idle", core["request_ready"] == ~jobs.busy)
+        h.claim("one_result_per_request", jobs.busy | ~valid)
+        if design.has_bound:
+            h.claim("result_on_time", ~jobs.busy | valid | (jobs.age < ports.max_cycles))
+    with h.m.If(stalled):
+        h.claim("result_stays_valid", valid)
+        h.claim("result_holds_still", payload == offered)
+        h.cover("result_taken_late", ready)
+    return h
 
 
 def flags(design: Design) -> Harness:
     """The status is ``BAD_OPERANDS`` exactly when the core does not take the request."""
-    lemmas = lemmas_for(design)
-    h = Harness(
-        netlist(design).verilog, induction=lemmas.settling(design), reach=lemmas.reach(design)
-    )
-    core = h.place("core")
-    jobs = JobMonitor(h, design, core)
+    h, core, jobs = one_core(design)
     taken = contract.is_taken(design, jobs.request)
     with h.m.If(jobs.reset_seen & jobs.busy):
-        h.lemma("request_held", lemmas.holds_request(design, core, jobs.request))
+        h.lemma("request_held", jobs.lemmas.holds_request(core, jobs.request))
         with h.m.If(core["result_valid"]):
             h.claim("flags_bad_operands", (core["result_status"] == Status.BAD_OPERANDS) == ~taken)
             h.cover("too_wide", ~contract.fits(design, jobs.request) & jobs.request["b"][0])

@@ -6,9 +6,9 @@ from amaranth.hdl import Cat, Mux, Signal, Value
 
 from ...host.sim.netlist import netlist
 from ...model import Design, Status
-from ..engines import lemmas_for
 from ..lib.harness import Copy, Harness
 from .jobs import JobMonitor
+from .lemmas import lemmas_for
 
 #: The fields of a request that constant time hides, where a core has them.
 _SECRET = ("a", "b", "scale")
@@ -27,7 +27,7 @@ def constant_time(design: Design, *, whole_job: bool = True) -> Harness:
     with h.m.If(paired):
         if design.has_mode:
             h.assume("asks_for_it", left["request_constant_time"] | ~left["request_ready"])
-        for name, fact in lemmas_for(design).same_timing(design, left, right).items():
+        for name, fact in lemmas_for(design).same_timing(left, right).items():
             h.lemma(name, fact)
         with h.m.If(left["result_valid"]):
             h.claim("same_iterations", left["result_iterations"] == right["result_iterations"])
@@ -39,15 +39,15 @@ def constant_time(design: Design, *, whole_job: bool = True) -> Harness:
 def no_memory(design: Design) -> Harness:
     """A result and its timing depend on nothing but the request."""
     lemmas = lemmas_for(design)
-    h, left, right, paired = _twins(design, secret=(), induction=lemmas.settling(design))
+    h, left, right, paired = _twins(design, secret=(), induction=lemmas.settling())
     results = [f"result_{field.name}" for field in netlist(design).result]
-    for module in lemmas.wide_logic(design):
+    for module in lemmas.wide_logic():
         h.same_logic(left, right, module)
     with h.m.If(paired):
-        for name, fact in lemmas.same_job(design, left, right).items():
+        for name, fact in lemmas.same_job(left, right).items():
             h.lemma(name, fact)
         with h.m.If(left["result_valid"]):
-            h.claim("same_result", Cat(left[port] == right[port] for port in results).all())
+            h.claim("same_result", left.same_as(right, results))
             h.cover("result", left["result_x"] != 0)
     return h
 
@@ -62,7 +62,7 @@ def _twins(
     except for the ``secret`` fields.
     """
     ports, lemmas = netlist(design), lemmas_for(design)
-    h = Harness(ports.verilog, induction=induction, reach=lemmas.reach(design))
+    h = Harness(ports.verilog, induction=induction, reach=lemmas.reach())
     paired = Signal()
     left = h.place("left")
     shared = {"rst": paired, "result_ready": paired & left["result_valid"]}

@@ -1,19 +1,18 @@
-# amaranth: UnusedElaboratable=no
 """The facts about the engine's sequencing that make the claims at its ports inductive.
 
 None says how far a ring has turned. Instead the inductions look back over a whole pass, and so
 see the cycle in which the ring held a whole number.
 """
 
-from amaranth.hdl import Const, Mux, Value
+from amaranth.hdl import Mux, Value
 from amaranth.lib import data
 
 from ...model import Design
-from ...rtl.sict.engine import ShortIterationEngine
 from ...rtl.sict.sequencer import PHASE
 from ...rtl.sict.serial import Format
 from ..lib.harness import Copy
 from ..ports.contract import is_taken, job_bits
+from ..ports.lemmas import Lemmas
 
 # Every register that carries something from one pass to the next, outside the sequencer.
 _DATA = (
@@ -22,62 +21,60 @@ _DATA = (
 )
 
 
-def reach(design: Design) -> int:
-    """Enough cycles for a reset, and then a whole job on operands of two bits."""
-    return ShortIterationEngine(design).cycles(design.budget.iterations(2))[-1] + 3
+class SictLemmas(Lemmas):
+    def settling(self) -> int:
+        """A pass, and the cycle before it."""
+        return Format.of(self.design).digits + 1
 
+    def one_copy(self, core: Copy, busy: Value) -> dict[str, Value]:
+        phase, digits = _phase(core), Format.of(self.design).digits
+        running, index, first = _sequencer(core, "running", "index", "first")
+        return {
+            "one_phase": phase.as_value().matches(*(1 << place for place in range(PHASE.size))),
+            "phase": (busy == ~phase.idle) & (running == (busy & ~phase.done)),
+            "offering": core["result_valid"] == phase.done,
+            "digit": ~busy | ((index < Mux(running, digits, 1)) & (first == (index == 0))),
+        }
 
-def settling(design: Design) -> int:
-    """A pass, and the cycle before it."""
-    return Format.of(design).digits + 1
+    def on_time(self, core: Copy, age: Value) -> dict[str, Value]:
+        """A job's exact ``age``, from the passes that it has made and the digits of this one."""
+        phase, digits = _phase(core), Format.of(self.design).digits
+        index, bits, left, montgomery = _sequencer(core, "index", "bits", "left", "montgomery")
+        iterations, doublings = bits * self.design.budget.unit, Mux(montgomery, bits, 0)
+        passes_before = {
+            "setup": 0,
+            "iterate": 1 + iterations - left,
+            "test": 1 + iterations,
+            "double": 2 + iterations + doublings - left,
+            "fold": 2 + iterations + doublings,
+            "reduce": 3 + iterations + doublings,
+            "done": 4 + iterations + doublings,
+        }
+        return {
+            "job": phase.idle | ((bits >= 1) & (bits <= self.design.width)),
+            "form": phase.idle | (montgomery <= self.design.has_montgomery),
+            "iterations_left": ~phase.iterate | ((left >= 1) & (left <= iterations)),
+            "doublings_left": ~phase.double | ((left >= 1) & (left <= doublings)),
+            **{
+                f"{name}_on_time": ~phase[name] | (age == 1 + passes * digits + index)
+                for name, passes in passes_before.items()
+            },
+        }
 
+    def holds_request(self, core: Copy, fields: dict[str, Value]) -> Value:
+        """That the verdict on the operands is in, once setup has ended."""
+        return _phase(core).setup | (core["engine.verdict.bad"] == ~is_taken(self.design, fields))
 
-def one_copy(design: Design, core: Copy, busy: Value) -> dict[str, Value]:
-    """What holds after a reset. ``busy`` is that of ``JobMonitor``."""
-    phase, digits = _phase(core), Format.of(design).digits
-    running, index, first = _sequencer(core, "running", "index", "first")
-    return {
-        "one_phase": phase.as_value().matches(*(1 << place for place in range(PHASE.size))),
-        "phase": (busy == ~phase.idle) & (running == (busy & ~phase.done)),
-        "offering": core["result_valid"] == phase.done,
-        "digit": ~busy | ((index < Mux(running, digits, 1)) & (first == (index == 0))),
-    }
+    def same_timing(self, left: Copy, right: Copy) -> dict[str, Value]:
+        job = r"engine\.sequencer\.(index|bits|left|montgomery)"
+        return {
+            "same_phase": _phase(left) == _phase(right),
+            "same_progress": _phase(left).idle | (left.matching(job) == right.matching(job)),
+        }
 
-
-def on_time(design: Design, core: Copy, age: Value) -> dict[str, Value]:
-    """A job's exact ``age``, from the passes that it has made and the digits of this one."""
-    phase, digits = _phase(core), Format.of(design).digits
-    index, bits, left, montgomery = _sequencer(core, "index", "bits", "left", "montgomery")
-    iterations, doublings = bits * design.budget.unit, Mux(montgomery, bits, 0)
-    passes_before = {
-        "setup": 0,
-        "iterate": 1 + iterations - left,
-        "test": 1 + iterations,
-        "double": 2 + iterations + doublings - left,
-        "fold": 2 + iterations + doublings,
-        "reduce": 3 + iterations + doublings,
-        "done": 4 + iterations + doublings,
-    }
-    return {
-        "job": phase.idle | ((bits >= 1) & (bits <= design.width)),
-        "form": phase.idle | (montgomery <= design.has_montgomery),
-        "iterations_left": ~phase.iterate | ((left >= 1) & (left <= iterations)),
-        "doublings_left": ~phase.double | ((left >= 1) & (left <= doublings)),
-        **{
-            f"{name}_on_time": ~phase[name] | (age == 1 + passes * digits + index)
-            for name, passes in passes_before.items()
-        },
-    }
-
-
-def result_settles(design: Design, core: Copy) -> Value:
-    """Nothing more is needed: the result comes straight from registers that hold."""
-    return Const(1)
-
-
-def holds_request(design: Design, core: Copy, fields: dict[str, Value]) -> Value:
-    """That the verdict on the operands is in, once setup has ended."""
-    return _phase(core).setup | (core["engine.verdict.bad"] == ~is_taken(design, fields))
+    def same_job(self, left: Copy, right: Copy) -> dict[str, Value]:
+        phase, same = _phase(left), left.matching(_DATA) == right.matching(_DATA)
+        return {**self.same_timing(left, right), "same_data": phase.idle | phase.setup | same}
 
 
 def holds_options(design: Design, core: Copy, fields: dict[str, Value]) -> Value:
@@ -86,29 +83,12 @@ def holds_options(design: Design, core: Copy, fields: dict[str, Value]) -> Value
     return (bits == job_bits(design, fields)) & (montgomery == fields.get("montgomery", 0))
 
 
-def same_timing(design: Design, left: Copy, right: Copy) -> dict[str, Value]:
-    """What two copies share, whatever their operands."""
-    job = r"engine\.sequencer\.(index|bits|left|montgomery)"
-    return {
-        "same_phase": _phase(left) == _phase(right),
-        "same_progress": _phase(left).idle | (left.matching(job) == right.matching(job)),
-    }
-
-
-def same_job(design: Design, left: Copy, right: Copy) -> dict[str, Value]:
-    """What two copies share when they have taken the same request."""
-    phase, same = _phase(left), left.matching(_DATA) == right.matching(_DATA)
-    return {**same_timing(design, left, right), "same_data": phase.idle | phase.setup | same}
-
-
-def wide_logic(design: Design) -> list[str]:
-    """There is none: the datapath is one digit wide."""
-    return []
-
-
 def _phase(core: Copy) -> data.View:
     return PHASE(core["engine.sequencer.phase"])
 
 
 def _sequencer(core: Copy, *names: str) -> list[Value]:
     return [core[f"engine.sequencer.{name}"] for name in names]
+
+
+LEMMAS = SictLemmas

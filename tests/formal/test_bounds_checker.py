@@ -13,10 +13,9 @@ from xgcd.formal.bounds import NotProvedError, RefutedError, claims, loops, size
 from xgcd.formal.bounds.certificate import verify
 from xgcd.formal.bounds.counts import prove
 from xgcd.formal.bounds.exhaustive import longest_run
-from xgcd.formal.bounds.hulls import plus_minus_hulls
 from xgcd.formal.bounds.polygon import Polygon
 from xgcd.formal.bounds.replay import replay
-from xgcd.formal.bounds.search import search
+from xgcd.formal.bounds.search import plus_minus_hulls, search
 from xgcd.formal.bounds.slow import slow_operands
 from xgcd.model import Design, bounds, pm
 

@@ -9,9 +9,9 @@ import pytest
 from xgcd.formal.bounds import NotProvedError, RefutedError, claims
 from xgcd.formal.bounds.certificate import verify
 from xgcd.formal.bounds.counts import prove
-from xgcd.formal.bounds.divsteps import half_delta_divsteps
 from xgcd.formal.bounds.exhaustive import divstep_extremes
-from xgcd.formal.bounds.hulls import divstep_hulls
+from xgcd.formal.bounds.loops import half_delta_divsteps
+from xgcd.formal.bounds.search import divstep_hulls
 from xgcd.model import MAX_WIDTH, Design, bounds, reference
 from xgcd.model.engines.jump import MAX_STEPS
 

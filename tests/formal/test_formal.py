@@ -2,6 +2,7 @@
 
 import re
 from fnmatch import fnmatchcase
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,10 @@ from xgcd.formal.__main__ import main
 from xgcd.formal.lib import sums
 from xgcd.formal.lib.harness import Harness
 from xgcd.formal.lib.sby import UnprovedError, prove, search
+from xgcd.formal.ports.lemmas import Lemmas, lemmas_for
 from xgcd.host.sim.netlist import TOP
+from xgcd.model.engines import ENGINES, engines_for
+from xgcd.model.jobs import GCD
 from xgcd.rtl.writer.convert import to_verilog
 
 # `make formal` runs all of them.
@@ -166,7 +170,7 @@ def test_a_harness_refuses_mistakes(counter):
 def test_the_command_lists_every_proof_and_the_bounds(capsys):
     assert main(["--list"]) == 0
     names = capsys.readouterr().out.split()
-    assert {*catalogue.harnesses(), *(f"bounds-{name}" for name in bounds.checks())} <= set(names)
+    assert {*catalogue.HARNESSES, *(f"bounds-{name}" for name in bounds.checks())} <= set(names)
 
 
 @pytest.mark.parametrize("arguments", [["sums", "no-such-proof"], ["--jobs", "0"]])
@@ -177,7 +181,7 @@ def test_the_command_refuses_bad_arguments(arguments, capsys):
 
 
 def test_proofs_that_lean_on_each_other_cover_the_same_designs():
-    proofs = catalogue.harnesses() | catalogue.calculations()
+    proofs = catalogue.HARNESSES | catalogue.CALCULATIONS
 
     def designs(kind):
         return {proof.args[0] for name, proof in proofs.items() if name.startswith(kind)}
@@ -191,6 +195,17 @@ def test_proofs_that_lean_on_each_other_cover_the_same_designs():
 def test_the_manual_lists_every_proof():
     page = (Path(__file__).parents[2] / "docs/how-it-works/proofs.md").read_text(encoding="utf-8")
     patterns = re.findall(r"^- `([\w*-]+)` ", page, re.MULTILINE)
-    names = [*catalogue.harnesses(), *catalogue.calculations()]
+    names = [*catalogue.HARNESSES, *catalogue.CALCULATIONS]
     assert all(any(fnmatchcase(name, pattern) for pattern in patterns) for name in names)
     assert all(any(fnmatchcase(name, pattern) for name in names) for pattern in patterns)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_an_engine_has_its_proofs(engine):
+    module = import_module(f"xgcd.formal.{engine}.catalogue")
+    designs = {proof.func.__name__: proof.args[0] for proof in module.HARNESSES.values()}
+    is_integer = engine in engines_for(GCD)
+    missing = {"residue", "unaccepted", *["wipe"] * is_integer} - designs.keys()
+    assert not missing, f"formal/{engine}/catalogue.py lacks these kinds of proof: {missing}"
+    if is_integer:
+        assert isinstance(lemmas_for(designs["unaccepted"]), Lemmas)

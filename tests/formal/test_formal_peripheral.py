@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
-from tests.support.mutants import Mutant, applying_test, finding_test
+from tests.support.mutants import Mutant, applying_test, finding_test, kinds_in
+from xgcd.formal import catalogue
 from xgcd.formal.lib.sby import prove
 from xgcd.formal.lib.verilog import flip_flops
-from xgcd.formal.peripheral import catalogue
 from xgcd.host.sim.netlist import TOP
 from xgcd.host.tools.programs import find_tool, tool_environment
 from xgcd.model import Design
@@ -106,7 +106,7 @@ MUTANTS = [
 
 @pytest.mark.parametrize("name", QUICK)
 def test_quick_proofs(name, tmp_path):
-    prove(catalogue.harnesses()[name](), tmp_path)
+    prove(catalogue.HARNESSES[name](), tmp_path)
 
 
 test_the_proof_finds_the_fault = finding_test(MUTANTS)
@@ -114,8 +114,8 @@ test_every_mutant_applies = applying_test(MUTANTS)
 
 
 def test_every_kind_of_proof_and_every_bus_has_a_mutant():
-    proofs, aimed_at = catalogue.harnesses(), {mutant.proof for mutant in MUTANTS}
-    assert {proofs[name].func for name in aimed_at} == {proof.func for proof in proofs.values()}
+    kinds, aimed_at = kinds_in("xgcd.formal.peripheral"), {mutant.proof for mutant in MUTANTS}
+    assert {kinds[name] for name in aimed_at} == set(kinds.values())
     assert {f"bus-{bus}" for bus in BUSES} <= aimed_at
 
 

@@ -213,4 +213,4 @@ test_every_kind_of_proof_has_a_mutant = covering_test(catalogue, MUTANTS)
 
 
 def test_the_loop_of_a_narrow_core_is_proved():
-    assert catalogue.calculations()["loop-jump-inverse-narrow"]()
+    assert catalogue.CALCULATIONS["loop-jump-inverse-narrow"]()

@@ -2,9 +2,8 @@
 
 import pytest
 
-from tests.support.mutants import Mutant, applying_test, finding_test
+from tests.support.mutants import Mutant, applying_test, finding_test, kinds_in
 from xgcd.formal.__main__ import main
-from xgcd.formal.ports import secrecy
 
 INTERFACE, ONE_SHOT, WIPE = "rtl/interface.py", "rtl/one_shot.py", "rtl/lib/wipe.py"
 UNGATED_RESULT = (INTERFACE, "Mux(valid, self.answer, 0)", "self.answer")
@@ -98,8 +97,8 @@ test_every_mutant_applies = applying_test(MUTANTS)
 
 
 def test_every_kind_of_proof_has_a_mutant():
-    proofs = secrecy.harnesses()
-    assert {proofs[mutant.proof].func for mutant in MUTANTS} == {p.func for p in proofs.values()}
+    kinds = kinds_in("xgcd.formal.ports.secrecy")
+    assert {kinds[mutant.proof] for mutant in MUTANTS} == set(kinds.values())
 
 
 @pytest.mark.parametrize(

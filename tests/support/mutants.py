@@ -12,6 +12,8 @@ from typing import NamedTuple
 import pytest
 
 from xgcd.formal import catalogue
+from xgcd.formal.peripheral.wipe import wipe
+from xgcd.formal.ports import secrecy
 from xgcd.tb.lib.sources import SOURCES, copy_package
 
 
@@ -63,7 +65,7 @@ def assert_caught(mutant, folder):
     package = copy_package(folder)
     (package / mutant.file).write_text(mutated_text(mutant), encoding="utf-8")
     # A failed induction would not show that the claim itself can fail, so ask for a real run.
-    search = ["--search"] if mutant.proof in catalogue.harnesses() else []
+    search = ["--search"] if mutant.proof in catalogue.HARNESSES else []
     done = subprocess.run(
         [sys.executable, "-m", "xgcd.formal", *search, mutant.proof],
         cwd=folder,
@@ -77,13 +79,6 @@ def assert_caught(mutant, folder):
     assert found, done.stdout + done.stderr
     assert Path(found["log"]).is_file()
     assert done.returncode == 1
-
-
-def kinds_without_a_mutant(engine_catalogue, mutants):
-    """The kinds of proof in an engine's catalogue that none of ``mutants`` is aimed at."""
-    proofs = engine_catalogue.harnesses() | engine_catalogue.calculations()
-    aimed_at = {proofs[mutant.proof].func for mutant in mutants if mutant.proof in proofs}
-    return {proof.func for proof in proofs.values()} - aimed_at
 
 
 def finding_test(mutants):
@@ -110,7 +105,17 @@ def covering_test(engine_catalogue, mutants):
     """The test that each kind of proof in an engine's catalogue has a mutant."""
 
     def test():
-        missing = kinds_without_a_mutant(engine_catalogue, mutants)
+        proofs = engine_catalogue.HARNESSES | engine_catalogue.CALCULATIONS
+        aimed_at = {proofs[mutant.proof].func for mutant in mutants if mutant.proof in proofs}
+        # The mutants of these are in code that all engines share, and have tests of their own.
+        shared = {secrecy.residue, secrecy.unaccepted, wipe}
+        missing = {proof.func for proof in proofs.values()} - aimed_at - shared
         assert not missing, missing
 
     return test
+
+
+def kinds_in(package):
+    """The kinds of proof that this module or package defines, by the name of each proof."""
+    kinds = {name: proof.func for name, proof in catalogue.HARNESSES.items()}
+    return {name: kind for name, kind in kinds.items() if kind.__module__.startswith(package)}

@@ -17,7 +17,7 @@ def check(
     """
     selected, writing = port["psel"], port["pwrite"]
     setup, access = selected & ~port["penable"], selected & port["penable"]
-    ends = access & port["pready"]
+    ends, error = access & port["pready"], port["pslverr"]
     payload = Cat(port["pwdata"], port["pstrb"])
     request = Cat(writing, port["paddr"], port["pprot"], Mux(writing, payload, 0))
     under_way, before = h.past(reset.over & selected & ~ends), h.past(request)
@@ -29,21 +29,10 @@ def check(
         h.cover("back_to_back", just_ended & setup)
         h.cover("access_to_another_slave", ~selected & port["penable"])
     # The specification only recommends this. It holds in a reset too, when the master may let go.
-    h.claim("error_only_at_the_end", ends | ~port["pslverr"])
+    h.claim("error_only_at_the_end", ends | ~error)
     claim_patience(h, "ready_in_time", reset, selected & ~ends, patience)
 
-    return (
-        Traffic(
-            begins=setup & ~writing,
-            request=port["paddr"],
-            offered=ends & ~writing,
-            error=port["pslverr"],
-            data=port["prdata"],
-        ),
-        Traffic(
-            begins=setup & writing,
-            request=Cat(port["paddr"], payload),
-            offered=ends & writing,
-            error=port["pslverr"],
-        ),
+    both = Traffic(
+        begins=setup, request=port["paddr"], offered=ends, error=error, data=port["prdata"]
     )
+    return both.split(writing, payload)

@@ -1,9 +1,8 @@
 """What the buses' checkers share."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from amaranth.hdl import Mux, Signal, Value
+from amaranth.hdl import Cat, Mux, Signal, Value
 
 from ...lib.harness import Harness
 
@@ -42,9 +41,11 @@ class Traffic:
     error: Value
     data: Value | None = None
 
-
-#: Takes the ports, the reset and the most cycles that a transfer may wait. Gives reads, writes.
-Checker = Callable[[Harness, Mapping[str, Value], Reset, int], tuple[Traffic, Traffic]]
+    def split(self, writing: Value, payload: Value) -> tuple["Traffic", "Traffic"]:
+        """The reads and the writes, on a bus where they share their lines and their address."""
+        reads = replace(self, begins=self.begins & ~writing, offered=self.offered & ~writing)
+        writes = replace(self, begins=self.begins & writing, offered=self.offered & writing)
+        return reads, replace(writes, request=Cat(self.request, payload), data=None)
 
 
 def claim_patience(h: Harness, name: str, reset: Reset, waiting: Value, patience: int) -> None:

@@ -37,18 +37,7 @@ def check(
         h.cover("back_to_back", just_answered & begins)
         h.cover("begins_after_giving_up", given_up & begins)
 
-    return (
-        Traffic(
-            begins=begins & ~writing,
-            request=port["adr_i"],
-            offered=answered & ~writing,
-            error=err,
-            data=port["dat_o"],
-        ),
-        Traffic(
-            begins=begins & writing,
-            request=Cat(port["adr_i"], port["dat_i"], port["sel_i"]),
-            offered=answered & writing,
-            error=err,
-        ),
+    both = Traffic(
+        begins=begins, request=port["adr_i"], offered=answered, error=err, data=port["dat_o"]
     )
+    return both.split(writing, Cat(port["dat_i"], port["sel_i"]))

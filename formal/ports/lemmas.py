@@ -1,0 +1,67 @@
+"""What an integer engine must supply so that the proofs at the ports can serve it."""
+
+from abc import ABC, abstractmethod
+from functools import cache
+from importlib import import_module
+
+from amaranth.hdl import Const, Value
+
+from ...model import Design
+from ...rtl import make_engine
+from ..lib.harness import Copy
+
+
+class Lemmas(ABC):
+    """Facts about one engine's registers, which make the claims at its ports inductive.
+
+    Each fact is proved along with the claims, so a wrong one can only make a proof fail.
+
+    Attributes:
+        engine: The component that the Verilog of ``design`` comes from, to read its latencies.
+    """
+
+    def __init__(self, design: Design) -> None:
+        self.design, self.engine = design, make_engine(design)
+
+    @abstractmethod
+    def settling(self) -> int:
+        """The cycles that the longest pipeline needs to catch up with inputs that hold still."""
+
+    @abstractmethod
+    def one_copy(self, core: Copy, busy: Value) -> dict[str, Value]:
+        """What holds after a reset. ``busy`` is that of ``JobMonitor``."""
+
+    @abstractmethod
+    def on_time(self, core: Copy, age: Value) -> dict[str, Value]:
+        """How the registers bound a job's ``age``. Only claims about latency pay for these."""
+
+    @abstractmethod
+    def holds_request(self, core: Copy, fields: dict[str, Value]) -> Value:
+        """What a busy core remembers of the request with these fields, to know if it is bad."""
+
+    @abstractmethod
+    def same_timing(self, left: Copy, right: Copy) -> dict[str, Value]:
+        """What two copies share in constant time, whatever their operands."""
+
+    @abstractmethod
+    def same_job(self, left: Copy, right: Copy) -> dict[str, Value]:
+        """What two copies share when they have taken the same request."""
+
+    def reach(self) -> int:
+        """Enough cycles for a reset, and then a whole job on operands of a few bits."""
+        return self.engine.cycles(self.design.budget.iterations(2))[-1] + 4
+
+    def result_settles(self, core: Copy) -> Value:
+        """What else shows that a result holds still, unless it comes from registers that hold."""
+        return Const(1)
+
+    def wide_logic(self) -> list[str]:
+        """Any modules with no registers that are too large to compare gate by gate."""
+        return []
+
+
+@cache
+def lemmas_for(design: Design) -> Lemmas:
+    """The class ``LEMMAS`` of ``formal/<engine>/lemmas.py``, for ``design``."""
+    found: Lemmas = import_module(f"..{design.engine}.lemmas", __package__).LEMMAS(design)
+    return found

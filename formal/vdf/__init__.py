@@ -1,0 +1,1 @@
+"""The proofs about the class-group squarer."""
