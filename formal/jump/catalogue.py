@@ -11,7 +11,7 @@ from ..peripheral.wipe import wipe
 from ..ports import results, secrecy, twins
 from . import chooser, count, reducer
 from .circuit import FlatCircuit
-from .evener import prove_evener
+from .multiples import prove_multiples
 from .registers import prove_registers
 from .rows import prove_rows
 
@@ -54,7 +54,7 @@ _WIPED = replace(_OPTIONS, steps=2, carry_spacing=3)
 def loop(design: Design) -> str:
     """Given the model's jump, the loop's registers take the model's next state."""
     circuit = FlatCircuit(netlist(design).verilog)
-    for prove in (prove_registers, prove_evener, prove_rows):
+    for prove in (prove_registers, prove_multiples, prove_rows):
         prove(circuit, design)
     return "the registers, the multiples and every row are the model's"
 

@@ -29,7 +29,7 @@ _LOGIC: Mapping[str, Callable[..., int]] = {
 }
 
 _SCRIPT = (
-    f"read_verilog design.v; hierarchy -check -top {TOP}; proc -norom; techmap *__evener;"
+    f"read_verilog design.v; hierarchy -check -top {TOP}; proc -norom; techmap *__multiple_finder;"
     " flatten -noscopeinfo; simplemap t:$reduce_* t:$logic_* t:$eq t:$ne; write_json gates.json"
 )
 

@@ -47,19 +47,19 @@ class JumpLemmas(Lemmas):
 
     def on_time(self, core: Copy, age: Value) -> dict[str, Value]:
         """A job's exact ``age``, from its phase and its count."""
-        phases, plan, trail = JumpPhases(core), self.design.budget, self.engine.sequencer.trail
+        phases, plan, lag = JumpPhases(core), self.design.budget, self.engine.sequencer.lag
         bits, count = core["engine.job_bits"], core["engine.sequencer.counter.count"]
         asked = core["engine.job_iterations"] if self.design.with_step_count else Const(0)
         remaining = core["engine.sequencer.counter.remaining"].as_signed()
         spending = (remaining + plan.cost * count == plan.unit * bits + plan.slack - 1) & (
             (remaining >= -plan.cost) & (count <= plan.iterations(self.design.width))
         )
-        seen = core[f"engine.sequencer.count_after_{trail}"] if trail else count
+        seen = core[f"engine.sequencer.count_after_{lag}"] if lag else count
         reported = core["engine.sequencer.iterations"]
         ages = [
-            *range(1, 2 + trail),
-            seen + 2 + trail,
-            *(reported + 3 + trail + cycle for cycle in range(len(phases.reducing) + 1)),
+            *range(1, 2 + lag),
+            seen + 2 + lag,
+            *(reported + 3 + lag + cycle for cycle in range(len(phases.reducing) + 1)),
         ]
         return {
             "bits": phases.idle | ((bits >= 1) & (bits <= self.design.width)),
@@ -85,11 +85,11 @@ class JumpLemmas(Lemmas):
         return facts
 
     def same_job(self, left: Copy, right: Copy) -> dict[str, Value]:
-        stopped = 3 + self.engine.sequencer.trail
+        stopped = 3 + self.engine.sequencer.lag
         column = r"(first|second)_(word|borrows)|row\d\.\w+_copy\d+"
         since = {
             rf"job_\w+|loop\.fg\.({column})|loop\.chooser\.(eta|jump)": 1,
-            rf"clear|loop\.(de|mn)\.({column})|loop\.evener\.inverse": 2,
+            rf"clear|loop\.(de|mn)\.({column})|loop\.multiple_finder\.inverse": 2,
             r"is_zero_groups": 2,
             r"bad|is_zero|reducer\.multiple_copy\d+": stopped,
             r"reducer\.(negate_copy\d+|\w+_(generates|propagates|top|groups))": stopped + 1,
@@ -99,12 +99,12 @@ class JumpLemmas(Lemmas):
         return self._same_progress(left, right) | _shared(left, right, "data", since)
 
     def _same_progress(self, left: Copy, right: Copy) -> dict[str, Value]:
-        trail = self.engine.sequencer.trail
+        lag = self.engine.sequencer.lag
         since = {
             r"job_(bits|constant_time|iterations)": 1,
             r"sequencer\.counter\.(count|remaining)": 2,
-            **{rf"sequencer\.(at_limit|count)_after_{n}": 2 + n for n in range(1, trail + 1)},
-            r"sequencer\.iterations": 3 + trail,
+            **{rf"sequencer\.(at_limit|count)_after_{n}": 2 + n for n in range(1, lag + 1)},
+            r"sequencer\.iterations": 3 + lag,
         }
         same_phase = JumpPhases(left).bits == JumpPhases(right).bits
         return {"same_phase": same_phase, **_shared(left, right, "timing", since)}

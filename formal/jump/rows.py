@@ -8,7 +8,7 @@ from itertools import product
 from ...model import Design
 from ...model.divsteps import jumps
 from ...model.jump import digits
-from ...rtl.jump.borrow_save import Format
+from ...rtl.jump.borrow_save import BorrowSaveFormat
 from ...rtl.jump.loop import formats
 from ...rtl.jump.terms import encode, jump_layout, multiples_layout
 from ..lib.sby import UnprovedError
@@ -28,9 +28,9 @@ def prove_rows(circuit: FlatCircuit, design: Design) -> None:
     """
     for letters, number in formats(design).items():
         limit = (2 if letters in _MULTIPLES else 1) << design.width
-        if limit + sum(1 << foot for foot in number.feet) > 1 << (number.width - 1):
+        if limit + sum(1 << place for place in number.borrow_places) > 1 << (number.width - 1):
             raise UnprovedError(f"found no room for the borrows of column {letters}")
-        if min(number.feet) < design.steps:
+        if min(number.borrow_places) < design.steps:
             raise UnprovedError(f"found a borrow in the look-ahead's bits of column {letters}")
         for row in (0, 1):
             _row(circuit, design, letters, row)
@@ -58,7 +58,7 @@ def _row(circuit: FlatCircuit, design: Design, letters: str, row: int) -> None:
         sign, register = _MULTIPLES[letters]
         operand = [(1 << i, (net,)) for i, net in enumerate(circuit[register][: design.width])]
         selects += circuit.field(
-            "engine.loop.evener.multiples", multiples_layout(steps)[f"row{row}"]
+            "engine.loop.multiple_finder.multiples", multiples_layout(steps)[f"row{row}"]
         )
         settings = _multiples(steps, row).items()
         multiples = {high << field.width: [(sign * k, operand)] for high, k in settings}
@@ -85,7 +85,7 @@ def _row(circuit: FlatCircuit, design: Design, letters: str, row: int) -> None:
                 raise UnprovedError(f"found a wrong sum in {prefix}, for the factors {factors}")
 
 
-def _numerator(circuit: FlatCircuit, path: str, number: Format, steps: int) -> Terms:
+def _numerator(circuit: FlatCircuit, path: str, number: BorrowSaveFormat, steps: int) -> Terms:
     """2^K times a row's result, plus a remainder that is zero if 2^K divides the whole.
 
     The remainder is l + r − 2^K·c, for the low K bits l and r of the row's last two words, where
@@ -102,12 +102,12 @@ def _numerator(circuit: FlatCircuit, path: str, number: Format, steps: int) -> T
     ]
 
 
-def _value(number: Format, word: Sequence[Net], borrows: Sequence[Net]) -> Terms:
+def _value(number: BorrowSaveFormat, word: Sequence[Net], borrows: Sequence[Net]) -> Terms:
     """A two's complement word, less its borrows."""
     return [
         *((1 << place, (net,)) for place, net in enumerate(word[:-1])),
         (-1 << (len(word) - 1), word[-1:]),
-        *((-1 << foot, (net,)) for foot, net in zip(number.feet, borrows, strict=True)),
+        *((-1 << place, (net,)) for place, net in zip(number.borrow_places, borrows, strict=True)),
     ]
 
 

@@ -16,7 +16,7 @@ from ..lib.sums import congruent, implies, represents, terms, when
 from ..lib.verilog import next_values
 from .choice import Choice, ColumnSignals, columns
 
-# What `Step` calls each source.
+# What `ColumnStep` calls each source.
 _SOURCES = {Source.A: "a", Source.B: "b", Source.SUM: "a_plus_b", Source.DIFFERENCE: "a_minus_b"}
 
 
@@ -74,7 +74,7 @@ def _name(design: Design, source: Source) -> str:
 
 
 def _number(core: Copy, column: ColumnSignals, name: str) -> list[Value]:
-    """The carry-save number that the column's ``Step`` calls ``name``."""
+    """The carry-save number that the column's ``ColumnStep`` calls ``name``."""
     return (
         column.row(core, name) if name in ("a", "b") else terms(core, f"{column.path}.step.{name}_")
     )

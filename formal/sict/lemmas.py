@@ -9,7 +9,7 @@ from amaranth.lib import data
 
 from ...model import Design
 from ...rtl.sict.sequencer import PHASE
-from ...rtl.sict.serial import Format
+from ...rtl.sict.serial import DigitFormat
 from ..lib.harness import Copy
 from ..ports.contract import is_taken, job_bits
 from ..ports.lemmas import Lemmas
@@ -24,10 +24,10 @@ _DATA = (
 class SictLemmas(Lemmas):
     def settling(self) -> int:
         """A pass, and the cycle before it."""
-        return Format.of(self.design).digits + 1
+        return DigitFormat.of(self.design).digits + 1
 
     def one_copy(self, core: Copy, busy: Value) -> dict[str, Value]:
-        phase, digits = _phase(core), Format.of(self.design).digits
+        phase, digits = _phase(core), DigitFormat.of(self.design).digits
         running, index, first = _sequencer(core, "running", "index", "first")
         return {
             "one_phase": phase.as_value().matches(*(1 << place for place in range(PHASE.size))),
@@ -38,7 +38,7 @@ class SictLemmas(Lemmas):
 
     def on_time(self, core: Copy, age: Value) -> dict[str, Value]:
         """A job's exact ``age``, from the passes that it has made and the digits of this one."""
-        phase, digits = _phase(core), Format.of(self.design).digits
+        phase, digits = _phase(core), DigitFormat.of(self.design).digits
         index, bits, left, montgomery = _sequencer(core, "index", "bits", "left", "montgomery")
         iterations, doublings = bits * self.design.budget.unit, Mux(montgomery, bits, 0)
         passes_before = {

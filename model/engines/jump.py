@@ -37,7 +37,7 @@ class JumpOptions:
 
 
 def _settle(design: JumpOptions) -> dict[str, int]:
-    # On carry chains, a digit needs a place for each bit of its refund and each adder's carry.
+    # On carry chains, a digit needs a place for each bit of its correction and each adder's carry.
     least = 2 * design.steps + 3 if design.carry_chains else 1
     if design.carry_spacing < least and not isinstance(design.carry_spacing, Automatic):
         raise DesignError(

@@ -2,7 +2,7 @@
 
 from amaranth.hdl import Mux, Signal
 
-from .formula import ONE, ZERO, Number, Source
+from .formula import ONE, ZERO, Operand, Variable
 from .program import Program
 
 #: The fewest bits in a multiplier's digit with which a division makes headway.
@@ -24,7 +24,7 @@ class Division:
     come first.
     """
 
-    _divisor: Number
+    _divisor: Variable
 
     def __init__(self, program: Program) -> None:
         if program.digit_bits < MIN_DIGIT_BITS:
@@ -42,7 +42,7 @@ class Division:
         self._round = Signal(range(self.rounds + 1), name="round", reset_less=True)
         self._place = Signal(range(program.bits + 1), name="place", reset_less=True)
 
-    def prepare(self, divisor: Number) -> None:
+    def prepare(self, divisor: Variable) -> None:
         """Find the reciprocal of a positive ``divisor``, which must stay as it is while in use.
 
         In fixed point, with the divisor scaled to d in [½, 1): x starts at 3 − 2d, and each round
@@ -53,14 +53,14 @@ class Division:
         self._divisor = divisor
         p.set(d, divisor << (point - divisor.length))
         p.let(self._round, 0)
-        p.set(x, (Source(3) << point) - (d << 1))
+        p.set(x, (Operand(3) << point) - (d << 1))
         with p.loop() as newton:
             p.set(error, (ONE << point) - (d * x >> point))
             p.set(x, x + (x * error >> point))
             p.let(self._round, self._round + 1)
             p.leave_if(self._round == self.rounds, newton)
 
-    def divide(self, remainder: Number, quotient: Number | None = None) -> None:
+    def divide(self, remainder: Variable, quotient: Variable | None = None) -> None:
         """``quotient, remainder = divmod(remainder, divisor)``. The dividend may be negative."""
         p = self._program
         self._passes(remainder, quotient, exact=False)
@@ -69,11 +69,11 @@ class Division:
             if quotient:
                 p.set(quotient, quotient - ONE)
 
-    def divide_exactly(self, dividend: Number, quotient: Number) -> None:
+    def divide_exactly(self, dividend: Variable, quotient: Variable) -> None:
         """``quotient = dividend / divisor``, if that is whole. It spoils ``dividend``."""
         self._passes(dividend, quotient, exact=True)
 
-    def _passes(self, remainder: Number, quotient: Number | None, *, exact: bool) -> None:
+    def _passes(self, remainder: Variable, quotient: Variable | None, *, exact: bool) -> None:
         """Leaves a remainder of either sign, smaller than the divisor, unless ``exact``."""
         p, divisor, top, digit, place = (
             self._program, self._divisor, self._top, self._digit, self._place

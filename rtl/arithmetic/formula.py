@@ -14,8 +14,8 @@ from amaranth.hdl import Const, Signal, Value, signed
 class Term:
     """``±⌊x·y·2^shift⌋``, or the same without ``y``."""
 
-    x: Source
-    y: Number | None
+    x: Operand
+    y: Variable | None
     shift: Value
     negate: Value
 
@@ -50,7 +50,7 @@ class Formula:
         return Formula(*(replace(t, negate=_fold(xor, t.negate, flag)) for t in self.terms))
 
 
-class Source(Formula):
+class Operand(Formula):
     """Any Amaranth value that a formula reads. It must hold still until it has been read."""
 
     def __init__(self, value: Value | int) -> None:
@@ -58,7 +58,7 @@ class Source(Formula):
         super().__init__(Term(self, None, Const(0), Const(0)))
 
 
-class Number(Source):
+class Variable(Operand):
     """A signed register that a program writes. Only these can be multiplied.
 
     Attributes:
@@ -83,7 +83,7 @@ class Number(Source):
     def __abs__(self) -> Formula:
         return self.negated_if(self.negative)
 
-    def __mul__(self, other: Number) -> Formula:
+    def __mul__(self, other: Variable) -> Formula:
         return Formula(Term(self, other, Const(0), Const(0)))
 
 
@@ -95,4 +95,4 @@ def _fold(operator: Callable[[Any, Any], Any], old: Value, new: Value | int) -> 
     return new if isinstance(old, Const) and old.value == 0 else operator(old, new)
 
 
-ZERO, ONE = Source(0), Source(1)
+ZERO, ONE = Operand(0), Operand(1)

@@ -8,9 +8,9 @@ from amaranth.lib import data
 
 from ..lib.logic import one_hot, wire
 from .accumulator import Accumulator, control_layout
-from .formula import Number, Source, Term
+from .formula import Operand, Term, Variable
 from .products import Products
-from .program import Exit, Program, Step, Sum
+from .program import Exit, Program, ProgramStep, Sum
 
 
 class Machine(Elaboratable):
@@ -70,9 +70,9 @@ class Machine(Elaboratable):
         ]
         return m
 
-    def _live(self, m: Module, edges: Iterable[Exit]) -> dict[Step, Value]:
+    def _live(self, m: Module, edges: Iterable[Exit]) -> dict[ProgramStep, Value]:
         """Whether the program is at each step, with nothing pending that the step reads."""
-        reads: dict[Step, list[Value]] = {
+        reads: dict[ProgramStep, list[Value]] = {
             step: [step.until, *(Value.cast(value) for _, value in step.stores)] for step in self.at
         }
         for step, condition in edges:
@@ -95,7 +95,7 @@ class Machine(Elaboratable):
             live[step] = wire(m, f"{at.name}_live", at & ~waits.any())
         return live
 
-    def _drive_streams(self, m: Module, live: dict[Step, Value]) -> None:
+    def _drive_streams(self, m: Module, live: dict[ProgramStep, Value]) -> None:
         """Drives each handshake line and payload, from all the steps that use it."""
         drivers: dict[int, tuple[Signal, list[tuple[Value, Value]]]] = {}
         for step, at in self.at.items():
@@ -105,16 +105,16 @@ class Machine(Elaboratable):
                 drivers.setdefault(id(signal), (signal, []))[1].append((line, value))
         m.d.comb += [signal.eq(one_hot(choices)) for signal, choices in drivers.values()]
 
-    def _read(self, m: Module, sums: dict[Step, Sum], request: data.View) -> None:
+    def _read(self, m: Module, sums: dict[ProgramStep, Sum], request: data.View) -> None:
         """Drives ``request`` with the present step's term."""
 
-        def operand(name: str, choose: Callable[[Term], Source | None]) -> None:
+        def operand(name: str, choose: Callable[[Term], Operand | None]) -> None:
             users = defaultdict(list)
             for step, part in sums.items():
                 if source := choose(part.term):
                     users[source].append(self.at[step])
             lines = {s: wire(m, f"{name}_select", Cat(at).any()) for s, at in users.items()}
-            lengths = [(line, s.length) for s, line in lines.items() if isinstance(s, Number)]
+            lengths = [(line, s.length) for s, line in lines.items() if isinstance(s, Variable)]
             m.d.comb += [
                 request[name].value.eq(one_hot((line, s.value) for s, line in lines.items())),
                 request[name].length.eq(one_hot(lengths)),
@@ -134,7 +134,11 @@ class Machine(Elaboratable):
         ]
 
     def _write(
-        self, m: Module, accumulator: Accumulator, sums: dict[Step, Sum], ends: dict[Step, Value]
+        self,
+        m: Module,
+        accumulator: Accumulator,
+        sums: dict[ProgramStep, Sum],
+        ends: dict[ProgramStep, Value],
     ) -> None:
         """Stores each sum as it arrives, and keeps the pending flags."""
         total = accumulator.total

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from amaranth.hdl import Cat, Const, Signal, Value
 from amaranth.lib import stream
 
-from .formula import Formula, Number, Term
+from .formula import Formula, Term, Variable
 
 #: An Amaranth signal, or a field of one, and the value to give it.
 Assignment = tuple[Value, Value | int]
@@ -18,13 +18,13 @@ class Sum:
     """One term's place in ``target = formula``."""
 
     term: Term
-    target: Number
+    target: Variable
     first: bool
     last: bool
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Step:
+class ProgramStep:
     """One state of the sequencer. It first waits for each number that it reads to be written.
 
     Attributes:
@@ -48,7 +48,7 @@ class Step:
     entries: list["Exit"] = field(default_factory=list)
 
 
-Exit = tuple[Step, Value]
+Exit = tuple[ProgramStep, Value]
 
 
 class Program:
@@ -67,31 +67,31 @@ class Program:
         if bits < 2 * digit_bits + 1:
             raise ValueError(f"{bits} bits cannot hold a product of {digit_bits}-bit digits")
         self.bits, self.digit_bits = bits, digit_bits
-        self.numbers: list[Number] = []
-        self.steps: list[Step] = []
+        self.numbers: list[Variable] = []
+        self.steps: list[ProgramStep] = []
         self.exits: list[Exit] = []  # The ways to reach the step that is added next.
         self._section = "main"
 
-    def number(self, name: str, bits: int | None = None) -> Number:
+    def number(self, name: str, bits: int | None = None) -> Variable:
         """A new register, for a value that fits ``bits`` and a sign."""
-        self.numbers.append(Number(name, self.bits if bits is None else bits))
+        self.numbers.append(Variable(name, self.bits if bits is None else bits))
         return self.numbers[-1]
 
-    def set(self, target: Number, formula: Formula) -> None:
+    def set(self, target: Variable, formula: Formula) -> None:
         """``target = formula``."""
         # A plain term would have to wait for a product before it.
         terms = sorted(formula.terms, key=lambda term: term.y is not None)
         for index, term in enumerate(terms):
             part = Sum(term, target, first=index == 0, last=index == len(terms) - 1)
-            self._add(Step(section=self._section, sum=part))
+            self._add(ProgramStep(section=self._section, sum=part))
 
     def let(self, signal: Value, value: Value | int) -> None:
         """``signal = value``, for a short register of the caller's own."""
-        self._add(Step(section=self._section, stores=[(signal, value)]))
+        self._add(ProgramStep(section=self._section, stores=[(signal, value)]))
 
     def wait(self, condition: Value) -> None:
         """Wait until ``condition`` holds."""
-        self._add(Step(section=self._section, until=condition))
+        self._add(ProgramStep(section=self._section, until=condition))
 
     def offer(self, port: stream.Interface, **fields: Value) -> None:
         """Make a transfer on a stream, once every number has its value.
@@ -105,7 +105,7 @@ class Program:
         )
         shows = (port.payload.as_value(), Cat(parts)) if fields else None
         self._add(
-            Step(
+            ProgramStep(
                 section=self._section, until=port.ready, raises=port.valid, shows=shows, drains=True
             )
         )
@@ -113,13 +113,13 @@ class Program:
     def take(
         self,
         port: stream.Interface,
-        numbers: Mapping[Number, Value] | None = None,
+        numbers: Mapping[Variable, Value] | None = None,
         stores: Sequence[Assignment] = (),
     ) -> None:
         """Accept a transfer from a stream, and keep these values of that cycle."""
         loads = [(number.value, value) for number, value in (numbers or {}).items()]
         self._add(
-            Step(
+            ProgramStep(
                 section=self._section,
                 until=port.valid,
                 raises=port.ready,
@@ -160,7 +160,7 @@ class Program:
     @contextmanager
     def when(self, condition: Value, *, then_leave: list[Exit] | None = None) -> Iterator[None]:
         """Steps that run only if ``condition`` holds, and then perhaps leave a block."""
-        test = self._add(Step(section=self._section))
+        test = self._add(ProgramStep(section=self._section))
         self.exits = [(test, condition.bool())]
         yield
         if then_leave is not None:
@@ -172,7 +172,7 @@ class Program:
         with self.when(condition, then_leave=block):
             pass
 
-    def _add(self, step: Step) -> Step:
+    def _add(self, step: ProgramStep) -> ProgramStep:
         self.leave(step.entries)
         self.steps.append(step)
         self.exits = [(step, Const(1))]

@@ -14,8 +14,8 @@ _TOP_PLACES = 3
 
 
 @dataclass(frozen=True)
-class Format:
-    """A two's complement ``word``, less a ``borrows`` bit at the foot of each digit but the first.
+class BorrowSaveFormat:
+    """A two's complement ``word``, less one of the ``borrows`` where each later digit begins.
 
     A saved borrow is a saved carry, inverted. The word is the value plus the borrows, which add up
     to less than a quarter of its range. So it holds any value from −2^(width−1) to below
@@ -29,30 +29,30 @@ class Format:
     plain: int
 
     @property
-    def feet(self) -> range:
-        """The places that have a borrow."""
+    def borrow_places(self) -> range:
+        """The places that have a borrow: the lowest of each digit but the first."""
         last = self.width - _TOP_PLACES
         return range(min(max(self.plain, self.spacing), last), last + 1, self.spacing)
 
     @property
     def digits(self) -> list[range]:
         """The places in each digit."""
-        edges = [0, *self.feet, self.width]
+        edges = [0, *self.borrow_places, self.width]
         return list(map(range, edges, edges[1:]))
 
     def layout(self, extra: int = 0) -> data.StructLayout:
         """The fields of such a number, with ``extra`` more places in its top digit."""
-        return data.StructLayout({"word": self.width + extra, "borrows": len(self.feet)})
+        return data.StructLayout({"word": self.width + extra, "borrows": len(self.borrow_places)})
 
     def carry_save(self, m: Module, name: str, number: data.View) -> CarrySave:
         """``number`` as two plain words. This takes only inverters."""
         stored = self.stored(number)
-        carry = wire(m, f"{name}_not_lent", stored.carry)
+        carry = wire(m, f"{name}_not_borrows", stored.carry)
         return CarrySave(m, name, stored.sum, carry, stored.pending)
 
     def stored(self, number: data.View) -> Stored:
         """The same words, as bare expressions."""
-        lent = [Const(0, len(self.digits[0]))]
+        borrows = [Const(0, len(self.digits[0]))]
         for borrow, digit in zip(number.borrows, self.digits[1:], strict=True):
-            lent += [borrow, Const(0, len(digit) - 1)]
-        return Stored(number.word[: self.width], ~Cat(lent), Const(1, 1))
+            borrows += [borrow, Const(0, len(digit) - 1)]
+        return Stored(number.word[: self.width], ~Cat(borrows), Const(1, 1))

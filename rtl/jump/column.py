@@ -4,12 +4,12 @@ from amaranth.hdl import Cat, Const, Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from .borrow_save import Format
-from .row import Row
+from .borrow_save import BorrowSaveFormat
+from .row import RowProduct
 from .terms import jump_layout, multiples_layout
 
 
-class Column(wiring.Component):
+class JumpColumn(wiring.Component):
     """Two numbers, which each cycle multiplies by the ``next_jump`` of the cycle before.
 
     ``load`` takes the unsigned ``start_first``, and ``start_second`` times 2^K. Without ``run``,
@@ -18,13 +18,19 @@ class Column(wiring.Component):
     Args:
         number: The format of the two numbers.
         steps: The divsteps in a jump.
-        sign: As for :class:`Row`. Unless it is 0, there is an ``operand`` and its multiples.
+        sign: As for :class:`RowProduct`. Unless it is 0, there is an ``operand`` and its multiples.
         hold_both: Without ``run``, ``second`` holds still too.
-        carry_chains: As for :class:`Row`.
+        carry_chains: As for :class:`RowProduct`.
     """
 
     def __init__(
-        self, number: Format, steps: int, sign: int, *, hold_both: bool, carry_chains: bool
+        self,
+        number: BorrowSaveFormat,
+        steps: int,
+        sign: int,
+        *,
+        hold_both: bool,
+        carry_chains: bool,
     ) -> None:
         self.number, self.steps, self.sign, self.hold_both = number, steps, sign, hold_both
         self.carry_chains = carry_chains
@@ -41,7 +47,9 @@ class Column(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         for index, name in enumerate(("first", "second")):
-            row = Row(self.number, self.steps, index, self.sign, carry_chains=self.carry_chains)
+            row = RowProduct(
+                self.number, self.steps, index, self.sign, carry_chains=self.carry_chains
+            )
             m.submodules[f"row{index}"] = row
             m.d.comb += [
                 row.first.eq(self.first),

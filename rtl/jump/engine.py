@@ -9,10 +9,10 @@ from ..gcd.operands import clear_from, is_malformed, job_bits
 from ..interface import Stored
 from ..lib.carry_save import CarrySave
 from ..lib.logic import all_set, delayed, wire
-from .loop import Loop, formats
+from .loop import JumpLoop, formats
 from .reducer import Reducer
 from .resolve import resolve
-from .sequencer import Sequencer
+from .sequencer import JumpSequencer
 
 # What stands in for each field of a request that a design has no port for.
 _ABSENT = {"constant_time": 1, "scale": 1, "iterations": 0}
@@ -27,15 +27,15 @@ class JumpEngine(GcdEngine):
 
     def __init__(self, design: Design) -> None:
         super().__init__(design)
-        self.sequencer = Sequencer(design)
-        self.loop = Loop(design)
+        self.sequencer = JumpSequencer(design)
+        self.loop = JumpLoop(design)
         slowly = design.steps < _QUICK_SUM_STEPS or design.width > _QUICK_SUM_WIDTH
         self.reducer = Reducer(design.width, inverse_only=design.inverse_only, slowly=slowly)
         self.max_cycles = self.cycles(self.sequencer.most)[-1]
 
     def cycles(self, iterations: int) -> range:
         # One cycle looks up the first jump, one starts the reducer, and one offers the result.
-        total = iterations + self.sequencer.trail + self.reducer.latency + 3
+        total = iterations + self.sequencer.lag + self.reducer.latency + 3
         return range(total, total + 1)
 
     @property

@@ -57,7 +57,7 @@ class Chooser(wiring.Component):
         return m
 
 
-class Evener(wiring.Component):
+class MultipleFinder(wiring.Component):
     """Finds the multiples of an operand that make both rows of a column divisible by 2^K.
 
     ``first`` and ``second`` are the low bits of the column that ``jump`` is about to be applied
@@ -75,12 +75,15 @@ class Evener(wiring.Component):
         steps = self.steps
         inverse = delayed(m, "inverse", _inverse(self.operand))
         for row in (row for row in (0, 1) if digits(steps, row)):
-            # Modulo 2^K the refunds are −p and −q. The column settles late, so it comes last.
-            refunds = self.jump[f"row{row}"].refunds
+            # Modulo 2^K the corrections are −p and −q. The column settles late, so it comes last.
+            corrections = self.jump[f"row{row}"].corrections
             lowest = 1 - row
             p, q = (
                 wire(
-                    m, f"weight{row}{index}", refunds[index][lowest:steps] * inverse, steps - lowest
+                    m,
+                    f"weight{row}{index}",
+                    corrections[index][lowest:steps] * inverse,
+                    steps - lowest,
                 )
                 for index in (0, 1)
             )

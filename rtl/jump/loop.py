@@ -6,28 +6,28 @@ from amaranth.lib.wiring import In, Out
 
 from ...model import Design
 from ..lib.logic import delayed
-from .borrow_save import Format
-from .column import Column
-from .lookahead import Chooser, Evener
+from .borrow_save import BorrowSaveFormat
+from .column import JumpColumn
+from .lookahead import Chooser, MultipleFinder
 
 # The sign of the operand's multiple that each column takes.
 _SIGNS = {"fg": 0, "de": 1, "mn": -1}
 
 
-def formats(design: Design) -> dict[str, Format]:
+def formats(design: Design) -> dict[str, BorrowSaveFormat]:
     """The format of each column that the core keeps, under the model's two letters for it.
 
     For w-bit operands, |f| and |g| stay below 2^w, and the coefficients' magnitudes below 2^(w+1).
     """
     width = max(design.width, design.steps + 1)  # The look-ahead's bits must have no borrow.
     values, coefficients = (
-        Format(width + extra, design.carry_spacing, 2 * design.steps) for extra in (2, 3)
+        BorrowSaveFormat(width + extra, design.carry_spacing, 2 * design.steps) for extra in (2, 3)
     )
     found = {"fg": values, "de": coefficients}
     return found if design.inverse_only else found | {"mn": coefficients}
 
 
-class Loop(wiring.Component):
+class JumpLoop(wiring.Component):
     """The model's ``iterate``, once in each cycle with ``run``.
 
     ``load`` reads ``new_a`` and ``new_b``. From the next cycle, ``a``, ``b`` and ``scale`` must
@@ -50,7 +50,7 @@ class Loop(wiring.Component):
         m = Module()
         steps, columns = self.design.steps, {}
         for letters, number in formats(self.design).items():
-            column = Column(
+            column = JumpColumn(
                 number,
                 steps,
                 _SIGNS[letters],
@@ -77,11 +77,11 @@ class Loop(wiring.Component):
         self._follow(m, chooser.jump, columns)
         return m
 
-    def _follow(self, m: Module, jump: Value, columns: dict[str, Column]) -> None:
+    def _follow(self, m: Module, jump: Value, columns: dict[str, JumpColumn]) -> None:
         """Takes the coefficients through the same jumps, one cycle later."""
         steps, zero = self.design.steps, Const(0, self.design.width)
         load, run = delayed(m, "late_load", self.load), delayed(m, "late_run", self.run)
-        m.submodules.evener = evener = Evener(steps)
+        m.submodules.multiple_finder = multiple_finder = MultipleFinder(steps)
         starts = {"de": (zero, self.scale), "mn": (self.scale, zero)}
         for letters, column in columns.items():
             first, second = self._odd_first(self.b, *starts[letters])
@@ -92,7 +92,7 @@ class Loop(wiring.Component):
                 column.start_second.eq(second),
                 column.operand.eq(self.b if letters == "de" else self.a),
                 column.next_jump.eq(jump),
-                column.next_multiples.eq(evener.multiples),
+                column.next_multiples.eq(multiple_finder.multiples),
             ]
 
         # The multiples come from the column that moves by an odd operand: by b, or else by −a.
@@ -101,9 +101,9 @@ class Loop(wiring.Component):
         if mn := columns.get("mn"):
             lows = Mux(self.b[0], lows, Cat(mn.low_first, mn.low_second, ~self.a[:steps]))
         m.d.comb += [
-            Cat(evener.first, evener.second, evener.operand).eq(lows),
-            evener.load.eq(load),
-            evener.jump.eq(jump),
+            Cat(multiple_finder.first, multiple_finder.second, multiple_finder.operand).eq(lows),
+            multiple_finder.load.eq(load),
+            multiple_finder.jump.eq(jump),
         ]
 
     def _odd_first(self, b: Value, for_b: Value, for_a: Value) -> tuple[Value, Value]:

@@ -9,13 +9,13 @@ from amaranth.lib.wiring import In, Out
 from ...model.jump import digits
 from ..lib.compress import compress
 from ..lib.logic import add, copied, one_hot, wire
-from .borrow_save import Format
+from .borrow_save import BorrowSaveFormat
 from .chains import chain
 from .slot import select_term, slices
 from .terms import row_layout, slots
 
 
-class Row(wiring.Component):
+class RowProduct(wiring.Component):
     """``result = (p·first + q·second + k·operand) / 2**steps``, where that divides exactly.
 
     The row (p, q) and k come from the select lines ``next_row`` and ``next_multiple`` of the cycle
@@ -31,7 +31,13 @@ class Row(wiring.Component):
     """
 
     def __init__(
-        self, number: Format, steps: int, row: int, sign: int, *, carry_chains: bool = False
+        self,
+        number: BorrowSaveFormat,
+        steps: int,
+        row: int,
+        sign: int,
+        *,
+        carry_chains: bool = False,
     ) -> None:
         self.number, self.steps, self.row, self.sign = number, steps, row, sign
         self.carry_chains = carry_chains
@@ -70,7 +76,7 @@ class Row(wiring.Component):
             selected.append(select_term(m, f"slot{index}", terms, parts))
             used += len(terms)
         words, ones = map(list, zip(*selected, strict=True))
-        words += self._refunds(m, rows, ones.pop())
+        words += self._corrections(m, rows, ones.pop())
         if self.carry_chains:
             left, right = self._chain(m, words, ones)
         else:
@@ -78,24 +84,28 @@ class Row(wiring.Component):
         self._divide(m, left, right)
         return m
 
-    def _refunds(self, m: Module, rows: Sequence[data.View], one: Value) -> list[Value]:
+    def _corrections(self, m: Module, rows: Sequence[data.View], one: Value) -> list[Value]:
         """The words that multiply the borrows by (p, q), with ``one`` in a free lowest place.
 
         Each digit adds 2^K − p·borrow − q·borrow, which is never negative. The 2^K becomes the
-        borrow that the result has there, unless a carry pays it back.
+        borrow that the result has there, unless a carry cancels it.
         """
         size = self.steps + 1
         layers: list[list[Value]] = [[] for _ in range(-(-size // self.number.spacing))]
         layers[0].append(one)
-        borrows = zip(self.number.feet, self.first.borrows, self.second.borrows, strict=True)
-        for index, (foot, first, second) in enumerate(borrows):
-            row = next(r for r, part in zip(rows, self._slices, strict=True) if foot < part.stop)
+        borrows = zip(
+            self.number.borrow_places, self.first.borrows, self.second.borrows, strict=True
+        )
+        for index, (place, first, second) in enumerate(borrows):
+            row = next(r for r, part in zip(rows, self._slices, strict=True) if place < part.stop)
             cases = (first & ~second, ~first & second, first & second, ~first & ~second)
-            refund = one_hot(zip(cases, (*row.refunds, Const(1 << self.steps)), strict=True))
+            correction = one_hot(
+                zip(cases, (*row.corrections, Const(1 << self.steps)), strict=True)
+            )
             layer = layers[index % len(layers)]
-            layer += [Const(0, foot - sum(map(len, layer))), refund]
+            layer += [Const(0, place - sum(map(len, layer))), correction]
         return [
-            wire(m, f"refunds{index}", Cat(layer), self._width)
+            wire(m, f"corrections{index}", Cat(layer), self._width)
             for index, layer in enumerate(layers)
         ]
 
@@ -105,13 +115,15 @@ class Row(wiring.Component):
         """Two words with the same sum as ``words`` and the bits ``ones``, from carry chains.
 
         The look-ahead waits for the lowest slice, which keeps its full adders, as they are quicker.
-        The last word has the refunds, and ``Design`` ensures gaps in it for the chains' carries.
+        The last word has the corrections. ``Design`` ensures gaps in it for the chains' carries.
         """
         low = len(self._slices[0])
         left, right, carries = compress(m, [word[:low] for word in words], ones)
-        *terms, refunds = (word[low:] for word in words)
-        total, spilled = chain(m, terms, carries, [foot - low for foot in self.number.feet])
-        return Cat(left, total), Cat(right, refunds | spilled)
+        *terms, corrections = (word[low:] for word in words)
+        total, cut_carries = chain(
+            m, terms, carries, [place - low for place in self.number.borrow_places]
+        )
+        return Cat(left, total), Cat(right, corrections | cut_carries)
 
     def _divide(self, m: Module, left: Value, right: Value) -> None:
         """Adds the two words digit by digit, above the low places that add up to zero."""

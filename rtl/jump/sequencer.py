@@ -10,7 +10,7 @@ from ..gcd.engine import ITERATION_BITS
 from ..lib.logic import ALL_SET_LATENCY, delayed, wire
 
 
-class Sequencer(wiring.Component):
+class JumpSequencer(wiring.Component):
     """Takes a job through its loop, once, from ``idle`` in the cycle that takes its request.
 
     ``first`` is high in the next cycle. From then on, the job's ``bits``, ``constant_time`` and
@@ -22,13 +22,13 @@ class Sequencer(wiring.Component):
     as it is, and ``iterations`` leaves them out. A constant-time core does not wait.
 
     Attributes:
-        trail: The cycles by which the decision to stop trails the loop.
+        lag: The cycles by which the decision to stop trails the loop.
         most: The highest count of iterations.
     """
 
     def __init__(self, design: Design) -> None:
         self.design = design
-        self.trail = ALL_SET_LATENCY if design.has_mode else 0
+        self.lag = ALL_SET_LATENCY if design.has_mode else 0
         self.most = design.budget.iterations(design.width)
         if design.with_step_count:
             self.most = (1 << ITERATION_BITS) - 1
@@ -51,7 +51,7 @@ class Sequencer(wiring.Component):
             self.design.budget, self.design.width, self.most
         )
         # Each phase has a register of its own, since some of them drive whole words.
-        starting = Signal(1 + self.trail)
+        starting = Signal(1 + self.lag)
         watching = Signal()
         m.d.sync += [
             self.idle.eq(0),
@@ -61,7 +61,7 @@ class Sequencer(wiring.Component):
 
         counted = self.asked.any()
         at_limit = wire(m, "at_limit", Mux(counted, counter.count == self.asked, counter.exhausted))
-        seen_at_limit = _later(m, "at_limit", at_limit, self.trail)
+        seen_at_limit = _later(m, "at_limit", at_limit, self.lag)
         m.d.comb += [
             self.first.eq(starting[0]),
             self.fixed.eq(self.constant_time | counted),
@@ -72,10 +72,10 @@ class Sequencer(wiring.Component):
             self.run.eq(self.first | counter.advance),
         ]
 
-        with m.If(_later(m, "stop", self.stop, ALL_SET_LATENCY - self.trail)):
+        with m.If(_later(m, "stop", self.stop, ALL_SET_LATENCY - self.lag)):
             m.d.sync += self.converged.eq(self.is_zero)
-        if self.trail:
-            seen_count = _later(m, "count", counter.count, self.trail)
+        if self.lag:
+            seen_count = _later(m, "count", counter.count, self.lag)
             with m.If(watching):
                 m.d.sync += self.iterations.eq(seen_count)
         else:

@@ -74,7 +74,7 @@ _SLOTS = {
 
 
 @dataclass(frozen=True)
-class Term:
+class SlotTerm:
     """``factor``, which is ± a power of two, times a column's entry in row ``source``."""
 
     factor: int
@@ -82,10 +82,10 @@ class Term:
 
 
 @cache
-def slots(steps: int, row: int) -> tuple[tuple[Term, ...], ...]:
+def slots(steps: int, row: int) -> tuple[tuple[SlotTerm, ...], ...]:
     """The terms in each slot of a row."""
     return tuple(
-        tuple(Term(int(term[:-1]), "fg".index(term[-1])) for term in slot.split())
+        tuple(SlotTerm(int(term[:-1]), "fg".index(term[-1])) for term in slot.split())
         for slot in _SLOTS[steps, row]
     )
 
@@ -93,11 +93,11 @@ def slots(steps: int, row: int) -> tuple[tuple[Term, ...], ...]:
 def row_layout(steps: int, row: int) -> data.StructLayout:
     """The select lines of a row (p, q).
 
-    ``terms`` has a line for each term, slot after slot. ``refunds`` has 2^K − p, 2^K − q and
+    ``terms`` has a line for each term, slot after slot. ``corrections`` has 2^K − p, 2^K − q and
     2^K − p − q: what a digit adds when the first entry has a borrow there, the second, or both.
     """
     lines = sum(map(len, slots(steps, row)))
-    return data.StructLayout({"terms": lines, "refunds": data.ArrayLayout(steps + 1, 3)})
+    return data.StructLayout({"terms": lines, "corrections": data.ArrayLayout(steps + 1, 3)})
 
 
 def jump_layout(steps: int) -> data.StructLayout:
@@ -116,9 +116,9 @@ def encode(steps: int, jump: Jump) -> int:
     """The bits of :func:`jump_layout` for ``jump``."""
     fields: dict[str, object] = {"negates": jump.negates, "offset": jump.offset + jump.negates}
     for row, (p, q) in enumerate(jump.rows):
-        refunds = [(1 << steps) - owed for owed in (p, q, p + q)]
-        assert all(0 <= refund < 2 << steps for refund in refunds)
-        fields[f"row{row}"] = {"terms": _sums(steps, row)[p, q], "refunds": refunds}
+        corrections = [(1 << steps) - weight for weight in (p, q, p + q)]
+        assert all(0 <= correction < 2 << steps for correction in corrections)
+        fields[f"row{row}"] = {"terms": _sums(steps, row)[p, q], "corrections": corrections}
     bits: int = jump_layout(steps).const(fields).as_bits()
     return bits
 

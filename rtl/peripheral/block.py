@@ -13,14 +13,14 @@ from ..engines import make_engine
 from ..interface import Stored
 from ..lib.logic import delayed, one_hot
 from ..lib.wipe import wiped
-from .control import Control
-from .jobs.gcd import GcdJob
-from .jobs.job import Job
-from .jobs.poly import PolyJob
-from .jobs.vdf import VdfJob
+from .control import JobControl
+from .jobs.binding import JobBinding
+from .jobs.gcd import GcdBinding
+from .jobs.poly import PolyBinding
+from .jobs.vdf import VdfBinding
 from .register_file import BUS, RegisterFile
 
-_KINDS: tuple[type[Job], ...] = (GcdJob, VdfJob, PolyJob)
+_KINDS: tuple[type[JobBinding], ...] = (GcdBinding, VdfBinding, PolyBinding)
 _JOBS = {kind.MAP.name: kind for kind in _KINDS}
 
 
@@ -65,7 +65,7 @@ class Peripheral(wiring.Component):
             if register.needs is None or self.capabilities[register.needs]
         }
         self._registers = RegisterFile(job.MAP, self.sizes)
-        self._control = Control(job.most_cycles(), debug=debug, streamed=job.STREAMED)
+        self._control = JobControl(job.most_cycles(), debug=debug, streamed=job.STREAMED)
         super().__init__({"bus": In(BUS), "irq": Out(1)})
 
     def elaborate(self, platform: object) -> Fragment:
@@ -78,7 +78,7 @@ class Peripheral(wiring.Component):
 
         self._identify(m)
         self._steer(m)
-        self.job.carry(m, registers, control)
+        self.job.connect_data(m, registers, control)
         if self.debug:
             self._show_state(m)
 
@@ -107,7 +107,7 @@ class Peripheral(wiring.Component):
             control.unsupported.eq(self.job.unsupported(registers)),
             control.ignored_write.eq(registers.ignored),
         ]
-        self.job.handshake(m, registers, control)
+        self.job.connect_handshakes(m, registers, control)
         m.d.comb += [
             registers.busy.eq(control.busy),
             registers.paused.eq(control.paused),

@@ -5,7 +5,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 
-class Control(wiring.Component):
+class JobControl(wiring.Component):
     """Takes a job from ``start`` through the engine's two handshakes to ``done``.
 
     The job is then ``answered`` until the next start. A start that is ``unsupported`` never reaches

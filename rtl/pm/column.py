@@ -10,11 +10,11 @@ from ..lib.adder import SegmentedAdder
 from ..lib.carry_save import CarrySave
 from ..lib.logic import delayed
 from .decision import selects_layout
-from .step import Step, needs_triple
+from .step import ColumnStep, needs_triple
 
 
-class Column(wiring.Component):
-    """Two carry-save registers, and the :class:`Step` that writes to one of them in each cycle.
+class PlusMinusColumn(wiring.Component):
+    """Two carry-save registers, and the :class:`ColumnStep` that writes to one in each cycle.
 
     ``load`` sets the rows to ``start_a`` and ``start_b``. It must not come with a write. A column
     with a ``sign`` has an ``operand``, which must be ``settling`` cycles old at the first write.
@@ -26,7 +26,7 @@ class Column(wiring.Component):
     """
 
     def __init__(self, design: Design, width: int, sign: int = 0) -> None:
-        self.step = Step(design, width, sign)
+        self.step = ColumnStep(design, width, sign)
         self._tripler = SegmentedAdder(design.width + 2) if sign and needs_triple(design) else None
         self.settling = self._tripler.latency + 1 if self._tripler else 0
         number = CarrySave.signature(width)

@@ -21,7 +21,7 @@ from .decision import (
 from .lookahead import Lookahead
 
 
-class Control(wiring.Component):
+class PlusMinusControl(wiring.Component):
     """Drives ``selects`` for one iteration in the cycle after each one in which ``run`` is high.
 
     It reads the low ``window_bits`` of the values ``a`` and ``b``, and of coefficients ``u`` and

@@ -12,7 +12,7 @@ from ..gcd.operands import OperandCheck
 from ..interface import Stored
 from ..lib.carry_save import CarrySave
 from ..lib.logic import ALL_SET_LATENCY, all_set, wire
-from .loop import Loop
+from .loop import PlusMinusLoop
 
 # The cycles from the first with `run` to the one in which the zero tests of the first state count.
 # That state is the loop's output until its first iteration ends.
@@ -29,7 +29,7 @@ class PlusMinusEngine(GcdEngine):
 
     def __init__(self, design: Design) -> None:
         super().__init__(design)
-        self.loop = Loop(design)
+        self.loop = PlusMinusLoop(design)
         self.check = OperandCheck(design)
         self.counter = IterationCounter(design.budget, design.width)
         self.finisher = Finisher(

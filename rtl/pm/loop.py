@@ -10,11 +10,11 @@ from ...model.bounds import coefficient_bits, value_bits
 from ..lib.carry_save import CarrySave
 from ..lib.logic import delayed, wire
 from ..lib.shift import GUARD_BITS
-from .column import Column
-from .control import Control
+from .column import PlusMinusColumn
+from .control import PlusMinusControl
 
 
-class Loop(wiring.Component):
+class PlusMinusLoop(wiring.Component):
     """Holds the model's ``State`` for the operands A and B, and steps it once a cycle.
 
     ``load`` sets the first state. From then on the operands must hold still. Each cycle with
@@ -25,14 +25,16 @@ class Loop(wiring.Component):
 
     def __init__(self, design: Design) -> None:
         self.design = design
-        self.control = Control(design)
+        self.control = PlusMinusControl(design)
         #: The columns, by the letters of their two entries.
         self.columns = {
-            "ab": Column(design, value_bits(design) + GUARD_BITS),
-            "uy": Column(design, coefficient_bits(design) + GUARD_BITS, sign=-1),
+            "ab": PlusMinusColumn(design, value_bits(design) + GUARD_BITS),
+            "uy": PlusMinusColumn(design, coefficient_bits(design) + GUARD_BITS, sign=-1),
         }
         if not design.inverse_only:
-            self.columns["mn"] = Column(design, coefficient_bits(design) + GUARD_BITS, sign=1)
+            self.columns["mn"] = PlusMinusColumn(
+                design, coefficient_bits(design) + GUARD_BITS, sign=1
+            )
         self.lead = max(1, self.columns["uy"].settling - 1)
 
         operand = In(design.width)

@@ -10,7 +10,7 @@ from ..lib.logic import one_hot, wire
 from .decision import max_shift, multiples, quotients, selects_layout
 
 
-class Step(wiring.Component):
+class ColumnStep(wiring.Component):
     """``quotient = (source + sign·k·operand) / 2**shift``, with no clock.
 
     The source is ``row_a``, ``row_b``, their sum or their difference. ``selects`` names it, the

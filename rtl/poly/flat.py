@@ -6,10 +6,10 @@ from ...model.poly.rows import step_count
 from ..lib.logic import delayed_by, wire
 from .lanes import Lanes
 from .pivot import Pivot
-from .rows import Rows
+from .rows import PolyRows
 
 
-class FlatRows(Rows):
+class FlatRows(PolyRows):
     """A whole step in each clock, for the primes whose lanes have no latency.
 
     A step with factor 0 only shifts the lower row, so the same lanes load and unload it. They also

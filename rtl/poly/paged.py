@@ -10,11 +10,11 @@ from ..lib.logic import delayed, one_hot, wire
 from ..lib.ram import ram
 from .lanes import Lanes
 from .pivot import Pivot
-from .rows import Rows
+from .rows import PolyRows
 from .sweep import Sweep
 
 
-class PagedRows(Rows):
+class PagedRows(PolyRows):
     """Each step reads the rows' words in order, and writes them back through a pipeline.
 
     ======== ==================================================================================

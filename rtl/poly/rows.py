@@ -9,7 +9,7 @@ from ...model.poly import Ring
 from ...model.poly.rows import first_rows
 
 
-class Rows(wiring.Component):
+class PolyRows(wiring.Component):
     """The loop of :mod:`xgcd.model.poly.rows`, for one job after each reset.
 
     The rows first take their starting values, which erases the last job, and then are ``waiting``.

@@ -5,9 +5,9 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..lib.logic import one_hot, wire
-from .ring import Ring, ring_word
+from .ring import DigitRing, ring_word
 from .sequencer import TIMING
-from .serial import Format, Serial
+from .serial import DigitFormat, Serial
 
 #: A bit about each row's coefficient.
 ROWS = data.StructLayout({"halved": 1, "kept": 1})
@@ -34,7 +34,7 @@ CONTROLS = data.StructLayout(
 )
 
 
-class Column(wiring.Component):
+class SerialColumn(wiring.Component):
     """The two coefficients, and three adders::
 
         halved ──┬──────────────────── + modulus ──┐
@@ -57,7 +57,7 @@ class Column(wiring.Component):
         negative: Likewise, which are negative.
     """
 
-    def __init__(self, number: Format, width: int, *, is_y: bool) -> None:
+    def __init__(self, number: DigitFormat, width: int, *, is_y: bool) -> None:
         self.number = number
         self.is_y = is_y
         self.words = {row: ring_word(row, number) for row in ("halved", "kept")}
@@ -79,7 +79,7 @@ class Column(wiring.Component):
         m = Module()
         phase, beat, controls = self.timing.phase, self.timing.beat, self.controls
         serial = Serial(m, beat)
-        halved, kept = (Ring(m, word, self.number) for word in self.words.values())
+        halved, kept = (DigitRing(m, word, self.number) for word in self.words.values())
 
         def moved(name: str, digit: Value, up: Value, down: Value | int) -> Value:
             plus, minus = (down, up) if self.is_y else (up, down)

@@ -9,10 +9,10 @@ from ..gcd.engine import GcdEngine
 from ..gcd.operands import is_malformed
 from ..interface import Stored
 from ..lib.logic import one_hot, wire
-from .column import CONTROLS, Column
-from .ring import Ring, ring_word
-from .sequencer import SINGLE_PASSES, Sequencer
-from .serial import Format
+from .column import CONTROLS, SerialColumn
+from .ring import DigitRing, ring_word
+from .sequencer import SINGLE_PASSES, PassSequencer
+from .serial import DigitFormat
 from .values import Values
 from .verdict import Verdict
 
@@ -26,12 +26,12 @@ class ShortIterationEngine(GcdEngine):
 
     def __init__(self, design: Design) -> None:
         super().__init__(design)
-        self.number = Format.of(design)
-        self.sequencer = Sequencer(design)
+        self.number = DigitFormat.of(design)
+        self.sequencer = PassSequencer(design)
         self.values = Values(self.number, hold_gcd=not design.inverse_only)
         self.verdict = Verdict(self.number)
-        self.x = Column(self.number, design.width, is_y=False)
-        self.y = None if design.inverse_only else Column(self.number, design.width, is_y=True)
+        self.x = SerialColumn(self.number, design.width, is_y=False)
+        self.y = None if design.inverse_only else SerialColumn(self.number, design.width, is_y=True)
         self.max_cycles = self.cycles(design.budget.iterations(design.width))[-1]
 
     def cycles(self, iterations: int) -> range:
@@ -43,7 +43,11 @@ class ShortIterationEngine(GcdEngine):
 
     @property
     def state(self) -> dict[str, Stored]:
-        units: dict[str, Values | Column | None] = {"value": self.values, "x": self.x, "y": self.y}
+        units: dict[str, Values | SerialColumn | None] = {
+            "value": self.values,
+            "x": self.x,
+            "y": self.y,
+        }
         return {
             f"{row}_{field}": Stored(word)
             for field, unit in units.items()
@@ -80,7 +84,7 @@ class ShortIterationEngine(GcdEngine):
     def _take_operands(self, m: Module) -> tuple[Value, Value]:
         """Starts the rows as the model does. Returns the digits of B, and whether it is odd."""
         request, timing = self.operands, self.sequencer.timing
-        modulus = Ring(m, ring_word("b", self.number), self.number)
+        modulus = DigitRing(m, ring_word("b", self.number), self.number)
         modulus.write_or(modulus.digit, timing.running, (timing.phase.idle, request.b))
         a, b = self.x.kept, modulus.digit
 
@@ -109,10 +113,10 @@ class ShortIterationEngine(GcdEngine):
             verdict.kept.eq(self.values.kept),
             self.answer.status.eq(verdict.status),
         ]
-        vouched = verdict.status == Status.OK
+        has_numbers = verdict.status == Status.OK
         if not design.inverse_only:
-            vouched |= verdict.status == Status.NO_INVERSE
-        return wire(m, "blank", self.sequencer.timing.phase.reduce & ~vouched)
+            has_numbers |= verdict.status == Status.NO_INVERSE
+        return wire(m, "blank", self.sequencer.timing.phase.reduce & ~has_numbers)
 
     def _steer(self, m: Module, b_is_odd: Value, blank: Value) -> data.View:
         """The columns' controls: the model's ``step`` in the loop, and simpler passes after it.
@@ -146,11 +150,11 @@ class ShortIterationEngine(GcdEngine):
         return controls
 
     def _follow_with_y(
-        self, m: Module, y: Column, controls: data.View, b: Value, b_is_odd: Value
+        self, m: Module, y: SerialColumn, controls: data.View, b: Value, b_is_odd: Value
     ) -> None:
         """The y column does as x does. If B is 0 then y has no bound, so it ends as zero."""
         timing = self.sequencer.timing
-        modulus = Ring(m, ring_word("a", self.number), self.number)
+        modulus = DigitRing(m, ring_word("a", self.number), self.number)
         circling = timing.running & ~timing.phase.setup
         modulus.write(one_hot([(timing.phase.setup, self.x.kept), (circling, modulus.digit)]))
 

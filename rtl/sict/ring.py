@@ -3,15 +3,15 @@
 from amaranth.hdl import Cat, Module, Mux, Signal, Value
 
 from ..lib.logic import one_hot
-from .serial import Format
+from .serial import DigitFormat
 
 
-def ring_word(name: str, number: Format) -> Signal:
-    """The register for a :class:`Ring`."""
+def ring_word(name: str, number: DigitFormat) -> Signal:
+    """The register for a :class:`DigitRing`."""
     return Signal(number.bits, name=f"{name}_ring", reset_less=True)
 
 
-class Ring:
+class DigitRing:
     """A shift register that gives out its lowest digit, and takes a new highest one.
 
     It moves in every cycle, so a place is a bare flip-flop unless it must also load or hold.
@@ -22,7 +22,7 @@ class Ring:
         next_is_odd: In a pass's last cycle, whether the number that it wrote is odd.
     """
 
-    def __init__(self, m: Module, word: Signal, number: Format) -> None:
+    def __init__(self, m: Module, word: Signal, number: DigitFormat) -> None:
         assert number.digits >= 2
         self._m = m
         self.word = word

@@ -7,7 +7,7 @@ from amaranth.lib.wiring import In, Out
 from ...model import Design
 from ..gcd.operands import job_bits
 from ..lib.logic import delayed, wire
-from .serial import BEAT, Format
+from .serial import BEAT, DigitFormat
 
 #: A job's phases in order, with a flip-flop for each.
 #:
@@ -30,7 +30,7 @@ TIMING = data.StructLayout({"phase": PHASE, "running": 1, "beat": BEAT})
 SINGLE_PASSES = 4
 
 
-class Sequencer(wiring.Component):
+class PassSequencer(wiring.Component):
     """Goes through the phases once. It is ``finishing`` in the cycle before the last one.
 
     Attributes:
@@ -40,7 +40,7 @@ class Sequencer(wiring.Component):
 
     def __init__(self, design: Design) -> None:
         self.design = design
-        self.number = Format.of(design)
+        self.number = DigitFormat.of(design)
         self.budget = design.budget
         assert (self.budget.cost, self.budget.slack) == (1, 0)
         super().__init__(

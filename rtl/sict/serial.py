@@ -22,7 +22,7 @@ BEAT = data.StructLayout({"first": 1, "last": 1})
 
 
 @dataclass(frozen=True)
-class Format:
+class DigitFormat:
     """Two's complement numbers of ``digits`` digits, each of ``digit_bits`` bits."""
 
     digits: int

@@ -5,9 +5,9 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..lib.logic import one_hot, wire
-from .ring import Ring, ring_word
+from .ring import DigitRing, ring_word
 from .sequencer import TIMING
-from .serial import Format, Serial
+from .serial import DigitFormat, Serial
 
 #: Whether the halved value is odd, and whether it is less than the kept one.
 BRANCH = data.StructLayout({"odd": 1, "less": 1})
@@ -30,7 +30,7 @@ class Values(wiring.Component):
         gcd: The kept value, once the job is done. It needs ``hold_gcd``.
     """
 
-    def __init__(self, number: Format, *, hold_gcd: bool) -> None:
+    def __init__(self, number: DigitFormat, *, hold_gcd: bool) -> None:
         self.number = number
         self.hold_gcd = hold_gcd
         self.words = {row: ring_word(row, number) for row in ("halved", "kept")}
@@ -51,7 +51,7 @@ class Values(wiring.Component):
         m = Module()
         phase, beat = self.timing.phase, self.timing.beat
         serial = Serial(m, beat)
-        halved, kept = (Ring(m, word, self.number) for word in self.words.values())
+        halved, kept = (DigitRing(m, word, self.number) for word in self.words.values())
         odd, less = self.branch.odd, self.branch.less
 
         stepping = wire(m, "stepping", self.timing.running & ~phase.setup & ~self.blank)

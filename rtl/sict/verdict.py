@@ -6,7 +6,7 @@ from amaranth.lib.wiring import In, Out
 
 from ...model import Status
 from .sequencer import TIMING
-from .serial import Format
+from .serial import DigitFormat
 
 
 class Verdict(wiring.Component):
@@ -19,7 +19,7 @@ class Verdict(wiring.Component):
         kept: The digits of the kept value, which ends as the GCD.
     """
 
-    def __init__(self, number: Format) -> None:
+    def __init__(self, number: DigitFormat) -> None:
         super().__init__(
             {
                 "timing": In(TIMING),

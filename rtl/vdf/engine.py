@@ -14,7 +14,7 @@ from ..arithmetic.machine import Machine
 from ..arithmetic.toom import Toom3
 from ..interface import Engine, Stored
 from ..jump.engine import JumpEngine
-from .squaring import Squaring
+from .squaring import SquaringProgram
 
 
 class VdfEngine(Engine):
@@ -47,7 +47,7 @@ class VdfEngine(Engine):
                 with_raw_state=True,
             )
         )
-        self.program = Squaring(self, self.gcd)
+        self.program = SquaringProgram(self, self.gcd)
         self.machine = Machine(self.program)
         self.max_cycles = self._longest_silence()
 

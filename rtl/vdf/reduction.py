@@ -2,11 +2,11 @@
 
 from amaranth.hdl import Value
 
-from ..arithmetic.formula import Number
+from ..arithmetic.formula import Variable
 from ..arithmetic.program import Program
 
 
-def reduce_form(p: Program, form: tuple[Number, Number, Number], spare: Number) -> None:
+def reduce_form(p: Program, form: tuple[Variable, Variable, Variable], spare: Variable) -> None:
     """Make ``form`` reduced: −a < b ≤ a ≤ c, with b ≥ 0 if a = c. b must be odd.
 
     Each step takes a power of two for its quotient, so it needs no product. A form that is nearly
@@ -14,7 +14,7 @@ def reduce_form(p: Program, form: tuple[Number, Number, Number], spare: Number) 
     """
     a, b, c = form
 
-    def translate(small: Number, large: Number, j: Value | int) -> None:
+    def translate(small: Variable, large: Variable, j: Value | int) -> None:
         """Move b by 2^(j+1) times ``small`` towards zero, and keep the discriminant."""
         p.set(large, large - (abs(b) << j) + (small << 2 * j))
         p.set(b, b - (small << (j + 1)).negated_if(b.negative))

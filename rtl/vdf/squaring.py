@@ -5,7 +5,7 @@ from amaranth.hdl import Mux, Signal
 from ...model import Status
 from ...model.vdf.contract import form_bits
 from ..arithmetic.division import Division
-from ..arithmetic.formula import ONE, ZERO, Source
+from ..arithmetic.formula import ONE, ZERO, Operand
 from ..arithmetic.program import Exit, Program
 from ..interface import Engine
 from .reduction import reduce_form
@@ -22,7 +22,7 @@ def digit_bits(half: int) -> int:
     return 3 * -(-(-(-half // digits) + _DIGIT_MARGIN) // 3)
 
 
-class Squaring(Program):
+class SquaringProgram(Program):
     """Takes a request of ``core``, squares its form with the help of ``gcd``, and answers.
 
     The square of (a, b, c) is the form s² + w·y on the lattice of all (s, w, y) with
@@ -92,7 +92,7 @@ class Squaring(Program):
         self.offer(gcd.request, a=a.value, b=self.modulus.value, scale=y2.value)
         self.division.prepare(self.modulus)  # This runs while the engine does.
         self.wait(gcd.result.valid)
-        self.set(w2, Source(gcd.result.payload.x))
+        self.set(w2, Operand(gcd.result.payload.x))
         self.take(gcd.result, stores=[(self.status, gcd.result.payload.status)])
         self.leave_if(self.status != Status.OK, job)
 
@@ -115,7 +115,7 @@ class Squaring(Program):
             )
             self.wait(gcd.result.valid)
             for number, letter in ((w1, "f"), (y1, "d"), (w2, "g"), (y2, "e")):
-                self.set(number, Source(gcd.result.payload[f"raw_{letter}"]))
+                self.set(number, Operand(gcd.result.payload[f"raw_{letter}"]))
             self.take(gcd.result)
 
         with self.section("quotients"):

@@ -6,7 +6,7 @@ import pytest
 from amaranth.hdl import Signal, signed
 from amaranth.lib import data, stream
 
-from xgcd.rtl.arithmetic.formula import Source
+from xgcd.rtl.arithmetic.formula import Operand
 from xgcd.rtl.arithmetic.machine import Machine
 from xgcd.rtl.arithmetic.program import Program
 from xgcd.tb.arithmetic.numbers import awkward
@@ -32,7 +32,7 @@ def random_term(random, values):
         formula, value = x * y, values[x] * values[y]
     elif random.random() < 0.3:
         constant = awkward(random, BITS)
-        formula, value = Source(constant), constant
+        formula, value = Operand(constant), constant
     elif random.random() < 0.5:
         formula, value = x >> other.length, values[x] >> length(values[other])
     else:
@@ -81,11 +81,11 @@ def test_each_use_waits_for_a_number_that_was_just_written():
         p.offer(port)  # It does not name z, and must wait for it all the same.
         expected.append(value)
 
-    p.set(x, Source(3))
-    p.set(y, Source(5))
+    p.set(x, Operand(3))
+    p.set(y, Operand(5))
     p.set(z, x * y)
     show(15)
-    p.set(y, Source(1 << 9))
+    p.set(y, Operand(1 << 9))
     p.set(z, x << y.length)
     show(3 << 10)
     p.set(y, -y)
@@ -101,10 +101,10 @@ def test_each_use_waits_for_a_number_that_was_just_written():
         (1 << DIGIT_BITS) - 1,
         1 << DIGIT_BITS,
     ):
-        p.set(y, Source(factor))
+        p.set(y, Operand(factor))
         p.set(z, y * y)
         show(factor * factor)
-    p.set(z, Source((1 << BITS - 1) - 1) + Source(1))
+    p.set(z, Operand((1 << BITS - 1) - 1) + Operand(1))
     show(1 << BITS - 1)
 
     async def bench(ctx):

@@ -1,7 +1,7 @@
 """Reading the model's numbers from the registers of a running jump engine."""
 
 from ...model import Design
-from ...rtl.jump.borrow_save import Format
+from ...rtl.jump.borrow_save import BorrowSaveFormat
 from ...rtl.jump.loop import formats
 from ..lib.pins import Pins
 from ..lib.verilog import Location
@@ -27,7 +27,9 @@ def read_numbers(pins: Pins, design: Design) -> dict[str, int]:
     }
 
 
-def _value(pins: Pins, number: Format, word: Location, borrows: Location) -> int:
-    lent = int(pins.inner(borrows).value)
+def _value(pins: Pins, number: BorrowSaveFormat, word: Location, borrows: Location) -> int:
+    saved = int(pins.inner(borrows).value)
     value: int = pins.inner(word).value.to_signed()
-    return value - sum((lent >> index & 1) << foot for index, foot in enumerate(number.feet))
+    return value - sum(
+        (saved >> index & 1) << place for index, place in enumerate(number.borrow_places)
+    )

@@ -6,7 +6,7 @@ import cocotb
 
 from xgcd.model import Request, sict
 from xgcd.model.stimulus.counts import worst_case
-from xgcd.rtl.sict.serial import Format
+from xgcd.rtl.sict.serial import DigitFormat
 from xgcd.tb.lib.driver import GcdDriver
 from xgcd.tb.sict.operands import hard_pairs
 from xgcd.tb.sict.probes import read_rings
@@ -18,7 +18,7 @@ async def follow(driver, request):
     count = worst_case(design, request.operand_bits)
     await driver.send(request)
     for done, state in enumerate(islice(sict.trace(request.a, request.b), count + 1)):
-        for _ in range(Format.of(design).digits):
+        for _ in range(DigitFormat.of(design).digits):
             await driver.cycle()
         for (row, field), held in read_rings(driver.pins, design).items():
             # With b = 0, y has no bound. Its ring wraps around, and the result does not use it.

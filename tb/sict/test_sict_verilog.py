@@ -4,7 +4,7 @@ import pytest
 
 from xgcd.model import MAX_WIDTH, MIN_WIDTH, Design
 from xgcd.rtl import make_engine, verilog
-from xgcd.rtl.sict.serial import MAX_DIGITS, Format
+from xgcd.rtl.sict.serial import MAX_DIGITS, DigitFormat
 
 INVERTER = Design(engine="sict", width=255, inverse_only=True)
 
@@ -25,6 +25,6 @@ def test_the_cycles_at_255_bits_are_those_of_the_manual_and_the_header():
 @pytest.mark.parametrize("inverse_only", [False, True])
 def test_a_ring_wastes_less_than_a_digit_at_any_width(inverse_only):
     for width in range(MIN_WIDTH, MAX_WIDTH + 1):
-        number = Format.of(Design(engine="sict", width=width, inverse_only=inverse_only))
+        number = DigitFormat.of(Design(engine="sict", width=width, inverse_only=inverse_only))
         assert 3 <= number.digits <= MAX_DIGITS
         assert 0 <= number.bits - (width + 3 - inverse_only) < number.digit_bits

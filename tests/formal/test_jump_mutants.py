@@ -17,7 +17,7 @@ MUTANTS = [
         "self.first.word",
     ),
     Mutant(
-        "two borrows at one place are refunded as one",
+        "two borrows at one place are corrected as one",
         "loop-jump-full-narrow",
         "wrong sum",
         TERMS,
@@ -35,12 +35,12 @@ MUTANTS = [
         slow=True,
     ),
     Mutant(
-        "two carry chains spill into one place",
+        "two carry chains carry into one place",
         "loop-jump-chains-2",
         "(do not cancel|wrong sum)",
         "rtl/jump/chains.py",
-        "foot - len(ones) + index",
-        "foot - len(ones)",
+        "place - len(ones) + index",
+        "place - len(ones)",
         slow=True,
     ),
     Mutant(

@@ -21,7 +21,7 @@ APB, AXI, BLOCK, CONTROL, GCD, POLY, FILE, VDF, WINDOW, WISHBONE = (
         *("register_file", "jobs/vdf", "jobs/windows", "buses/wishbone"),
     )
 )
-MAP, ROWS, WIPE = "model/registers.py", "rtl/poly/paged.py", "rtl/lib/wipe.py"
+SICT, ROWS, WIPE = "model/engines/sict.py", "rtl/poly/paged.py", "rtl/lib/wipe.py"
 # The least engine that has every kind of window, and one without constant time.
 SMALL = Design(engine="sict", width=8)
 NO_BOUND = Design(width=12, even=2, odd=2, inverse_only=True)
@@ -53,8 +53,8 @@ MUTANTS = [
         '"presetn", 0', '"presetn", 1',
     ),
     mutant(
-        "two engines swap numbers", "map", "identity_and_first_values", MAP,
-        '"jump": 2, "sict": 3', '"jump": 3, "sict": 2',
+        "an engine has another's number", "map", "identity_and_first_values", SICT,
+        "number=3", "number=2",
     ),
     mutant(
         "any strobe writes the whole word", "map", "writes_store_their_strobed_bytes", FILE,
@@ -196,7 +196,7 @@ MUTANTS = [
     ),
     mutant(
         "a flagged job has a result", "poly", "unfit_words_are_flagged", POLY,
-        "offered & ~spoilt", "offered",
+        "offered & ~bad_word", "offered",
     ),
     mutant(
         "a dropped word is not reported", "poly", "a_word_without_ready", FILE,

@@ -5,10 +5,10 @@ from amaranth.hdl import Cat, Module, Mux, Value
 from ....model.registers import GCD_MAP
 from ...lib.logic import at_most, delayed, wire
 from ..register_file import RegisterFile
-from .windows import WindowJob
+from .windows import WindowBinding
 
 
-class GcdJob(WindowJob):
+class GcdBinding(WindowBinding):
     """The job of the integer engines."""
 
     MAP = GCD_MAP

@@ -9,12 +9,12 @@ from ....model.poly.schedule import is_flat, lane_latency, word_count
 from ....model.registers import POLY_MAP, WORD_BITS
 from ...interface import Engine
 from ...lib.logic import wire
-from ..control import Control
+from ..control import JobControl
 from ..register_file import RegisterFile
-from .job import Job, show_verdict
+from .binding import JobBinding, show_verdict
 
 
-class PolyJob(Job):
+class PolyBinding(JobBinding):
     """The job of the ``poly`` engine. Its coefficients pass through, and are stored only there.
 
     A start resets the engine, whatever is left in it. The engine then clears its rows, as it does
@@ -41,7 +41,7 @@ class PolyJob(Job):
     def circuit(self) -> Elaboratable:
         return ResetInserter(self._restart)(self.engine)
 
-    def handshake(self, m: Module, registers: RegisterFile, control: Control) -> None:
+    def connect_handshakes(self, m: Module, registers: RegisterFile, control: JobControl) -> None:
         request, result = self.engine.request, self.engine.result
         clearing = Signal(init=1)
         count = Signal(range(self.ring.degree))
@@ -63,9 +63,9 @@ class PolyJob(Job):
         with m.If(control.begins):
             m.d.sync += [clearing.eq(1), count.eq(0)]
 
-    def carry(self, m: Module, registers: RegisterFile, control: Control) -> None:
+    def connect_data(self, m: Module, registers: RegisterFile, control: JobControl) -> None:
         self._describe_ring(m, registers)
-        self._answer(m, registers, control, spoilt=self._ask(m, registers, control))
+        self._answer(m, registers, control, bad_word=self._ask(m, registers, control))
 
     def _describe_ring(self, m: Module, registers: RegisterFile) -> None:
         constant, linear, *middle, _ = self.ring.modulus
@@ -77,31 +77,33 @@ class PolyJob(Job):
             registers.modulus.other_terms.eq(any(middle)),
         ]
 
-    def _ask(self, m: Module, registers: RegisterFile, control: Control) -> Signal:
+    def _ask(self, m: Module, registers: RegisterFile, control: JobControl) -> Signal:
         """Passes on OPERAND. Returns whether a word of this job was partial, or too wide.
 
         The engine cannot be made to flag these, since modulo 2 all that fits its port is a residue.
         """
         request, word = self.engine.request, registers.operand
-        spoilt = Signal()
+        bad_word = Signal()
         m.d.comb += request.payload.coefficient.eq(word)
         is_unfit = ~registers.operand_strobes.all() | word[self.ring.bits :].any()
-        m.d.sync += spoilt.eq((spoilt & ~control.begins) | (request.valid & is_unfit))
-        return spoilt
+        m.d.sync += bad_word.eq((bad_word & ~control.begins) | (request.valid & is_unfit))
+        return bad_word
 
-    def _answer(self, m: Module, registers: RegisterFile, control: Control, spoilt: Value) -> None:
+    def _answer(
+        self, m: Module, registers: RegisterFile, control: JobControl, bad_word: Value
+    ) -> None:
         """Shows the engine's next coefficient in RESULT, and its status in ERROR."""
         result, shown = self.engine.result, registers.result
         offered = wire(m, "offered", control.answered & result.valid)
         m.d.comb += [
             shown.valid.eq(offered),
             shown.last.eq(offered & result.payload.last),
-            shown.coefficient.eq(Mux(offered & ~spoilt, result.payload.coefficient, 0)),
+            shown.coefficient.eq(Mux(offered & ~bad_word, result.payload.coefficient, 0)),
         ]
         # The engine forgets its status with the last coefficient, and ERROR must not.
         verdict = Signal(Status)
         with m.If(control.busy):
-            m.d.sync += verdict.eq(Mux(spoilt, Status.BAD_OPERANDS, result.payload.status))
+            m.d.sync += verdict.eq(Mux(bad_word, Status.BAD_OPERANDS, result.payload.status))
         show_verdict(m, registers, control, verdict)
 
     def clearing_cycles(self) -> int:

@@ -9,10 +9,10 @@ from ....model.registers import VDF_MAP, WORD_BITS
 from ....model.vdf.contract import form_bits
 from ...lib.logic import delayed
 from ..register_file import RegisterFile
-from .windows import WindowJob
+from .windows import WindowBinding
 
 
-class VdfJob(WindowJob):
+class VdfBinding(WindowBinding):
     """The job of the ``vdf`` engine. It can last for days, so its progress shows."""
 
     MAP = VDF_MAP

@@ -6,12 +6,12 @@ from typing import ClassVar
 
 from amaranth.hdl import Module, Mux, Value
 
-from ..control import Control
+from ..control import JobControl
 from ..register_file import RegisterFile
-from .job import Job, show_verdict
+from .binding import JobBinding, show_verdict
 
 
-class WindowJob(Job):
+class WindowBinding(JobBinding):
     """The job of an engine whose request and result are one transfer each.
 
     The result is not taken until the next start, so it needs no copy.
@@ -38,7 +38,7 @@ class WindowJob(Job):
         must then be one that the engine flags.
         """
 
-    def handshake(self, m: Module, registers: RegisterFile, control: Control) -> None:
+    def connect_handshakes(self, m: Module, registers: RegisterFile, control: JobControl) -> None:
         engine = self.engine
         m.d.comb += [
             control.request_ready.eq(engine.request.ready),
@@ -47,12 +47,12 @@ class WindowJob(Job):
             engine.result.ready.eq(control.starting),
         ]
 
-    def carry(self, m: Module, registers: RegisterFile, control: Control) -> None:
+    def connect_data(self, m: Module, registers: RegisterFile, control: JobControl) -> None:
         fields, request = self.request(m, registers), self.engine.request.payload
         m.d.comb += [request[name].eq(fields[name]) for name, _ in request.shape()]
         self._answer(m, registers, control)
 
-    def _answer(self, m: Module, registers: RegisterFile, control: Control) -> None:
+    def _answer(self, m: Module, registers: RegisterFile, control: JobControl) -> None:
         """Shows the result until the next start, which the engine does not see if it is refused."""
         result, answered = self.engine.result.payload, control.answered
         # Until the engine has taken the request, its outputs are the last job's.

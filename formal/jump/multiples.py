@@ -1,4 +1,4 @@
-"""The evener gives the model's multiples, by running its gates on every input.
+"""The multiple finder gives the model's multiples, by running its gates on every input.
 
 A number here is a list of its bits, lowest first. Each is an integer with one bit for each case.
 """
@@ -12,10 +12,10 @@ from ...rtl.jump.terms import encode, multiples_layout
 from ..lib.sby import UnprovedError
 from .circuit import FlatCircuit, Net
 
-_LINES = "engine.loop.evener.multiples"
+_LINES = "engine.loop.multiple_finder.multiples"
 
 
-def prove_evener(circuit: FlatCircuit, design: Design) -> None:
+def prove_multiples(circuit: FlatCircuit, design: Design) -> None:
     """For each jump in the table, and any low bits of the operands and the next coefficients:
 
     Each row's lines ask for a sum k of its digits, and k clears the low K bits of the coefficient
@@ -34,7 +34,7 @@ def prove_evener(circuit: FlatCircuit, design: Design) -> None:
         known.update(zip(circuit[f"engine.job_{name}"], odd, strict=False))
         for row, bits in enumerate((first, second)):
             known.update(zip(circuit[f"engine.loop.{letters}.row{row}.result"], bits, strict=False))
-        for net in circuit["engine.loop.evener.inverse"]:
+        for net in circuit["engine.loop.multiple_finder.inverse"]:
             known[net] = circuit.evaluate(circuit.registers[net], known)
         step = _sum([(sign, odd)])
         for jump in set(jumps(steps).values()):

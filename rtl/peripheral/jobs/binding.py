@@ -8,11 +8,11 @@ from amaranth.hdl import Const, Elaboratable, Module, Value
 from ....model import Status
 from ....model.registers import RegisterMap
 from ...interface import Engine
-from ..control import Control
+from ..control import JobControl
 from ..register_file import RegisterFile
 
 
-class Job(ABC):
+class JobBinding(ABC):
     """All that differs between the peripherals of different kinds of ``engine``.
 
     The register block does the rest: identity, commands, status, errors, the interrupt, the debug
@@ -49,11 +49,11 @@ class Job(ABC):
         return Const(0, 1)
 
     @abstractmethod
-    def handshake(self, m: Module, registers: RegisterFile, control: Control) -> None:
+    def connect_handshakes(self, m: Module, registers: RegisterFile, control: JobControl) -> None:
         """Drives the engine's handshakes, and tells the control of the request and the result."""
 
     @abstractmethod
-    def carry(self, m: Module, registers: RegisterFile, control: Control) -> None:
+    def connect_data(self, m: Module, registers: RegisterFile, control: JobControl) -> None:
         """Gives the engine its request from the registers, and shows its result in them."""
 
     @abstractmethod
@@ -61,7 +61,7 @@ class Job(ABC):
         """What the Verilog's header says about CYCLES."""
 
 
-def show_verdict(m: Module, registers: RegisterFile, control: Control, status: Value) -> None:
+def show_verdict(m: Module, registers: RegisterFile, control: JobControl, status: Value) -> None:
     """Puts the engine's ``status`` in ERROR, once the job is answered."""
     for verdict in (Status.NO_INVERSE, Status.BAD_OPERANDS, Status.NOT_CONVERGED):
         cause = registers.error[verdict.name.lower()]
