@@ -26,17 +26,13 @@ Notify = Callable[[str], None]
 # The code behind each kind of entry. It is read as it is imported, so an edit made during a long
 # sweep cannot put the old code's results under the new code's address.
 _PACKAGE = Path(__file__).absolute().parents[2]
+_CODE = {
+    "cycles": ("asic/sweep/cycles.py", "host/cores/[!.]*.py", "host/sim/[!.]*.*", "model/jobs/[!.]*.py"),
+    "estimate": ("asic/[!.]*.py", "asic/timing.tcl"),
+}
 _METHODS = {
-    kind: [(_PACKAGE / name).read_bytes() for name in names]
-    for kind, names in {
-        "cycles": ("asic/sweep/cycles.py", "host/cores/gcd.py", "host/sim/harness.cpp"),
-        "estimate": (
-            "asic/estimate.py",
-            "asic/synthesis.py",
-            "asic/timing.tcl",
-            "asic/scratch.py",
-        ),
-    }.items()
+    kind: [file.read_bytes() for pattern in patterns for file in sorted(_PACKAGE.glob(pattern))] 
+    for kind, patterns in _CODE.items()
 }
 
 

@@ -31,6 +31,7 @@ from xgcd.host.tools.installed import Tool
 from xgcd.model import PRESETS, Design, pm
 from xgcd.model.engines import engines_for
 from xgcd.model.jobs import GCD
+from xgcd.tb.lib.sources import SOURCES
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -308,6 +309,11 @@ def test_a_result_is_reused_until_something_that_decides_it_changes(sweep, bench
     for stored in Path("cache").glob("cycles-*/figures.json"):
         stored.write_text(stored.read_text().replace("100", "10"))
     assert (measured(), column("cycles")) == (["cycles"], ["100"])
+
+
+def test_each_pattern_in_the_cache_key_names_some_code():
+    for pattern in (pattern for patterns in measure._CODE.values() for pattern in patterns):
+        assert list(SOURCES.glob(pattern)), pattern
 
 
 def fail(error):

@@ -1,55 +1,36 @@
-"""Imports run one way, from the command line down to the model."""
+"""Imports run one way, from the command line down to the model. pyproject.toml has the layers."""
 
-import ast
 import sys
-from importlib.util import resolve_name
 
+import grimp
 import pytest
 
-from xgcd.tb.lib.sources import SOURCES, SUBPACKAGES
-
-LAYERS = [["model"], ["rtl"], ["host"], ["tb", "formal", "fpga", "asic"], ["cli"]]
-LEVELS = {folder: level for level, folders in enumerate(LAYERS) for folder in folders}
-# This bench works a simulated board through the command line.
-ABOVE_ALL = "xgcd/tb/board/"
+from xgcd.host.tools.installed import require_tool
+from xgcd.host.tools.processes import run_process
+from xgcd.tb.lib.sources import SOURCES, copy_package
 
 
-def imported(source, package):
-    """The full name of all that ``source`` imports, within its functions too."""
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            module = resolve_name("." * node.level + (node.module or ""), package)
-            yield from (f"{module}.{alias.name}" for alias in node.names)
+@pytest.fixture
+def package(tmp_path):
+    """import-linter needs the subpackages inside the package's folder, as when it is installed."""
+    return copy_package(tmp_path)
 
 
-def imports_of(folder):
-    """Each file of a folder, with each name that it imports."""
-    for path in sorted((SOURCES / folder).rglob("*.py")):
-        file = "xgcd" / path.relative_to(SOURCES)
-        for name in imported(path.read_bytes(), ".".join(file.parent.parts)):
-            yield file.as_posix(), name
+def lint(package):
+    command = [require_tool("lint-imports"), "--config", SOURCES / "pyproject.toml"]
+    return run_process(command, cwd=package.parent)
 
 
-def is_allowed(folder, name):
-    top, other, *_ = *name.split("."), None
-    return top != "xgcd" or other == folder or LEVELS.get(other, -1) < LEVELS[folder]
+def test_a_folder_imports_only_from_lower_layers(package):
+    done = lint(package)
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_every_folder_has_a_layer():
-    assert set(SUBPACKAGES) == LEVELS.keys()
-
-
-@pytest.mark.parametrize("folder", LEVELS)
-def test_a_folder_imports_only_from_lower_layers(folder):
-    wrong = [(file, name) for file, name in imports_of(folder) if not is_allowed(folder, name)]
-    assert not [(file, name) for file, name in wrong if not file.startswith(ABOVE_ALL)]
-
-
-def test_the_model_is_plain_python():
-    packages = {name.split(".")[0] for _, name in imports_of("model")}
-    assert packages - sys.stdlib_module_names == {"xgcd"}
+def test_every_folder_needs_a_layer(package):
+    (package / "stray").mkdir()
+    (package / "stray" / "__init__.py").touch()
+    done = lint(package)
+    assert done.returncode == 1 and "- xgcd.stray" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -61,6 +42,13 @@ def test_the_model_is_plain_python():
         "def late():\n    from ...cli.app import main",
     ],
 )
-def test_each_way_to_import_upwards_or_sideways_is_seen(source):
-    (name,) = imported(source, "xgcd.formal.jump")
-    assert not is_allowed("formal", name)
+def test_each_way_to_import_upwards_or_sideways_is_seen(package, source):
+    (package / "formal" / "jump" / "wrong.py").write_text(source)
+    done = lint(package)
+    assert done.returncode == 1 and "xgcd.formal.jump.wrong -> " in done.stdout
+
+
+def test_the_model_is_plain_python(package, monkeypatch):
+    monkeypatch.syspath_prepend(package)
+    graph = grimp.build_graph("model", include_external_packages=True, cache_dir=None)
+    assert {name.split(".")[0] for name in graph.modules} - sys.stdlib_module_names == {"model"}
