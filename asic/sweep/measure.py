@@ -27,11 +27,16 @@ Notify = Callable[[str], None]
 # sweep cannot put the old code's results under the new code's address.
 _PACKAGE = Path(__file__).absolute().parents[2]
 _CODE = {
-    "cycles": ("asic/sweep/cycles.py", "host/cores/[!.]*.py", "host/sim/[!.]*.*", "model/jobs/[!.]*.py"),
+    "cycles": (
+        "asic/sweep/cycles.py",
+        "host/cores/[!.]*.py",
+        "host/sim/[!.]*.*",
+        "model/jobs/[!.]*.py",
+    ),
     "estimate": ("asic/[!.]*.py", "asic/timing.tcl"),
 }
 _METHODS = {
-    kind: [file.read_bytes() for pattern in patterns for file in sorted(_PACKAGE.glob(pattern))] 
+    kind: [file.read_bytes() for pattern in patterns for file in sorted(_PACKAGE.glob(pattern))]
     for kind, patterns in _CODE.items()
 }
 

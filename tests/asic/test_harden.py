@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import fake_librelane
-from tests.support.command import refusal
+from tests.support.command import refusal, script
 from xgcd.asic.harden import STAGES, Plan, flow, gates, harden, macro
 from xgcd.asic.harden.floorplan import PIN_SPACING_UM, choose_die
 from xgcd.asic.pdk import LIBRARY
@@ -66,8 +66,7 @@ def fake(tmp_path, monkeypatch):
         file.parent.mkdir(parents=True)
         file.touch()
     command = [sys.executable, "-IS", str(fake_librelane.__file__)]
-    (home / "librelane").write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
-    (home / "librelane").chmod(0o755)
+    script(home / "librelane", f'exec {shlex.join(command)} "$@"')
 
     fake = Fake(home)
     monkeypatch.chdir(tmp_path)

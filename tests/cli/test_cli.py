@@ -6,7 +6,6 @@ import pty
 import signal
 import subprocess
 import sys
-import sysconfig
 import tracemalloc
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
@@ -15,6 +14,7 @@ from pathlib import Path
 import gmpy2
 import pytest
 
+from tests.support.command import XGCD
 from xgcd import cli
 from xgcd.host import Core
 from xgcd.model import MODULI, PRESETS, Design, Request, jump
@@ -29,7 +29,6 @@ INVERTER = replace(PRESETS["inverse255-fast"], width=64)
 # A simulator that can trace is a build of its own, so the tests share a small one.
 TRACED = "--width 32 --steps 1"
 
-XGCD = Path(sysconfig.get_path("scripts"), "xgcd")
 
 pytestmark = pytest.mark.usefixtures("folder")
 

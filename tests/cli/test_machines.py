@@ -10,6 +10,7 @@ import sys
 import pytest
 import wasmtime
 
+from tests.support.command import script
 from xgcd.host import ToolError
 from xgcd.host.simulator import open_simulator
 from xgcd.host.tools.processes import run_tool, scratch_folder
@@ -54,12 +55,6 @@ def python(*arguments, addresses=None, **variables):
 
 def xgcd(line, **conditions):
     return python("-m", "xgcd.cli", *line.split(), **conditions)
-
-
-def script(path, text):
-    path.write_text(f"#!/bin/sh\n{text}\n")
-    path.chmod(0o755)
-    return path
 
 
 @pytest.fixture

@@ -6,12 +6,12 @@ import pty
 import re
 import signal
 import subprocess
-import sysconfig
 from itertools import accumulate
 from pathlib import Path
 
 import pytest
 
+from tests.support.command import XGCD
 from xgcd.host import PolyCore
 from xgcd.host.cores import poly_pool
 from xgcd.host.notation.coefficients import Notation, parse_polynomial
@@ -19,8 +19,6 @@ from xgcd.host.tools.programs import find_tool
 from xgcd.model import PRESETS, Design
 from xgcd.model.poly import Ring, schedule
 from xgcd.tb.lib.marks import needs_verilator, slow
-
-XGCD = Path(sysconfig.get_path("scripts"), "xgcd")
 
 TINY, BINARY = "7:x^5-x-1", "2:x^3+1"
 CYCLES = {ring: schedule.cycles(Design(engine="poly", ring=ring)) for ring in (TINY, BINARY)}

@@ -6,16 +6,14 @@ import pty
 import re
 import signal
 import subprocess
-import sysconfig
 from pathlib import Path
 
 import pytest
 
 from tests.support import chia
+from tests.support.command import XGCD
 from xgcd.host import VdfCore
 from xgcd.model import Design
-
-XGCD = Path(sysconfig.get_path("scripts"), "xgcd")
 
 
 @pytest.mark.parametrize(

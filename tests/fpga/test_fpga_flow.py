@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.command import script
 from xgcd import cli
 from xgcd.cli.arguments import Parser
 from xgcd.cli.design_options import add_design_options, named_design
@@ -54,16 +55,15 @@ class Tools:
     def __init__(self, folder):
         self.folder = folder
         folder.mkdir()
-        for name, script in PROGRAMS.items():
-            self.install(name, script)
+        for name, text in PROGRAMS.items():
+            self.install(name, text)
         self.measure()
 
-    def install(self, name, script):
-        (self.folder / name).write_text(f"#!/bin/sh\n{script}\n")
-        (self.folder / name).chmod(0o755)
+    def install(self, name, text):
+        script(self.folder / name, text)
 
-    def break_(self, name, script):
-        self.install(name, f'[ "$1" = --version ] && exit 0\n{script}')
+    def break_(self, name, text):
+        self.install(name, f'[ "$1" = --version ] && exit 0\n{text}')
 
     def measure(self, **figures):
         (self.folder / "figures.json").write_text(json.dumps(nextpnr_report(**figures)))
