@@ -6,8 +6,8 @@ import cocotb
 
 from xgcd.model import Request
 from xgcd.model.stimulus.counts import worst_case
+from xgcd.rtl import make_engine
 from xgcd.tb.lib.driver import GcdDriver
-from xgcd.tb.lib.latency import promised_cycles
 
 POWER_UPS = 64
 # Jobs within these limits pass through every phase, and keep a reset in each cycle affordable.
@@ -19,8 +19,8 @@ def answered(driver):
 
 
 def short_job_bits(design):
-    cycles, widths = promised_cycles(design), range(1, min(design.width, SHORT_JOB_BITS) + 1)
-    return max(bits for bits in widths if cycles[worst_case(design, bits)][0] <= SHORT_JOB_CYCLES)
+    cycles, widths = make_engine(design).cycles, range(1, min(design.width, SHORT_JOB_BITS) + 1)
+    return max(bits for bits in widths if cycles(worst_case(design, bits))[0] <= SHORT_JOB_CYCLES)
 
 
 @cocotb.test
@@ -100,25 +100,21 @@ async def a_request_during_reset_is_dropped(dut):
 async def a_job_leaves_nothing_behind(dut):
     """Nor do the fields of an idle core, which are noise."""
     driver = await GcdDriver.start(dut)
-
-    def state():
-        return [int(register.value) for register in driver.registers]
-
-    fresh = state()
+    fresh = driver.state()
     for request in driver.random.choices(driver.requests.mixed(), k=4):
         await driver.send(request)
-        assert state() != fresh
+        assert driver.state() != fresh
         await driver.drain()
-        assert state() == fresh
+        assert driver.state() == fresh
         await driver.cycle()
-        assert state() == fresh
+        assert driver.state() == fresh
 
 
 @cocotb.test
 async def random_power_up(dut):
     """The first request comes in the cycle after reset, or a little later."""
     driver = await GcdDriver.start(dut)
-    assert driver.registers
+    assert driver.storage
     requests = driver.random.choices(driver.requests.mixed(), k=POWER_UPS)
     for request in requests:
         await driver.power_up()

@@ -13,7 +13,8 @@ import pytest
 from xgcd.host import Core
 from xgcd.model import MAX_WIDTH, MIN_WIDTH, MODULI, PRESETS, Design
 from xgcd.model.stimulus.operands import families
-from xgcd.tb.lib.names import short_name
+from xgcd.tb.lib.facts import INTEGER_ENGINES, facts_of
+from xgcd.tb.lib.marks import short_name
 
 pytestmark = pytest.mark.slow
 
@@ -29,8 +30,6 @@ PRESET_JOBS = {
     "sict255": 10_000,
 }
 WIDTH_JOBS = {MIN_WIDTH: 10_000, MIN_WIDTH + 1: 10_000, 521: 2_000, MAX_WIDTH: 100}
-# At 4096 bits, `jump` builds in a fraction of the time with these options.
-ENGINES = {"pm": {}, "jump": {"steps": 2, "carry_spacing": 32}, "sict": {}}
 
 
 def fibonacci_like(bits, random):
@@ -113,15 +112,9 @@ def test_the_slowest_known_inputs(vectors, name):
     check(PRESETS[name], [job for a, b in pairs for job in ((a, b), (a, b), (b, a), (b, a))])
 
 
-@pytest.mark.parametrize(
-    "design",
-    [
-        Design(engine=engine, width=width, **options)
-        for width in WIDTH_JOBS
-        for engine, options in ENGINES.items()
-    ],
-    ids=short_name,
-)
-def test_an_extreme_width(design):
+@pytest.mark.parametrize("engine", INTEGER_ENGINES)
+@pytest.mark.parametrize("width", WIDTH_JOBS)
+def test_an_extreme_width(engine, width):
+    design = Design(engine=engine, width=width, **getattr(facts_of(engine), "STRESS_OPTIONS", {}))
     random = Random(short_name(design))
     check(design, islice(operands(design.width, random), WIDTH_JOBS[design.width]))

@@ -3,9 +3,8 @@
 import pytest
 
 from xgcd.model import Design
-from xgcd.tb.jump.probes import registers
 from xgcd.tb.lib.launch import run_bench
-from xgcd.tb.lib.names import short_name
+from xgcd.tb.lib.marks import short_name
 
 OPTIONS = {"with_scale": True, "with_step_count": True, "with_raw_state": True}
 INVERTER = {"constant_time": True, "inverse_only": True}
@@ -36,5 +35,4 @@ DESIGNS = [
 @pytest.mark.parametrize("design", DESIGNS)
 @pytest.mark.parametrize("bench", ["gcd.bench_results", "gcd.bench_streams", "jump.bench_lockstep"])
 def test_bench(bench, design):
-    probes = [location for locations in registers(design).values() for location in locations]
-    run_bench(f"xgcd.tb.{bench}", design, jobs=2 if "streams" in bench else 6, probes=probes)
+    run_bench(f"xgcd.tb.{bench}", design, jobs=2 if "streams" in bench else 6)

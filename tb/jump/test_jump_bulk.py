@@ -7,10 +7,11 @@ from statistics import mean
 import pytest
 
 from xgcd.model import MAX_WIDTH, PRESETS, Design, Request, jump
+from xgcd.model.engines.jump import MAX_STEPS
 from xgcd.model.stimulus.requests import Requests
 from xgcd.rtl import make_engine
-from xgcd.tb.lib.bulk import check_all
-from xgcd.tb.lib.names import short_name
+from xgcd.tb.lib.bulk import check_all, check_every_request
+from xgcd.tb.lib.marks import short_name
 
 WIDE = [
     Design(engine="jump", width=521, steps=5, with_scale=True, with_step_count=True),
@@ -51,3 +52,11 @@ def test_the_largest_step_count():
     request = Request(200, 251, iterations=2**16 - 1)
     cycles = check_all(design, [request, replace(request, a=0)])
     assert cycles == [make_engine(design).max_cycles] * 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("steps", range(1, MAX_STEPS + 1))
+def test_all_operands_at_8_bits(steps):
+    small = {"constant_time": True, "inverse_only": True} if steps % 2 else {}
+    design = Design(engine="jump", width=8, steps=steps, carry_spacing=1 + steps % 3, **small)
+    check_every_request(design)

@@ -1,6 +1,7 @@
 """Judging many requests through the compiled harness, which is far quicker than cocotb."""
 
 from collections.abc import Iterable
+from itertools import product
 
 from ...host.simulator import open_simulator
 from ...model import Design, Request
@@ -16,3 +17,14 @@ def check_all(design: Design, requests: Iterable[Request]) -> list[int]:
             oracle.check(request, run.result, run.cycles)
             cycles.append(run.cycles)
     return cycles
+
+
+def check_every_request(design: Design) -> None:
+    """All operands at full width. Then each narrower job, up to one bit too wide, in fixed time."""
+    requests = (
+        Request(a, b, design.has_mode and bits > 0, operand_bits=bits, montgomery=form)
+        for bits in range(design.width - 1)
+        for a, b in product(range(2 ** (bits + 1 if bits else design.width)), repeat=2)
+        for form in {False, design.has_montgomery}
+    )
+    check_all(design, requests)

@@ -9,7 +9,15 @@ from ...model.bezout import minimal_pair
 from ...model.contract import is_taken
 from ...model.stimulus.counts import most_iterations, worst_case
 from ...rtl import make_engine
-from .latency import fixed_count
+
+
+def fixed_count(design: Design, request: Request) -> int | None:
+    """The iterations that ``request`` takes whatever its operands, or ``None`` if they decide."""
+    if design.with_step_count and request.iterations:
+        return request.iterations
+    if design.constant_time or (design.has_mode and request.constant_time):
+        return worst_case(design, request.operand_bits)
+    return None
 
 
 class Oracle:

@@ -41,7 +41,7 @@ class Scoreboard:
             return False
 
         if job := self.job:
-            self._follow(job, outputs.result)
+            self._follow(job, Result.from_ports(outputs.result) if outputs.result else None)
             if job.result and ready:
                 self.finished.append(job)
                 self.job = None

@@ -4,7 +4,16 @@ from dataclasses import replace
 
 import cocotb
 
-from xgcd.tb.peripheral.datasheet import ALL_ONES, OFFSETS, RESULTS, Cause, Command, StatusBits
+from xgcd.tb.peripheral.datasheet import (
+    ALL_ONES,
+    OFFSETS,
+    RESULTS,
+    SHOWN,
+    Cause,
+    Command,
+    StatusBits,
+)
+from xgcd.tb.peripheral.device import START
 from xgcd.tb.peripheral.gcd_device import GcdDevice
 from xgcd.tb.peripheral.masters import Transfer
 
@@ -21,8 +30,7 @@ async def while_busy(device, request, transfers):
     """Starts ``request`` and makes a transfer or two at once, while it surely still runs."""
     await device.write(**device.inputs(request))
     device.master.stalls = False
-    start, status = Transfer(OFFSETS["command"], Command.START), Transfer(OFFSETS["status"])
-    *words, after = await device.transfer([start, *transfers, status])
+    *words, after = await device.transfer([START, *transfers, Transfer(OFFSETS["status"])])
     device.master.stalls = True
     assert after == StatusBits.BUSY, "the job is too short for this bench"
     return words
@@ -37,7 +45,7 @@ def locked(device):
 @cocotb.test
 async def a_running_job_shows_nothing(dut):
     device = await GcdDevice.start(dut)
-    hidden = ("error", *RESULTS, "debug_format", "debug_sum", "debug_carry")
+    hidden = ("error", *RESULTS, *SHOWN)
     for name in filter(device.sizes.__contains__, hidden):
         request = long_request(device)
         assert await while_busy(device, request, [Transfer(OFFSETS[name])]) == [0]
@@ -66,7 +74,7 @@ async def cycles_counts_the_clock(dut):
 async def each_locked_write_is_dropped_and_reported(dut):
     device = await GcdDevice.start(dut)
     meddling = [Transfer(at, ALL_ONES) for at in locked(device)]
-    for write in [*meddling, Transfer(OFFSETS["command"], Command.START)]:
+    for write in [*meddling, START]:
         request = long_request(device)
         await while_busy(device, request, [write])
         await device.finish(request, besides=Cause.IGNORED_WRITE)
@@ -94,7 +102,7 @@ async def other_writes_are_not_reported(dut):
 async def random_writes_never_disturb_a_job(dut):
     device = await GcdDevice.start(dut)
     device.master.stalls = False
-    random, start = device.random, Transfer(OFFSETS["command"], Command.START)
+    random = device.random
     for _ in range(2 * device.jobs):
         request = long_request(device)
         cycles = (await device.run(request)).cycles
@@ -105,8 +113,8 @@ async def random_writes_never_disturb_a_job(dut):
         # A write may come after the job's end, when it harms nothing. A start may not, and no bus
         # takes more than three cycles for a transfer.
         for place in random.choices(range(cycles // 3 - 1), k=2):
-            writes[place] = start
-        await device.transfer([start, *writes])
+            writes[place] = START
+        await device.transfer([START, *writes])
         await device.finish(request, besides=Cause.IGNORED_WRITE)
         if device.debug:
             await device.write(debug_stop=0)

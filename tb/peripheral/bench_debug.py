@@ -4,25 +4,16 @@ from dataclasses import replace
 
 import cocotb
 
-from xgcd.model.signed import to_signed
-from xgcd.tb.peripheral.bench_wipe import assert_wiped, wipe
-from xgcd.tb.peripheral.datasheet import RESULTS, Cause, Command, StatusBits
+from xgcd.tb.peripheral.datasheet import RESULTS, SHOWN, Cause, Command, StatusBits
 from xgcd.tb.peripheral.flip_flops import differences
 from xgcd.tb.peripheral.gcd_device import GcdDevice
-from xgcd.tb.peripheral.loop_states import names, timeline
 
 PAUSED = StatusBits.BUSY | StatusBits.PAUSED | StatusBits.INTERRUPT
-SHOWN = ("debug_format", "debug_sum", "debug_carry")
 
 
-async def read_number(device, index):
-    await device.write(debug_select=index)
-    described, total, carry = (await device.read_many(SHOWN)).values()
-    pending, bits = divmod(described, 1 << 16)
-    assert pending <= 1
-    assert bits > device.design.width
-    assert (total | carry) >> bits == 0
-    return to_signed(total + carry + pending, bits)
+def names(device):
+    """The loop's numbers that this core has, in the order of DEBUG_SELECT."""
+    return list(device.facts.LOOP_NUMBERS)[: -2 if device.design.inverse_only else None]
 
 
 async def assert_paused_at(device, cycle):
@@ -37,15 +28,17 @@ async def go_to(device, cycle):
 async def follow(device, request, most):
     """Checks the job's first and last pauses against the model, and ``most`` between them."""
     unpaused = await device.run(request)
-    expected = timeline(device.design, request, unpaused.result.iterations)
+    expected = device.facts.timeline(device.design, request, unpaused.result.iterations)
     first, *middle, last = sorted(expected)
     stops = [first, *sorted(device.random.sample(middle, min(most, len(middle)))), last]
     await device.submit(request, debug_stop=first)
     for cycle, upcoming in zip(stops, [*stops[1:], 0], strict=True):
         await assert_paused_at(device, cycle)
-        for name, value in expected[cycle].items():
-            held = await read_number(device, names(device.design).index(name))
-            assert held == value, f"{name} at cycle {cycle} of {request}"
+        for index, name in enumerate(names(device)):
+            if name in expected[cycle]:
+                held, bits = await device.loop_number(index)
+                assert bits > device.design.width
+                assert held == expected[cycle][name], f"{name} at cycle {cycle} of {request}"
         await go_to(device, upcoming)
     assert await device.finish(request) == unpaused
 
@@ -119,7 +112,7 @@ async def only_a_pause_shows_a_number(dut):
     request = device.requests.one()
     await device.submit(request, debug_stop=5)
     await assert_paused_at(device, 5)
-    for index in range(len(names(device.design)), 16):
+    for index in range(len(names(device)), 16):
         await device.write(debug_select=index)
         assert not any((await device.read_many(SHOWN)).values())
     await device.write(debug_select=0, command=Command.RESUME)
@@ -140,8 +133,8 @@ async def a_stop_beyond_the_job_is_never_reached(dut):
 @cocotb.test
 async def a_wipe_reaches_a_paused_engine(dut):
     device = await GcdDevice.start(dut)
-    _, clean = await wipe(device)
+    _, clean = await device.wipe()
     await device.submit(device.requests.one(), debug_stop=5, debug_select=1)
     await assert_paused_at(device, 5)
-    await assert_wiped(device, clean)
+    await device.assert_wiped(clean)
     await device.run(device.requests.one())

@@ -43,14 +43,12 @@ async def refuse_all(device, addresses):
 @cocotb.test
 async def identity_and_first_values(dut):
     device = await GcdDevice.start(dut)
-    expected = {
-        "id": 0x58474344,
-        "version": 0x0001_0000,
-        "capabilities": capabilities(device.design, debug=device.debug),
-        "max_cycles": make_engine(device.design).max_cycles,
-        "scale": 1,
-    }
-    assert await device.dump() == {name: expected.get(name, 0) for name in device.sizes}
+    await device.assert_first_values(
+        id=0x58474344,
+        capabilities=capabilities(device.design, debug=device.debug),
+        max_cycles=make_engine(device.design).max_cycles,
+        scale=1,
+    )
     assert not dut.irq.value
 
 

@@ -6,8 +6,8 @@ import cocotb
 from cocotb.triggers import RisingEdge
 
 from xgcd.model import Status
-from xgcd.tb.peripheral.bench_wipe import START
 from xgcd.tb.peripheral.datasheet import ALL_ONES, OFFSETS, Cause, Command, StatusBits
+from xgcd.tb.peripheral.device import START
 from xgcd.tb.peripheral.flip_flops import CYCLES
 from xgcd.tb.peripheral.masters import Transfer
 from xgcd.tb.peripheral.poly_device import PolyDevice, PolyStatusBits
@@ -20,16 +20,14 @@ RESULT = Transfer(PolyDevice.OFFSETS["result"])
 async def identity_and_first_values(dut):
     device = await PolyDevice.start(dut)
     ring, (constant, linear, *rest) = device.ring, device.ring.modulus
-    expected = {
-        "id": 0x58504C59,
-        "version": 0x0001_0000,
-        "capabilities": 5 << 28 | ring.degree,
-        "max_cycles": device.cycles,
-        "ring": device.design.lanes << 16 | ring.prime,
-        "modulus": (sum(rest) > 1) << 31 | linear << 16 | constant,
-    }
     await device.cleared()
-    assert await device.dump() == {name: expected.get(name, 0) for name in device.sizes}
+    await device.assert_first_values(
+        id=0x58504C59,
+        capabilities=device.facts.NUMBER << 28 | ring.degree,
+        max_cycles=device.cycles,
+        ring=device.design.lanes << 16 | ring.prime,
+        modulus=(sum(rest) > 1) << 31 | linear << 16 | constant,
+    )
 
 
 @cocotb.test

@@ -6,17 +6,16 @@ The flip-flops include the registers of the RAMs' read ports.
 from dataclasses import replace
 
 import cocotb
-from cocotb.triggers import FallingEdge, RisingEdge
+from cocotb.triggers import FallingEdge
 
 from xgcd.model.poly.schedule import word_count
 from xgcd.rtl import Peripheral
 from xgcd.tb.peripheral.bench_poly import RESULT
-from xgcd.tb.peripheral.bench_wipe import START, WIPE
 from xgcd.tb.peripheral.datasheet import OFFSETS, Command
-from xgcd.tb.peripheral.flip_flops import CYCLES, WIPING, differences
+from xgcd.tb.peripheral.device import START, WIPE
+from xgcd.tb.peripheral.flip_flops import WIPING, differences
 from xgcd.tb.peripheral.masters import Transfer
-from xgcd.tb.peripheral.poly_device import PolyDevice, PolyStatusBits
-from xgcd.tb.peripheral.poly_storage import RamWords
+from xgcd.tb.peripheral.poly_device import PolyDevice, PolyStatusBits, rams
 
 CLEARING = WIPING._replace(name="clearing")
 
@@ -27,17 +26,26 @@ class WatchedDevice(PolyDevice):
     def __init__(self, dut):
         super().__init__(dut)
         self.master.stalls = False
-        self.ram = RamWords(dut, self.design)
+        self.ram = {
+            at._replace(name=f"{at.name}[{index}]"): at.within(dut)[index]
+            for at in rams(self.design)
+            for index in range(len(at.within(dut)))
+        }
         self.clearing_cycles = Peripheral(self.design).job.clearing_cycles()
+        self.wipe_cycles = self.clearing_cycles + 1
         self.words = word_count(self.ring, self.design.lanes)
         assert self.clearing_cycles <= self.words + 10
 
     def storage(self):
-        return self.flip_flops.read() | self.ram.read()
+        return self.flip_flops.read() | {at: str(word.value) for at, word in self.ram.items()}
 
     def scramble(self):
-        self.flip_flops.scramble(self.random, self.flip_flops.behind_the_adapter())
-        self.ram.scramble(self.random)
+        super().scramble()
+        for word in self.ram.values():
+            word.value = self.random.getrandbits(len(word))
+
+    async def left_by_wipe(self):
+        return await self.once_clear(1)
 
     async def once_clear(self, cycle):
         """The storage as CLEARING falls, which must be in the stated cycle. It is now ``cycle``."""
@@ -47,30 +55,6 @@ class WatchedDevice(PolyDevice):
         await FallingEdge(self.clock)
         assert not self.flip_flops.handles[CLEARING].value, "the clearing is longer than stated"
         return self.storage()
-
-    async def wipe(self, transfers=(WIPE,), *, scramble=False):
-        """Makes transfers that end in a wipe. Returns CYCLES as it began, and what it leaves."""
-
-        async def watch():
-            await RisingEdge(self.flip_flops.handles[WIPING])
-            await FallingEdge(self.clock)
-            cycles = int(self.flip_flops.handles[CYCLES].value)
-            if scramble:
-                self.scramble()
-            return cycles, await self.once_clear(1)
-
-        watcher = cocotb.start_soon(watch())
-        await self.transfer(transfers)
-        await self.idle(self.clearing_cycles + 1)
-        assert watcher.done(), "there was no wipe"
-        return watcher.result()
-
-    async def assert_wiped(self, clean, transfers=(WIPE,), *, scramble=False):
-        """The wipe in ``transfers`` leaves the storage ``clean``. Returns CYCLES as it began."""
-        cycles, state = await self.wipe(transfers, scramble=scramble)
-        left = differences(clean, state)
-        assert not left, f"a wipe at cycle {cycles} leaves {left}"
-        return cycles
 
 
 @cocotb.test
@@ -96,7 +80,7 @@ async def while_loading_unloading_or_clearing(dut):
         await device.submit(device.unit())
         await device.wait()
         assert len(differences(clean, device.storage())) > 5
-        assert not device.ram.read() or differences(device.ram.read(), clean)
+        assert not device.ram or any(device.storage()[at] != clean[at] for at in device.ram)
 
     for count in range(device.ring.degree):
         await device.begin()
@@ -117,7 +101,7 @@ async def from_any_state_by_a_wipe_or_a_reset(dut):
     _, clean = await device.wipe()
     # A row of one word has a second, to which only noise can write.
     clean = {at: bits for at, bits in clean.items() if not at.name.endswith(f"[{device.words}]")}
-    inside = {*device.flip_flops.behind_the_adapter(), *device.ram.read()}
+    inside = {*device.flip_flops.behind_the_adapter(), *device.ram}
     for _ in range(8):
         await device.assert_wiped(clean, scramble=True)
         await FallingEdge(device.clock)

@@ -8,12 +8,12 @@ from cocotb.triggers import FallingEdge
 from xgcd.model import Status
 from xgcd.model.vdf.contract import VdfResult
 from xgcd.rtl import make_engine
-from xgcd.tb.peripheral.bench_wipe import START, WIPE, assert_wiped, wipe
 from xgcd.tb.peripheral.datasheet import ALL_ONES, OFFSETS, Cause, Command, StatusBits
+from xgcd.tb.peripheral.device import START, WIPE
 from xgcd.tb.peripheral.flip_flops import CYCLES
 from xgcd.tb.peripheral.masters import Transfer
 from xgcd.tb.peripheral.vdf_device import FORM, VdfDevice
-from xgcd.tb.peripheral.vdf_requests import both_signs, good, malformed, stuck
+from xgcd.tb.vdf.jobs import both_signs, good, malformed, stuck
 
 FLAGGED = VdfResult(status=Status.BAD_OPERANDS, a=0, b=0, c=0, iterations=0)
 
@@ -25,13 +25,11 @@ def one(device, squarings, sign=1):
 @cocotb.test
 async def identity_and_first_values(dut):
     device = await VdfDevice.start(dut)
-    expected = {
-        "id": 0x58564446,
-        "version": 0x0001_0000,
-        "capabilities": 4 << 28 | device.debug << 23 | device.design.width,
-        "max_cycles": make_engine(device.design).max_cycles,
-    }
-    assert await device.dump() == {name: expected.get(name, 0) for name in device.sizes}
+    await device.assert_first_values(
+        id=0x58564446,
+        capabilities=device.facts.NUMBER << 28 | device.debug << 23 | device.design.width,
+        max_cycles=make_engine(device.design).max_cycles,
+    )
 
 
 @cocotb.test
@@ -132,13 +130,11 @@ async def cycles_count_past_32_bits(dut):
 async def a_wipe_aborts_a_job_and_clears_every_flip_flop(dut):
     device = await VdfDevice.start(dut)
     first = await device.dump()
-    _, clean = await wipe(device)
+    _, clean = await device.wipe()
     endless = device.inputs(replace(one(device, 2), iterations=(1 << 64) - 1)) | {"interrupt": 1}
     for idle in (0, *device.random.sample(range(1000), 2 * device.jobs)):
-        await assert_wiped(
-            device, clean, [*device.writes(endless), START, replace(WIPE, idle=idle)]
-        )
+        await device.assert_wiped(clean, [*device.writes(endless), START, replace(WIPE, idle=idle)])
     for _ in range(4):
-        await assert_wiped(device, clean, scramble=True)
+        await device.assert_wiped(clean, scramble=True)
     assert await device.dump() == first
     await device.run(one(device, 1))

@@ -4,17 +4,9 @@ from itertools import pairwise
 
 import cocotb
 
-from xgcd.model.signed import to_signed
 from xgcd.tb.peripheral.datasheet import Command, StatusBits
 from xgcd.tb.peripheral.vdf_device import VdfDevice
-from xgcd.tb.peripheral.vdf_requests import both_signs
-
-
-async def number(device, index):
-    await device.write(debug_select=index)
-    shown = await device.read_many(["debug_sum", "debug_carry", "debug_format"])
-    pending, bits = divmod(shown["debug_format"], 1 << 16)
-    return to_signed(shown["debug_sum"] + shown["debug_carry"] + pending, bits)
+from xgcd.tb.vdf.jobs import both_signs
 
 
 @cocotb.test
@@ -27,7 +19,7 @@ async def pauses_change_nothing_and_the_last_shows_the_result(dut):
         for stop, following in pairwise(stops):
             assert await device.wait() & StatusBits.PAUSED
             assert await device.read("cycles") == stop
-            form = [await number(device, index) for index in range(3)]
+            form = [(await device.loop_number(index))[0] for index in range(3)]
             await device.write(debug_stop=following, command=Command.RESUME)
         assert form == [result.a, result.b, result.c]
         await device.finish(request)

@@ -3,45 +3,12 @@
 from dataclasses import replace
 
 import cocotb
-from cocotb.triggers import FallingEdge, RisingEdge
 
 from xgcd.tb.peripheral.datasheet import OFFSETS, Command
-from xgcd.tb.peripheral.flip_flops import CYCLES, WIPING, differences
+from xgcd.tb.peripheral.device import START, WIPE
+from xgcd.tb.peripheral.flip_flops import differences
 from xgcd.tb.peripheral.gcd_device import GcdDevice
 from xgcd.tb.peripheral.masters import Transfer
-
-START = Transfer(OFFSETS["command"], Command.START)
-WIPE = Transfer(OFFSETS["command"], Command.WIPE)
-
-
-async def watch_wipe(device, scramble):
-    """CYCLES as a wipe begins, and the flip-flops in the very next cycle, before any can drain."""
-    flip_flops = device.flip_flops
-    await RisingEdge(flip_flops.handles[WIPING])
-    await FallingEdge(device.clock)
-    cycles = int(flip_flops.handles[CYCLES].value)
-    if scramble:
-        flip_flops.scramble(device.random, flip_flops.behind_the_adapter())
-    await FallingEdge(device.clock)
-    return cycles, flip_flops.read()
-
-
-async def wipe(device, transfers=(WIPE,), *, scramble=False):
-    """Makes transfers that end in a wipe, and returns what :func:`watch_wipe` saw."""
-    device.master.stalls = False
-    watcher = cocotb.start_soon(watch_wipe(device, scramble))
-    await device.transfer(transfers)
-    await device.idle(2)
-    assert watcher.done(), "there was no wipe"
-    return watcher.result()
-
-
-async def assert_wiped(device, clean, transfers=(WIPE,), *, scramble=False):
-    """The wipe in ``transfers`` leaves the flip-flops ``clean``. Returns CYCLES as it began."""
-    cycles, state = await wipe(device, transfers, scramble=scramble)
-    left = differences(state, clean)
-    assert not left, f"a wipe at cycle {cycles} leaves {left}"
-    return cycles
 
 
 def short_request(device):
@@ -53,16 +20,16 @@ def short_request(device):
 @cocotb.test
 async def at_every_cycle_of_a_job(dut):
     device = await GcdDevice.start(dut)
-    _, clean = await wipe(device)
+    _, clean = await device.wipe()
     request = replace(short_request(device), montgomery=device.design.has_montgomery)
     cycles, seen = (await device.run(request)).cycles, set()
-    await wipe(device)
+    await device.wipe()
     for idle in range(cycles + 2):
         inputs = device.writes(device.inputs(request) | {"interrupt": 1})
-        seen.add(await assert_wiped(device, clean, [*inputs, START, replace(WIPE, idle=idle)]))
+        seen.add(await device.assert_wiped(clean, [*inputs, START, replace(WIPE, idle=idle)]))
         if idle % 8 == 0:
             await device.run(short_request(device))
-            await assert_wiped(device, clean)
+            await device.assert_wiped(clean)
     # A bus needs two or three cycles to follow a start with a wipe.
     assert seen >= set(range(2, cycles + 1)), f"no wipe at {set(range(2, cycles + 1)) - seen}"
 
@@ -71,12 +38,12 @@ async def at_every_cycle_of_a_job(dut):
 async def after_any_job_and_with_any_other_command(dut):
     device = await GcdDevice.start(dut)
     first = await device.dump()
-    _, clean = await wipe(device)
+    _, clean = await device.wipe()
     others = [bits for bits in range(16) if bits & Command.WIPE]
     for command, request in zip(others, device.requests.mixed(), strict=False):
         await device.run(request)
         assert len(differences(device.flip_flops.read(), clean)) > 5
-        await assert_wiped(device, clean, [replace(WIPE, data=command)])
+        await device.assert_wiped(clean, [replace(WIPE, data=command)])
         assert await device.dump() == first
 
 
@@ -95,9 +62,9 @@ async def the_next_access_finds_it_complete(dut):
 async def from_any_state(dut):
     # This reaches the flip-flops that a job seldom leaves away from their first values.
     device = await GcdDevice.start(dut)
-    _, clean = await wipe(device)
+    _, clean = await device.wipe()
     for _ in range(16):
-        await assert_wiped(device, clean, scramble=True)
+        await device.assert_wiped(clean, scramble=True)
     await device.run(device.requests.one())
 
 

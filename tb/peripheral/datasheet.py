@@ -3,6 +3,7 @@
 from enum import IntFlag
 
 from ...model import Design, Status
+from ..lib.facts import facts_of
 
 MAP_BYTES = 0x4000
 ALL_ONES = 0xFFFF_FFFF
@@ -29,6 +30,8 @@ STORED = {
 }
 SIGNED = ("y", "raw_f", "raw_g", "raw_d", "raw_e")
 RESULTS = ("iterations", "x", "gcd", *SIGNED)
+#: What the debug mode shows of a number.
+SHOWN = ("debug_format", "debug_sum", "debug_carry")
 
 #: The flags of CONFIG, above its ``operand_bits``.
 VARIABLE_TIME, MONTGOMERY = 1 << 16, 1 << 17
@@ -73,18 +76,19 @@ STATUSES = {
 
 def capabilities(design: Design, *, debug: bool) -> int:
     """What CAPABILITIES must read."""
+    facts = facts_of(design.engine)
+    modes = facts.modes(design)
     flags = (
-        design.engine != "pm" or design.odd > 2,
-        design.engine != "sict" and not design.constant_time,
+        modes.constant_time,
+        modes.variable_time,
         not design.inverse_only,
         design.with_scale,
         design.with_step_count,
         design.with_raw_state,
-        design.engine == "sict" and design.inverse_only,
+        modes.montgomery,
         debug,
     )
-    engine = ("pm", "jump", "sict").index(design.engine) + 1
-    return design.width | sum(flag << bit for bit, flag in enumerate(flags, 16)) | engine << 28
+    return design.width | sum(on << bit for bit, on in enumerate(flags, 16)) | facts.NUMBER << 28
 
 
 def sizes(design: Design, debug_bits: int) -> dict[str, int]:

@@ -6,6 +6,9 @@ from typing import Any
 
 from ..lib.verilog import Location
 
+#: What each register holds.
+Snapshot = dict[Location, str]
+
 _BLOCK = ("bus", "peripheral")
 #: High in the cycle that ends with a wipe.
 WIPING = Location(_BLOCK, "wiping")
@@ -19,7 +22,7 @@ class FlipFlops:
     def __init__(self, dut: Any, locations: Iterable[Location]) -> None:
         self.handles = {location: location.within(dut) for location in locations}
 
-    def read(self) -> dict[Location, str]:
+    def read(self) -> Snapshot:
         """What each holds."""
         return {location: str(handle.value) for location, handle in self.handles.items()}
 
@@ -35,6 +38,6 @@ class FlipFlops:
             handle.value = random.choice((random.getrandbits(bits), 2**bits - 1))
 
 
-def differences(first: dict[Location, str], second: dict[Location, str]) -> list[str]:
+def differences(first: Snapshot, second: Snapshot) -> list[str]:
     """The names of the registers that two readings disagree on."""
     return [".".join((*at.path, at.name)) for at in first if first[at] != second[at]]

@@ -10,10 +10,10 @@ from ...model.stimulus.requests import Requests
 from ..lib.oracle import Oracle
 from . import datasheet
 from .datasheet import RESULTS, SIGNED, StatusBits, verdict
-from .window_device import WindowDevice
+from .device import WindowDevice
 
 
-class GcdDevice(WindowDevice[Request]):
+class GcdDevice(WindowDevice[Request, TimedResult[Result]]):
     """A peripheral around one of the integer engines.
 
     Attributes:
@@ -55,8 +55,3 @@ class GcdDevice(WindowDevice[Request]):
             request = replace(request, a=request.a & ~1, b=request.b & ~1, operand_bits=0)
         self.oracle.check(request, run.result, run.cycles)
         return run
-
-    async def run(self, request: Request) -> TimedResult[Result]:
-        """Carries one job from its operands to its checked result."""
-        await self.submit(request)
-        return await self.finish(request)

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from enum import IntFlag
 from typing import Any, ClassVar
 
-from ...model import Status
+from ...model import Design, Status
 from ...model.poly import Ring, schedule
 from ...model.stimulus.polynomials import any_residues
+from ..lib.verilog import Location
 from ..poly.jobs import expected
-from .connection import Connection
 from .datasheet import Command, StatusBits, verdict
+from .device import BusDevice
 from .masters import Transfer
 
 #: The flags of RESULT, above its coefficient.
@@ -25,7 +26,7 @@ class PolyStatusBits(IntFlag):
     CLEARING = 32
 
 
-class PolyDevice(Connection):
+class PolyDevice(BusDevice[Sequence[int], Status]):
     """A polynomial inverter. Its map is written out here so that the generator cannot move it.
 
     Polynomials have the constant term first.
@@ -113,7 +114,9 @@ class PolyDevice(Connection):
         assert found == wanted, f"{operand} gave {found}, and FLINT {wanted}"
         return found[0]
 
-    async def run(self, operand: Sequence[int]) -> Status:
-        """Carries one job from its coefficients to its checked result."""
-        await self.submit(operand)
-        return await self.finish(operand)
+
+def rams(design: Design) -> list[Location]:
+    """Those that a small ``design`` must have, and that its simulator must show."""
+    is_flat = schedule.is_flat(Ring.parse(design.ring), design.lanes)
+    rows = ("bus", "peripheral", "engine", "rows")
+    return [] if is_flat else [Location(rows, name) for name in ("upper", "lower")]

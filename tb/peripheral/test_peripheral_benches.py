@@ -4,7 +4,8 @@ import pytest
 
 from xgcd.model import MAX_WIDTH, Design
 from xgcd.rtl import BUSES
-from xgcd.tb.lib.names import short_name
+from xgcd.tb.lib.facts import INTEGER_ENGINES
+from xgcd.tb.lib.marks import short_name
 from xgcd.tb.peripheral.launch import run_benches
 
 OPTIONS = {"with_scale": True, "with_step_count": True, "with_raw_state": True}
@@ -29,6 +30,11 @@ NO_BOUND = Design(width=33, even=2, odd=2, inverse_only=True)
 QUICK = {JUMP: "axi4-lite", PLUS_MINUS: "wishbone", SHORT_ITERATION: "apb"}
 CASES = [
     *(case(design, bus, slow=False) for design, bus in QUICK.items()),
+    # Every engine with its usual options, which is the quick case of one that has none above.
+    *(
+        case(Design(engine=name, width=32), "wishbone", slow=any(d.engine == name for d in QUICK))
+        for name in INTEGER_ENGINES
+    ),
     case(NO_BOUND, "apb", "sweep", "bare_core", debug=False, slow=False),
     *(
         case(design, bus, "sweep", "bare_core", debug=False)
@@ -44,7 +50,6 @@ CASES = [
     case(Design(width=65, even=8, odd=4, **INVERTER), "axi4-lite"),
     case(Design(width=20, even=8, odd=2), "wishbone", "bare_core"),
     case(Design(engine="sict", width=8), "axi4-lite"),
-    case(Design(engine="sict", width=32), "wishbone"),
     case(Design(engine="sict", width=33, inverse_only=True), "apb"),
 ]
 

@@ -9,7 +9,7 @@ from xgcd.rtl import verilog
 from xgcd.tb.lib.marks import slow
 from xgcd.tb.lib.verilog import memories
 from xgcd.tb.peripheral.launch import run_benches
-from xgcd.tb.peripheral.poly_storage import rams
+from xgcd.tb.peripheral.poly_device import rams
 
 # The ring, the lanes and the bus.
 QUICK = [

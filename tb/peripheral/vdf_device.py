@@ -7,12 +7,12 @@ from ...model.signed import to_signed
 from ...model.vdf import core
 from ...model.vdf.contract import VdfRequest, VdfResult
 from .datasheet import StatusBits, verdict
-from .window_device import WindowDevice
+from .device import WindowDevice
 
 FORM = ("result_a", "result_b", "result_c")
 
 
-class VdfDevice(WindowDevice[VdfRequest]):
+class VdfDevice(WindowDevice[VdfRequest, VdfResult]):
     """A squarer. Its map is written out here so that the generator cannot move it."""
 
     OFFSETS: ClassVar[Mapping[str, int]] = {
@@ -60,8 +60,3 @@ class VdfDevice(WindowDevice[VdfRequest]):
         result, expected = await self.outcome(besides), core.run(self.design, request)
         assert result == expected, f"{request} gave {result}, and the model {expected}"
         return result
-
-    async def run(self, request: VdfRequest) -> VdfResult:
-        """Carries one job from its numbers to its checked result."""
-        await self.submit(request)
-        return await self.finish(request)

@@ -53,7 +53,7 @@ async def follow(driver, probes, request):
 async def every_iteration_matches_the_model(dut):
     driver = await GcdDriver.start(dut)
     design = driver.design
-    probes = Probes(driver.pins, design)
+    probes = Probes(driver.dut, design)
     requests = driver.requests.structured() + driver.requests.narrow()
     taken = set()
     for request in requests:

@@ -1,9 +1,10 @@
 """Reading the model's variables from the registers of a running plus-minus engine."""
 
+from typing import Any
+
 from ...model import Design
 from ...model.signed import to_signed
 from ...rtl.pm.decision import selects_layout
-from ..lib.pins import Pins
 from ..lib.verilog import Location
 
 _LOOP = ("engine", "loop")
@@ -30,11 +31,11 @@ def locations(design: Design) -> list[Location]:
 class Probes:
     """A view of the loop between two clock edges."""
 
-    def __init__(self, pins: Pins, design: Design) -> None:
+    def __init__(self, dut: Any, design: Design) -> None:
         self._layout = selects_layout(design)
-        self._delta, self._selects = pins.inner(_DELTA), pins.inner(_SELECTS)
+        self._delta, self._selects = _DELTA.within(dut), _SELECTS.within(dut)
         self._entries = {
-            letter: [pins.inner(part) for part in parts]
+            letter: [part.within(dut) for part in parts]
             for letter, parts in _entries(design).items()
         }
 

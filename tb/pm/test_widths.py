@@ -4,8 +4,7 @@ import pytest
 
 from xgcd.model import MAX_WIDTH, MIN_WIDTH, Design
 from xgcd.tb.lib.launch import run_bench
-from xgcd.tb.lib.marks import slow
-from xgcd.tb.lib.names import short_name
+from xgcd.tb.lib.marks import short_name, slow
 from xgcd.tb.pm.probes import locations
 
 DEFAULT = [

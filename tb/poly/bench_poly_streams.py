@@ -1,39 +1,25 @@
 """The polynomial engine's handshakes, reset and clearing. An idle coefficient port has noise."""
 
-from random import Random
-
 import cocotb
 
 from xgcd.host.sim.netlist import netlist
 from xgcd.model.poly import Ring, schedule
 from xgcd.model.stimulus.polynomials import any_residues
-from xgcd.tb.lib.noise import fill_with_noise
 from xgcd.tb.lib.pins import Pins
-from xgcd.tb.lib.settings import BenchSettings
 from xgcd.tb.lib.verilog import memories
 from xgcd.tb.poly.jobs import expected, operands
 
 
-class PolyDriver:
+class PolyDriver(Pins):
     def __init__(self, dut):
-        self.settings, self.random = BenchSettings.from_environment(), Random(1)
-        design = self.settings.design
-        self.ring, self.latency = Ring.parse(design.ring), schedule.cycles(design)
-        self.pins = Pins(dut, design)
-        rams = map(self.pins.inner, memories(netlist(design).verilog))
-        self.storage = [
-            *map(self.pins.inner, self.settings.registers),
-            *(word for ram in rams for word in ram),
-        ]
+        super().__init__(dut)
+        self.ring, self.latency = Ring.parse(self.design.ring), schedule.cycles(self.design)
+        assert self.storage
+        for ram in memories(netlist(self.design).verilog):
+            self.storage += ram.within(dut)
 
-    async def power_up(self):
-        await fill_with_noise(self.storage, self.random)
-        await self.cycle(reset=True)
-
-    async def cycle(self, offer=None, *, ready=False, reset=False):
-        noise = self.random.getrandbits(self.ring.bits)
-        fields = {"coefficient": noise if offer is None else offer}
-        return await self.pins.cycle(fields, valid=offer is not None, ready=ready, reset=reset)
+    async def cycle(self, offer=None, **levels):
+        return await self.drive(None if offer is None else {"coefficient": offer}, **levels)
 
     async def send(self, operand, pace=1.0):
         for coefficient in reversed(operand):
@@ -69,26 +55,24 @@ class PolyDriver:
             offered = False
 
     async def idle_state(self):
-        """All that the core holds once it has cleared itself, with zeros on its ports."""
+        """All that the core holds once it has cleared itself."""
         for _ in range(self.latency + 10):
-            shown = await self.pins.cycle({"coefficient": 0}, valid=False, ready=False, reset=False)
+            shown = await self.cycle()
         assert shown.request_ready
-        return {word._path: int(word.value) for word in self.storage}
+        return self.state()
 
 
 @cocotb.test
 async def hard_operands_at_any_pace(dut):
-    driver = PolyDriver(dut)
-    await driver.power_up()
-    for operand in operands(driver.ring, driver.random, driver.settings.jobs):
+    driver = await PolyDriver.start(dut)
+    for operand in operands(driver.ring, driver.random, driver.jobs):
         await driver.job(operand, pace=driver.random.choice((1.0, 0.8, 0.3)))
 
 
 @cocotb.test
 async def random_power_up(dut):
     driver = PolyDriver(dut)
-    assert driver.settings.registers
-    for _ in range(2 * driver.settings.jobs):
+    for _ in range(2 * driver.jobs):
         await driver.power_up()
         await driver.job(any_residues(driver.ring, driver.random))
 
@@ -96,14 +80,13 @@ async def random_power_up(dut):
 @cocotb.test
 async def reset_during_a_job(dut):
     """The next job follows at once, so anything left in a pipeline would spoil it."""
-    driver = PolyDriver(dut)
-    await driver.power_up()
+    driver = await PolyDriver.start(dut)
     whole = driver.latency + 3 * driver.ring.degree
     delays = [
         0,
         1,
         driver.latency - 1,
-        *driver.random.choices(range(whole), k=2 * driver.settings.jobs),
+        *driver.random.choices(range(whole), k=2 * driver.jobs),
     ]
     for delay in delays:
         await driver.send(any_residues(driver.ring, driver.random))
@@ -115,8 +98,7 @@ async def reset_during_a_job(dut):
 
 @cocotb.test
 async def a_job_leaves_nothing_behind(dut):
-    driver = PolyDriver(dut)
-    await driver.power_up()
+    driver = await PolyDriver.start(dut)
     fresh = await driver.idle_state()
     for operand in operands(driver.ring, driver.random, 1):
         await driver.job(operand, pace=0.8)

@@ -1,6 +1,6 @@
 """The short-iteration loop against the model's trace, after every pass."""
 
-from itertools import islice
+from itertools import islice, product
 
 import cocotb
 
@@ -9,7 +9,9 @@ from xgcd.model.stimulus.counts import worst_case
 from xgcd.rtl.sict.serial import DigitFormat
 from xgcd.tb.lib.driver import GcdDriver
 from xgcd.tb.sict.operands import hard_pairs
-from xgcd.tb.sict.probes import read_rings
+
+# The unit that keeps each field of the model's rows.
+UNITS = {"value": "values", "x": "x", "y": "y"}
 
 
 async def follow(driver, request):
@@ -20,9 +22,10 @@ async def follow(driver, request):
     for done, state in enumerate(islice(sict.trace(request.a, request.b), count + 1)):
         for _ in range(DigitFormat.of(design).digits):
             await driver.cycle()
-        for (row, field), held in read_rings(driver.pins, design).items():
+        for row, (field, unit) in product(("halved", "kept"), UNITS.items()):
             # With b = 0, y has no bound. Its ring wraps around, and the result does not use it.
-            if request.b or field != "y":
+            if field != "y" or (request.b and not design.inverse_only):
+                held = driver.dut.engine[unit][f"{row}_ring"].value.to_signed()
                 expected = getattr(getattr(state, row), field)
                 assert held == expected, f"{row} {field} after {done} iterations of {request}"
         halved, kept = state

@@ -1,14 +1,10 @@
 """The squarer's handshakes and reset. Between requests, the fields are noise."""
 
-from random import Random
-
 import cocotb
 
-from xgcd.model.vdf import VdfRequest
+from xgcd.model.vdf import VdfRequest, VdfResult
 from xgcd.model.vdf.core import run
-from xgcd.tb.lib.noise import fill_with_noise
 from xgcd.tb.lib.pins import Pins
-from xgcd.tb.lib.settings import BenchSettings
 from xgcd.tb.vdf.jobs import any_form, any_ports
 
 PATIENCE = 5000
@@ -16,23 +12,9 @@ PATIENCE = 5000
 BALANCED = VdfRequest(0xDB25AE03FCCE164F, 0x3BEFE9A8, 0x2F409097, 1)
 
 
-class VdfDriver:
-    def __init__(self, dut):
-        self.settings, self.random = BenchSettings.from_environment(), Random(1)
-        self.design = self.settings.design
-        self.pins = Pins(dut, self.design)
-        self.registers = list(map(self.pins.inner, self.settings.registers))
-
-    async def power_up(self):
-        await fill_with_noise(self.registers, self.random)
-        await self.cycle(reset=True)
-
-    async def cycle(self, offer=None, *, ready=False, reset=False):
-        fields = {
-            name: getattr(offer, name) % 2**width if offer else self.random.getrandbits(width)
-            for name, width in self.pins.request_widths.items()
-        }
-        return await self.pins.cycle(fields, valid=bool(offer), ready=ready, reset=reset)
+class VdfDriver(Pins):
+    async def cycle(self, offer=None, **levels):
+        return await self.drive(offer and vars(offer), **levels)
 
     async def send(self, request):
         shown = await self.cycle(request)
@@ -46,7 +28,7 @@ class VdfDriver:
             assert not shown.request_ready
             if shown.result:
                 break
-        assert shown.result == run(self.design, request)
+        assert VdfResult.from_ports(shown.result) == run(self.design, request)
         for ready in [False] * delay + [True]:
             assert await self.cycle(waiting, ready=ready) == shown
         return cycles
@@ -54,8 +36,7 @@ class VdfDriver:
 
 @cocotb.test
 async def results_wait_and_the_next_request_is_taken_at_once(dut):
-    driver = VdfDriver(dut)
-    await driver.power_up()
+    driver = await VdfDriver.start(dut)
     for delay in (0, 1, 300):
         for request in (
             any_form(driver.design, driver.random, 1),
@@ -67,8 +48,8 @@ async def results_wait_and_the_next_request_is_taken_at_once(dut):
 @cocotb.test
 async def random_power_up(dut):
     driver, cycles = VdfDriver(dut), set()
-    assert driver.settings.registers
-    for _ in range(driver.settings.jobs):
+    assert driver.storage
+    for _ in range(driver.jobs):
         await driver.power_up()
         cycles.add(await driver.job(BALANCED))
     assert len(cycles) == 1
@@ -77,10 +58,9 @@ async def random_power_up(dut):
 @cocotb.test
 async def reset_during_a_job(dut):
     """The next job follows at once, so anything left in a pipeline would spoil it."""
-    driver = VdfDriver(dut)
-    await driver.power_up()
+    driver = await VdfDriver.start(dut)
     latency = await driver.job(BALANCED)
-    for delay in [latency, *driver.random.sample(range(latency), driver.settings.jobs)]:
+    for delay in [latency, *driver.random.sample(range(latency), driver.jobs)]:
         await driver.send(BALANCED)
         for _ in range(delay):
             await driver.cycle()

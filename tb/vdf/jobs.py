@@ -1,11 +1,13 @@
 """Requests for the squarer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
 from math import isqrt
 from random import Random
 
-from ...model import Design
-from ...model.vdf import VdfRequest
+from ...model import Design, Status
+from ...model.vdf import VdfRequest, core
 from ...model.vdf.contract import form_bits
 from ..arithmetic.numbers import awkward
 
@@ -32,8 +34,44 @@ def any_form(design: Design, random: Random, iterations: int) -> VdfRequest:
 
 def any_ports(design: Design, random: Random) -> VdfRequest:
     """A request that is nearly always malformed, and often only just."""
-    good = any_form(design, random, random.randrange(3))
+    form = any_form(design, random, random.randrange(3))
     fields = {"discriminant": design.width, "a": form_bits(design), "b": form_bits(design)}
     name, bits = random.choice(list(fields.items()))
-    flipped = getattr(good, name) ^ 1 << random.choice((0, 1, 2, random.randrange(bits)))
-    return VdfRequest(**vars(good) | {name: random.choice((0, flipped, flipped, flipped))})
+    flipped = getattr(form, name) ^ 1 << random.choice((0, 1, 2, random.randrange(bits)))
+    return VdfRequest(**vars(form) | {name: random.choice((0, flipped, flipped, flipped))})
+
+
+def good(design: Design, random: Random, squarings: int, sign: int = 1) -> VdfRequest:
+    """A request in which D, a and b all have their top bits set, and which is not flagged."""
+    top = 1 << form_bits(design) - 1
+    while True:
+        a, b = top + random.randrange(top), sign * (top + random.randrange(top) | 1)
+        discriminant = 4 * a * ((random.getrandbits(design.width) + b * b) // (4 * a)) - b * b
+        request = VdfRequest(discriminant, a, b, squarings)
+        if discriminant >> design.width - 1 == 1 and core.run(design, request).status is Status.OK:
+            return request
+
+
+def both_signs(design: Design, random: Random, squarings: int) -> list[VdfRequest]:
+    """Two good ones. A form's inverse has the other sign of b, and so has its square."""
+    request = good(design, random, squarings)
+    return [request, replace(request, b=-request.b)]
+
+
+def stuck(design: Design, after: int, squarings: int) -> VdfRequest:
+    """One that ends with NO_INVERSE once ``after`` of its ``squarings`` are done."""
+    for discriminant in count(15, 8):
+        request = VdfRequest(discriminant, 2, 1, after + 1)
+        result = core.run(design, request)
+        if (result.status, result.iterations) == (Status.NO_INVERSE, after):
+            break
+    return replace(request, iterations=squarings)
+
+
+def malformed(request: VdfRequest) -> list[VdfRequest]:
+    """Changes to a good one that each make BAD_OPERANDS."""
+    return [
+        replace(request, discriminant=request.discriminant ^ 2),
+        replace(request, discriminant=request.discriminant ^ 4),
+        replace(request, a=0),
+    ]

@@ -12,7 +12,7 @@ from xgcd.rtl import BUSES
 from xgcd.tb.lib.launch import BenchError
 from xgcd.tb.lib.sources import SOURCES, copy_package
 from xgcd.tb.peripheral.launch import run_benches
-from xgcd.tb.peripheral.poly_storage import rams
+from xgcd.tb.peripheral.poly_device import rams
 
 APB, AXI, BLOCK, CONTROL, GCD, POLY, FILE, VDF, WINDOW, WISHBONE = (
     f"rtl/peripheral/{name}.py"

@@ -11,7 +11,7 @@ from device_squarer import NO_FORM, SQUARERS, Job, Squarer, filled, numbers, rea
 
 from xgcd.model.registers import VDF_MAP
 from xgcd.model.vdf.contract import VdfRequest
-from xgcd.tb.peripheral.vdf_requests import both_signs, good, malformed, stuck
+from xgcd.tb.vdf.jobs import both_signs, good, malformed, stuck
 
 SHORT, LONG = (good(SQUARERS["even"], Random(0), squarings, -1) for squarings in (0, 3))
 ENDLESS = replace(LONG, iterations=2**64 - 1)

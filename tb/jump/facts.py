@@ -1,0 +1,26 @@
+"""The jump engine as the manual gives it."""
+
+from dataclasses import asdict
+from itertools import islice
+
+from ...model import Design, Request, jump
+from ..lib.facts import Modes, Timeline
+
+NUMBER = 2
+LOOP_NUMBERS = "fgdemn"
+#: At 4096 bits, it builds in a fraction of the time with these.
+STRESS_OPTIONS = {"steps": 2, "carry_spacing": 32}
+
+
+def modes(design: Design) -> Modes:
+    return Modes(constant_time=True, variable_time=not design.constant_time, montgomery=False)
+
+
+def timeline(design: Design, request: Request, iterations: int) -> Timeline:
+    """f and g have had CYCLES − 1 iterations, and the coefficients CYCLES − 2."""
+    found: Timeline = {cycle: {} for cycle in range(1, iterations + 3)}
+    states = jump.trace(request.a, request.b, design.steps, request.scale)
+    for done, state in enumerate(islice(states, iterations + 1)):
+        for name, value in asdict(state).items():
+            found[done + (1 if name in ("f", "g") else 2)][name] = value
+    return found

@@ -1,0 +1,46 @@
+"""What each engine states in ``tb/<engine>/facts.py``, apart from the code under test."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NamedTuple, Protocol
+
+from ...model import Design, Request
+from ...model.engines import engines_for
+from ...model.jobs import GCD
+from .sources import SOURCES
+
+#: By CYCLES, the numbers that a pause there must show. A number is left out where it means nothing.
+Timeline = dict[int, dict[str, int]]
+
+
+class Modes(NamedTuple):
+    """What a request can ask of a core."""
+
+    constant_time: bool
+    variable_time: bool
+    montgomery: bool
+
+
+class Facts(Protocol):
+    """The module's names. An engine for another kind of job than integers has only ``NUMBER``."""
+
+    #: The engine's, in CAPABILITIES.
+    NUMBER: int
+    #: The loop's numbers, in the order of DEBUG_SELECT. An inverse-only core lacks the last two.
+    LOOP_NUMBERS: Sequence[str]
+
+    def modes(self, design: Design) -> Modes:
+        """What CAPABILITIES must say of ``design``."""
+
+    def timeline(self, design: Design, request: Request, iterations: int) -> Timeline:
+        """What pauses show of a job with good operands, whose ITERATIONS will be ``iterations``."""
+
+
+def facts_of(engine: str) -> Facts:
+    """The module of ``engine``."""
+    found: Facts = import_module(f"..{engine}.facts", __package__)
+    return found
+
+
+#: Those that have the module. A test fails for any other.
+INTEGER_ENGINES = [name for name in engines_for(GCD) if (SOURCES / f"tb/{name}/facts.py").exists()]

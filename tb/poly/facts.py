@@ -1,0 +1,3 @@
+"""The polynomial engine as the manual gives it."""
+
+NUMBER = 5

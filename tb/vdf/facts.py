@@ -1,0 +1,3 @@
+"""The squarer as the manual gives it."""
+
+NUMBER = 4
