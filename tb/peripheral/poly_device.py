@@ -117,6 +117,5 @@ class PolyDevice(BusDevice[Sequence[int], Status]):
 
 def rams(design: Design) -> list[Location]:
     """Those that a small ``design`` must have, and that its simulator must show."""
-    is_flat = schedule.is_flat(Ring.parse(design.ring), design.lanes)
     rows = ("bus", "peripheral", "engine", "rows")
-    return [] if is_flat else [Location(rows, name) for name in ("upper", "lower")]
+    return [Location(rows, name) for name in ("upper", "lower")] if design.has_ram else []

@@ -7,8 +7,8 @@ import cocotb
 from xgcd.model import pm
 from xgcd.model.bounds import OVERRUN, delta_bits
 from xgcd.model.signed import to_signed
+from xgcd.rtl.pm.decision import selects_layout
 from xgcd.tb.lib.driver import GcdDriver
-from xgcd.tb.pm.probes import Probes
 
 
 def registers_for(state, design):
@@ -22,7 +22,18 @@ def registers_for(state, design):
     return held
 
 
-async def follow(driver, probes, request):
+def read_loop(loop, design):
+    """The model's variables that the core keeps, and whether the next edge writes row a and b."""
+    held = {"delta": loop.control.delta.value.to_signed()}
+    for column in ("ab", "uy") if design.inverse_only else ("ab", "uy", "mn"):
+        for letter, row in zip(column, "ab", strict=True):
+            parts = [loop[column][f"{row}_{part}"] for part in ("sum", "carry", "pending")]
+            held[letter] = to_signed(sum(int(part.value) for part in parts), len(parts[0]))
+    selects = selects_layout(design).from_bits(int(loop.ab.selects.value))
+    return held, (selects.write_a, selects.write_b)
+
+
+async def follow(driver, request):
     """Runs one job in lock-step, and returns the branches that it took."""
     design = driver.design
     trace = pm.trace(request.a, request.b, design.even, design.odd)
@@ -32,7 +43,7 @@ async def follow(driver, probes, request):
     job = driver.scoreboard.job
     while driver.scoreboard.job:
         # The edge that ends the job also wipes it, so the last of these is its final state.
-        held, writes = probes.state(), probes.writes()
+        held, writes = read_loop(driver.dut.engine.loop, design)
         if any(writes):
             where = f"iteration {len(branches) + 1} of {request}"
             branch = pm.choose(state.a, state.b, state.delta, design.even, design.odd)
@@ -53,11 +64,10 @@ async def follow(driver, probes, request):
 async def every_iteration_matches_the_model(dut):
     driver = await GcdDriver.start(dut)
     design = driver.design
-    probes = Probes(driver.dut, design)
     requests = driver.requests.structured() + driver.requests.narrow()
     taken = set()
     for request in requests:
-        taken.update(await follow(driver, probes, request))
+        taken.update(await follow(driver, request))
 
     assert taken == set(pm.branches(design.even, design.odd))
     parities = {(request.a % 2, request.b % 2) for request in requests}

@@ -27,8 +27,7 @@ def jobs_from_power_up(ring):
 
 def core_text(design, **options):
     text = pessimistic(verilog(design, **options))
-    is_flat = schedule.is_flat(Ring.parse(design.ring), design.lanes)
-    assert text.count("? 'bx :") == (0 if is_flat else 2)
+    assert text.count("? 'bx :") == (2 if design.has_ram else 0)
     return text
 
 

@@ -4,12 +4,12 @@ from itertools import product
 from random import Random
 
 import pytest
-from amaranth.sim import Simulator
 from gmpy2 import next_prime, prev_prime
 
 from xgcd.model.poly import Ring
 from xgcd.model.poly.ring import MAX_PRIME
 from xgcd.rtl.poly.lanes import Lanes
+from xgcd.tb.lib.test_units import simulate
 
 WIDTHS = range(3, MAX_PRIME.bit_length() + 1)
 PRIMES = [int(q) for bits in WIDTHS for q in (next_prime(2 ** (bits - 1)), prev_prime(2**bits))]
@@ -34,8 +34,5 @@ def test_a_sum_in_every_cycle(q):
             ctx.set(lanes.b, b)
             sums.append(ctx.get(lanes.sums))
 
-    simulator = Simulator(lanes)
-    simulator.add_clock(1e-6)
-    simulator.add_testbench(bench)
-    simulator.run()
+    simulate(lanes, bench)
     assert sums[lanes.latency :] == [(b + factor * a) % q for factor, a, b in jobs]

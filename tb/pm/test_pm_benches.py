@@ -1,10 +1,10 @@
-"""Every pair of factors and every option, on narrow cores. A design's benches share one build."""
+"""Every pair of factors, every option and many widths. A design's benches share one build."""
 
 from itertools import combinations, product
 
 import pytest
 
-from xgcd.model import Design
+from xgcd.model import MAX_WIDTH, MIN_WIDTH, Design
 from xgcd.model.bounds import BOUNDS
 from xgcd.model.engines.pm import FACTORS
 from xgcd.model.stimulus.counts import worst_case
@@ -13,7 +13,7 @@ from xgcd.tb.gcd.short_budget import run_short_of_iterations
 from xgcd.tb.lib.bulk import check_every_request
 from xgcd.tb.lib.launch import run_bench
 from xgcd.tb.lib.marks import short_name, slow
-from xgcd.tb.pm.probes import locations
+from xgcd.tb.lib.verilog import Location
 
 OPTIONS = ("constant_time", "inverse_only", "late_selects", "precomputed_control")
 
@@ -36,6 +36,25 @@ SAMPLE = (
 STREAM_SAMPLE = [d for d in SAMPLE if (d.even, d.odd) in ((2, 2), (4, 4), (8, 4))]
 # With this one, each factor and each option's two settings are in the default run.
 DEFAULT = [*STREAM_SAMPLE, *(d for d in SAMPLE if (d.even, d.odd) == (4, 8))]
+# The width fills its port, so `operand_bits` cannot be too large. δ has its fewest spare bits.
+QUICK_WIDTH = Design(width=63, even=8, odd=8)
+# The ends of the range of widths, and those at which the circuit changes its shape.
+WIDTHS = [
+    # The shifts take up the largest part of the word.
+    Design(width=MIN_WIDTH, even=8, odd=8),
+    Design(width=MIN_WIDTH + 1, even=2, odd=2),
+    # The operands fill a whole number of segments, or leave one bit for the last.
+    Design(width=32, even=4, odd=8),
+    Design(width=65, even=8, odd=2),
+    # The finisher's adder for x has gained a level, and those for the GCD and y have not.
+    Design(width=267, even=2, odd=2),
+    # The adder for 3·B has just gained a level, so the loop must wait longer for it.
+    Design(width=271, even=8, odd=4, inverse_only=True),
+    # All of the finisher's adders have just gained a level.
+    Design(width=272, even=2, odd=4),
+]
+# The one signal that the lock-step bench reads and that is no register.
+PROBES = [Location(("engine", "loop", "ab"), "selects")]
 
 
 def every_design(width):
@@ -62,17 +81,36 @@ def test_the_sample_has_all_factors_and_all_pairs_of_options():
     "design", cases(DEFAULT, dict.fromkeys([*SAMPLE, *every_design(18)])), ids=short_name
 )
 def test_lockstep(design):
-    run_bench("xgcd.tb.pm.bench_lockstep", design, jobs=10, probes=locations(design))
+    run_bench("xgcd.tb.pm.bench_lockstep", design, jobs=10, probes=PROBES)
 
 
 @pytest.mark.parametrize("design", cases(DEFAULT, SAMPLE), ids=short_name)
 def test_results(design):
-    run_bench("xgcd.tb.gcd.bench_results", design, jobs=16, probes=locations(design))
+    run_bench("xgcd.tb.gcd.bench_results", design, jobs=16, probes=PROBES)
 
 
 @pytest.mark.parametrize("design", cases(STREAM_SAMPLE, SAMPLE), ids=short_name)
 def test_streams(design):
-    run_bench("xgcd.tb.gcd.bench_streams", design, jobs=4, probes=locations(design))
+    run_bench("xgcd.tb.gcd.bench_streams", design, jobs=4, probes=PROBES)
+
+
+@pytest.mark.parametrize("design", cases([QUICK_WIDTH], WIDTHS), ids=short_name)
+@pytest.mark.parametrize("bench", ["pm.bench_lockstep", "gcd.bench_results"])
+def test_width(bench, design):
+    jobs = max(2, 400 // design.width)
+    run_bench(f"xgcd.tb.{bench}", design, jobs=jobs, probes=PROBES)
+
+
+@pytest.mark.slow
+def test_streams_and_reset_with_the_deeper_adders():
+    design = Design(width=272, even=8, odd=4)
+    run_bench("xgcd.tb.gcd.bench_streams", design, jobs=1)
+
+
+@pytest.mark.slow
+def test_the_widest_core():
+    design = Design(width=MAX_WIDTH, even=8, odd=4)
+    run_bench("xgcd.tb.gcd.bench_results", design, jobs=1, random_power_up=False)
 
 
 @pytest.mark.slow
