@@ -2,7 +2,8 @@
 
 from .engines import make_engine, ports
 from .interface import Engine, Port
-from .peripheral import BUSES, Peripheral, make_peripheral
+from .peripheral.block import Peripheral
+from .peripheral.buses import BUSES, make_peripheral
 from .writer.export import verilog
 
 __all__ = [

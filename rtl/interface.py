@@ -40,7 +40,7 @@ class Engine(wiring.Component):
         wipe: High when the next edge gives every register its initial value.
     """
 
-    #: What the Verilog's header calls the core.
+    #: What the Verilog's header calls it, before the word "core" or "peripheral".
     TITLE: ClassVar[str]
     #: What the header says about each port whose name does not say enough, if the core has it.
     NOTES: ClassVar[Mapping[str, str]]

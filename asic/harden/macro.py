@@ -25,8 +25,7 @@ def generate(plan: Plan) -> Macro:
     Raises:
         DesignError: The top name or the bus is refused.
     """
-    from ...rtl import ports, verilog  # Amaranth is slow to import
-    from ...rtl.peripheral import export, make_peripheral
+    from ...rtl import make_peripheral, ports, verilog  # Amaranth is slow to import
 
     try:
         text = verilog(plan.design, top=plan.top, bus=plan.bus)
@@ -36,5 +35,5 @@ def generate(plan: Plan) -> Macro:
         clock, outline = CLOCK, ports(plan.design)
     else:
         adapter = make_peripheral(plan.design, plan.bus)
-        clock, outline = adapter.CLOCK, export.ports(adapter)
+        clock, outline = adapter.CLOCK, adapter.ports()
     return Macro(top=plan.top, verilog=text, clock=clock, pins=sum(port.width for port in outline))

@@ -23,7 +23,7 @@ class Sum:
     last: bool
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, kw_only=True)
 class ProgramStep:
     """One state of the sequencer. It first waits for each number that it reads to be written.
 
@@ -38,7 +38,7 @@ class ProgramStep:
         entries: The steps that lead here, each with the condition under which it does.
     """
 
-    section: str
+    section: str = ""
     sum: Sum | None = None
     until: Value = field(default_factory=lambda: Const(1))
     raises: Signal | None = None
@@ -83,15 +83,15 @@ class Program:
         terms = sorted(formula.terms, key=lambda term: term.y is not None)
         for index, term in enumerate(terms):
             part = Sum(term, target, first=index == 0, last=index == len(terms) - 1)
-            self._add(ProgramStep(section=self._section, sum=part))
+            self._add(ProgramStep(sum=part))
 
     def let(self, signal: Value, value: Value | int) -> None:
         """``signal = value``, for a short register of the caller's own."""
-        self._add(ProgramStep(section=self._section, stores=[(signal, value)]))
+        self._add(ProgramStep(stores=[(signal, value)]))
 
     def wait(self, condition: Value) -> None:
         """Wait until ``condition`` holds."""
-        self._add(ProgramStep(section=self._section, until=condition))
+        self._add(ProgramStep(until=condition))
 
     def offer(self, port: stream.Interface, **fields: Value) -> None:
         """Make a transfer on a stream, once every number has its value.
@@ -104,11 +104,7 @@ class Program:
             for name, place in port.payload.shape()
         )
         shows = (port.payload.as_value(), Cat(parts)) if fields else None
-        self._add(
-            ProgramStep(
-                section=self._section, until=port.ready, raises=port.valid, shows=shows, drains=True
-            )
-        )
+        self._add(ProgramStep(until=port.ready, raises=port.valid, shows=shows, drains=True))
 
     def take(
         self,
@@ -118,15 +114,8 @@ class Program:
     ) -> None:
         """Accept a transfer from a stream, and keep these values of that cycle."""
         loads = [(number.value, value) for number, value in (numbers or {}).items()]
-        self._add(
-            ProgramStep(
-                section=self._section,
-                until=port.valid,
-                raises=port.ready,
-                stores=[*loads, *stores],
-                drains=bool(loads),
-            )
-        )
+        kept = [*loads, *stores]
+        self._add(ProgramStep(until=port.valid, raises=port.ready, stores=kept, drains=bool(loads)))
         for number in numbers or {}:
             self.set(number, number)  # This gives it its length.
 
@@ -160,7 +149,7 @@ class Program:
     @contextmanager
     def when(self, condition: Value, *, then_leave: list[Exit] | None = None) -> Iterator[None]:
         """Steps that run only if ``condition`` holds, and then perhaps leave a block."""
-        test = self._add(ProgramStep(section=self._section))
+        test = self._add(ProgramStep())
         self.exits = [(test, condition.bool())]
         yield
         if then_leave is not None:
@@ -173,6 +162,7 @@ class Program:
             pass
 
     def _add(self, step: ProgramStep) -> ProgramStep:
+        step.section = self._section
         self.leave(step.entries)
         self.steps.append(step)
         self.exits = [(step, Const(1))]

@@ -1,13 +1,13 @@
 """Toom-3 multiplication: five products of a third of the width, in place of nine."""
 
-from amaranth.hdl import Cat, Const, Module, Signal, Value, signed
+from amaranth.hdl import Cat, Module, Signal, Value, signed
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from ..jump.resolve import resolve
 from ..lib.carry_save import CarrySave
 from ..lib.compress import sum_of_multiples
-from ..lib.logic import delayed, one_hot, wire
+from ..lib.logic import complement, delayed, one_hot, wire
+from ..lib.resolve import resolve
 from .booth import Booth
 from .third import Third
 
@@ -77,8 +77,7 @@ class Toom3(wiring.Component):
             choices = []
             for weight in sorted(set(weights) - {0}):
                 lines = Cat(line for line, w in zip(point, weights, strict=True) if w == weight)
-                inverted = Cat(~limb, Const(1, 1)).as_signed()
-                term = inverted if weight < 0 else limb.shift_left(weight.bit_length() - 1)
+                term = complement(limb) if weight < 0 else limb.shift_left(weight.bit_length() - 1)
                 choices.append((lines.any(), term))
             total += one_hot(choices)
         return total

@@ -1,9 +1,8 @@
 """What the integer engines have in common: their ports, and how their latency is stated."""
 
-from collections.abc import Mapping
 from typing import ClassVar
 
-from amaranth.hdl import signed, unsigned
+from amaranth.hdl import Module, Value, signed, unsigned
 from amaranth.lib import data
 
 from ...model import Design, Status
@@ -16,8 +15,8 @@ ITERATION_BITS = 16
 class GcdEngine(OneShotEngine):
     """An engine that finds an extended GCD, or just an inverse."""
 
-    TITLE = "an extended GCD core"
-    NOTES: ClassVar[Mapping[str, str]] = {
+    TITLE = "an extended GCD"
+    NOTES: ClassVar = {
         "request_operand_bits": "0 for the full width, or a width that both operands fit.",
         "request_constant_time": "1 for the worst-case count.",
         "request_scale": "multiplies the coefficients. At most max(b, 1). Send 1, not 0, for none.",
@@ -93,3 +92,17 @@ class GcdEngine(OneShotEngine):
         if design.with_step_count:
             lines.append(f"With request_iterations, at most {self.max_cycles}.")
         return lines
+
+
+def drive_status(
+    m: Module, status: Value, bad: Value, unfinished: Value, no_inverse: Value, domain: str = "comb"
+) -> None:
+    """Gives ``status`` the first of these three faults that holds, or else OK."""
+    with m.If(bad):
+        m.d[domain] += status.eq(Status.BAD_OPERANDS)
+    with m.Elif(unfinished):
+        m.d[domain] += status.eq(Status.NOT_CONVERGED)
+    with m.Elif(no_inverse):
+        m.d[domain] += status.eq(Status.NO_INVERSE)
+    with m.Else():
+        m.d[domain] += status.eq(Status.OK)

@@ -1,12 +1,12 @@
 """From a loop's carry-save row to a binary, fully reduced result."""
 
-from amaranth.hdl import Cat, Const, Module, Signal, Value
+from amaranth.hdl import Const, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ..lib.adder import SegmentedAdder
 from ..lib.carry_save import CarrySave
-from ..lib.logic import ALL_SET_LATENCY, all_set
+from ..lib.logic import ALL_SET_LATENCY, all_set, complement
 
 
 class _Accumulator:
@@ -34,8 +34,7 @@ class _Accumulator:
         return [self._terms.carry.eq(word)]
 
     def subtract(self, word: Value) -> list[object]:
-        complement = Cat(~word, Const(1, 1)).as_signed()
-        return [self._terms.carry.eq(complement), self._terms.pending.eq(1)]
+        return [self._terms.carry.eq(complement(word)), self._terms.pending.eq(1)]
 
     def commit(self) -> list[object]:
         return [self.value.eq(self._adder.sum), self._terms.carry.eq(0), self._terms.pending.eq(0)]

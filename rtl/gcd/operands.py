@@ -1,15 +1,20 @@
-"""Checking that a request holds operands that the core takes."""
+"""Keeping a request, and checking that it holds operands that the core takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from amaranth.hdl import Cat, Const, Module, Mux, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design
-from ..lib.logic import ALL_SET_LATENCY, all_set, at_most, delayed, pieces, wire
+from ..lib.logic import ALL_SET_LATENCY, all_set, at_most, delayed, latched, pieces, wire
 
 _GROUP_LOG = 4
+
+
+def hold_request(m: Module, fields: Mapping[str, Value], idle: Value) -> dict[str, Value]:
+    """Registers that keep a request's ``fields`` for the whole job, which begins with ``idle``."""
+    return {name: latched(m, f"job_{name}", value, idle) for name, value in fields.items()}
 
 
 def job_bits(design: Design, operand_bits: Value) -> Value:

@@ -4,6 +4,7 @@ from amaranth.hdl import Cat, Const, Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from ...model import Design
 from .borrow_save import BorrowSaveFormat
 from .row import RowProduct
 from .terms import jump_layout, multiples_layout
@@ -13,27 +14,17 @@ class JumpColumn(wiring.Component):
     """Two numbers, which each cycle multiplies by the ``next_jump`` of the cycle before.
 
     ``load`` takes the unsigned ``start_first``, and ``start_second`` times 2^K. Without ``run``,
-    ``first`` holds still. ``low_first`` and ``low_second`` are the low bits of their next values.
+    ``first`` holds still, and on a design with the raw state so does ``second``. ``low_first`` and
+    ``low_second`` are the low bits of their next values.
 
     Args:
         number: The format of the two numbers.
-        steps: The divsteps in a jump.
         sign: As for :class:`RowProduct`. Unless it is 0, there is an ``operand`` and its multiples.
-        hold_both: Without ``run``, ``second`` holds still too.
-        carry_chains: As for :class:`RowProduct`.
     """
 
-    def __init__(
-        self,
-        number: BorrowSaveFormat,
-        steps: int,
-        sign: int,
-        *,
-        hold_both: bool,
-        carry_chains: bool,
-    ) -> None:
-        self.number, self.steps, self.sign, self.hold_both = number, steps, sign, hold_both
-        self.carry_chains = carry_chains
+    def __init__(self, design: Design, number: BorrowSaveFormat, sign: int) -> None:
+        self.design, self.number, self.sign = design, number, sign
+        steps = design.steps
         members = {"load": In(1), "run": In(1), "next_jump": In(jump_layout(steps))}
         for name, extra in (("first", 0), ("second", steps)):
             members[f"start_{name}"] = In(number.width)
@@ -47,9 +38,7 @@ class JumpColumn(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         for index, name in enumerate(("first", "second")):
-            row = RowProduct(
-                self.number, self.steps, index, self.sign, carry_chains=self.carry_chains
-            )
+            row = RowProduct(self.design, self.number, index, self.sign)
             m.submodules[f"row{index}"] = row
             m.d.comb += [
                 row.first.eq(self.first),
@@ -66,8 +55,8 @@ class JumpColumn(wiring.Component):
             borrows = Signal(len(port.borrows), name=f"{name}_borrows", reset_less=True)
             m.d.comb += port.eq(Cat(word, borrows))
             with m.If(self.load):
-                start = Cat(Const(0, index * self.steps), getattr(self, f"start_{name}"))
+                start = Cat(Const(0, index * self.design.steps), getattr(self, f"start_{name}"))
                 m.d.sync += [word.eq(start), borrows.eq(0)]
-            with m.Elif(self.run if index == 0 or self.hold_both else 1):
+            with m.Elif(self.run if index == 0 or self.design.with_raw_state else 1):
                 m.d.sync += [word.eq(row.result.word.as_signed()), borrows.eq(row.result.borrows)]
         return m

@@ -4,18 +4,18 @@
 from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
 
 from ...model import Design, Status
-from ..gcd.engine import GcdEngine
-from ..gcd.operands import clear_from, is_malformed, job_bits
+from ..gcd.engine import GcdEngine, drive_status
+from ..gcd.operands import clear_from, hold_request, is_malformed, job_bits
 from ..interface import Stored
 from ..lib.carry_save import CarrySave
-from ..lib.logic import all_set, delayed, wire
+from ..lib.logic import all_set, delayed, latched, wire
+from ..lib.resolve import resolve
 from .loop import JumpLoop, formats
 from .reducer import Reducer
-from .resolve import resolve
 from .sequencer import JumpSequencer
 
 # What stands in for each field of a request that a design has no port for.
-_ABSENT = {"constant_time": 1, "scale": 1, "iterations": 0}
+_ABSENT = {"constant_time": Const(1), "scale": Const(1), "iterations": Const(0)}
 
 # A cycle has time for a carry across the reducer's segments and then through one, if it has at
 # least this many steps and the core is at most this wide.
@@ -80,21 +80,13 @@ class JumpEngine(GcdEngine):
             fields["a"] = Cat(a, Const(0, 1))  # y takes its place, and has a sign.
         fields["bits"] = job_bits(design, fields.pop("operand_bits"))
         fields["malformed"] = is_malformed(design, request)
-
-        job: dict[str, Value] = {name: Const(value) for name, value in _ABSENT.items()}
-        for name, value in fields.items():
-            job[name] = Signal(len(value), name=f"job_{name}", reset_less=True)
-            with m.If(self.sequencer.idle):
-                m.d.sync += job[name].eq(value)
-        return job
+        return _ABSENT | hold_request(m, fields, self.sequencer.idle)
 
     def _check(self, m: Module, job: dict[str, Value]) -> Value:
         """Whether the operands are bad. In a job's first cycle, both are still in f and g."""
         either = self.loop.f.word | self.loop.g.word[self.design.steps :]
         found = clear_from(m, wire(m, "either", either, self.design.width), job["bits"])
-        clear = Signal(len(found), reset_less=True)
-        with m.If(self.sequencer.first):
-            m.d.sync += clear.eq(found)
+        clear = latched(m, "clear", found, self.sequencer.first)
         bad = job["malformed"] | ~clear.all()
         if self.design.with_scale:
             b, scale = (Cat(job[name], Const(0, 1)) for name in ("b", "scale"))
@@ -124,14 +116,7 @@ class JumpEngine(GcdEngine):
         with m.If(reducer.done):
             for name, register in numbers.items():
                 m.d.sync += register.eq(Mux(sound, getattr(reducer, name), 0))
-            with m.If(bad):
-                m.d.sync += status.eq(Status.BAD_OPERANDS)
-            with m.Elif(~converged):
-                m.d.sync += status.eq(Status.NOT_CONVERGED)
-            with m.Elif(~reducer.coprime):
-                m.d.sync += status.eq(Status.NO_INVERSE)
-            with m.Else():
-                m.d.sync += status.eq(Status.OK)
+            drive_status(m, status, bad, ~converged, ~reducer.coprime, "sync")
         for name, register in {"status": status, **numbers}.items():
             m.d.comb += self.answer[name].eq(register)
 

@@ -6,6 +6,7 @@ from amaranth.lib.wiring import In, Out
 
 from ...model.divsteps import jumps
 from ...model.jump import digits, least_multiple
+from ...model.signed import to_signed
 from ..lib.logic import delayed, wire
 from ..lib.table import table
 from .terms import encode, jump_layout, multiples_layout
@@ -47,7 +48,7 @@ class Chooser(wiring.Component):
         codes = {case: encode(steps, found) for case, found in jumps(steps).items()}
 
         def code(reversed_ratio: int, bits: int) -> int:
-            value = Const(bits, near.as_signed().shape()).value
+            value = to_signed(bits, len(near))
             found = int(f"{reversed_ratio:0{steps}b}"[::-1], 2)
             return codes[max(-steps, min(value, steps - 1)), found]
 
@@ -78,15 +79,8 @@ class MultipleFinder(wiring.Component):
             # Modulo 2^K the corrections are −p and −q. The column settles late, so it comes last.
             corrections = self.jump[f"row{row}"].corrections
             lowest = 1 - row
-            p, q = (
-                wire(
-                    m,
-                    f"weight{row}{index}",
-                    corrections[index][lowest:steps] * inverse,
-                    steps - lowest,
-                )
-                for index in (0, 1)
-            )
+            weights = (corrections[index][lowest:steps] * inverse for index in (0, 1))
+            p, q = (wire(m, f"weight{row}{i}", w, steps - lowest) for i, w in enumerate(weights))
             # Above the least multiple, each digit has its own bits.
             least = least_multiple(steps, row) >> lowest
             total = p * self.first + q * self.second + Const(-least)

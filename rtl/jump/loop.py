@@ -50,13 +50,7 @@ class JumpLoop(wiring.Component):
         m = Module()
         steps, columns = self.design.steps, {}
         for letters, number in formats(self.design).items():
-            column = JumpColumn(
-                number,
-                steps,
-                _SIGNS[letters],
-                hold_both=self.design.with_raw_state,
-                carry_chains=self.design.carry_chains,
-            )
+            column = JumpColumn(self.design, number, _SIGNS[letters])
             m.submodules[letters] = columns[letters] = column
             for letter, entry in zip(letters, (column.first, column.second), strict=True):
                 m.d.comb += getattr(self, letter).eq(entry)

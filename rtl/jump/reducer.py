@@ -8,7 +8,7 @@ from amaranth.lib.wiring import In, Out
 
 from ..lib.carry_save import CarrySave
 from ..lib.logic import all_set, copied, delayed
-from .resolve import resolve
+from ..lib.resolve import resolve
 from .slot import select_term, slices
 
 # The multiples of (b, −a) that the row can need. Each has a select line.

@@ -6,6 +6,7 @@ from amaranth.hdl import Cat, Const, Module, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
+from ...model import Design
 from ...model.jump import digits
 from ..lib.compress import compress
 from ..lib.logic import add, copied, one_hot, wire
@@ -23,24 +24,15 @@ class RowProduct(wiring.Component):
     the result's lowest ``steps`` bits, which have no borrow, so those settle first.
 
     Args:
+        design: Gives the ``steps`` in the matrix, and whether the sums take carry chains.
         number: The format of the entries. ``second`` has ``steps`` extra places.
-        steps: The divsteps in the matrix.
-        row: Which of its two rows this is.
+        row: Which of the matrix's two rows this is.
         sign: 1 to add the multiple of the operand, −1 to subtract it, or 0 if there is none.
-        carry_chains: Sum the slots with two-word adders, in place of full adders.
     """
 
-    def __init__(
-        self,
-        number: BorrowSaveFormat,
-        steps: int,
-        row: int,
-        sign: int,
-        *,
-        carry_chains: bool = False,
-    ) -> None:
+    def __init__(self, design: Design, number: BorrowSaveFormat, row: int, sign: int) -> None:
+        steps, self.carry_chains = design.steps, design.carry_chains
         self.number, self.steps, self.row, self.sign = number, steps, row, sign
-        self.carry_chains = carry_chains
         self._width = number.width + steps
         self._multiples = digits(steps, row) if sign else []
         self._slices = [range(2 * steps), *slices(range(2 * steps, self._width))]
@@ -93,15 +85,13 @@ class RowProduct(wiring.Component):
         size = self.steps + 1
         layers: list[list[Value]] = [[] for _ in range(-(-size // self.number.spacing))]
         layers[0].append(one)
-        borrows = zip(
-            self.number.borrow_places, self.first.borrows, self.second.borrows, strict=True
-        )
+        places = self.number.borrow_places
+        borrows = zip(places, self.first.borrows, self.second.borrows, strict=True)
         for index, (place, first, second) in enumerate(borrows):
             row = next(r for r, part in zip(rows, self._slices, strict=True) if place < part.stop)
             cases = (first & ~second, ~first & second, first & second, ~first & ~second)
-            correction = one_hot(
-                zip(cases, (*row.corrections, Const(1 << self.steps)), strict=True)
-            )
+            amounts = (*row.corrections, Const(1 << self.steps))
+            correction = one_hot(zip(cases, amounts, strict=True))
             layer = layers[index % len(layers)]
             layer += [Const(0, place - sum(map(len, layer))), correction]
         return [
@@ -120,9 +110,8 @@ class RowProduct(wiring.Component):
         low = len(self._slices[0])
         left, right, carries = compress(m, [word[:low] for word in words], ones)
         *terms, corrections = (word[low:] for word in words)
-        total, cut_carries = chain(
-            m, terms, carries, [place - low for place in self.number.borrow_places]
-        )
+        places = [place - low for place in self.number.borrow_places]
+        total, cut_carries = chain(m, terms, carries, places)
         return Cat(left, total), Cat(right, corrections | cut_carries)
 
     def _divide(self, m: Module, left: Value, right: Value) -> None:

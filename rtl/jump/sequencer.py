@@ -1,13 +1,13 @@
 """The phases of a job, and when its loop stops."""
 
-from amaranth.hdl import Cat, Module, Mux, Signal, Value
+from amaranth.hdl import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design
 from ..gcd.counter import IterationCounter
 from ..gcd.engine import ITERATION_BITS
-from ..lib.logic import ALL_SET_LATENCY, delayed, wire
+from ..lib.logic import ALL_SET_LATENCY, delayed_by, wire
 
 
 class JumpSequencer(wiring.Component):
@@ -61,7 +61,7 @@ class JumpSequencer(wiring.Component):
 
         counted = self.asked.any()
         at_limit = wire(m, "at_limit", Mux(counted, counter.count == self.asked, counter.exhausted))
-        seen_at_limit = _later(m, "at_limit", at_limit, self.lag)
+        seen_at_limit = delayed_by(m, "at_limit_after", at_limit, self.lag)
         m.d.comb += [
             self.first.eq(starting[0]),
             self.fixed.eq(self.constant_time | counted),
@@ -72,18 +72,12 @@ class JumpSequencer(wiring.Component):
             self.run.eq(self.first | counter.advance),
         ]
 
-        with m.If(_later(m, "stop", self.stop, ALL_SET_LATENCY - self.lag)):
+        with m.If(delayed_by(m, "stop_after", self.stop, ALL_SET_LATENCY - self.lag)):
             m.d.sync += self.converged.eq(self.is_zero)
         if self.lag:
-            seen_count = _later(m, "count", counter.count, self.lag)
+            seen_count = delayed_by(m, "count_after", counter.count, self.lag)
             with m.If(watching):
                 m.d.sync += self.iterations.eq(seen_count)
         else:
             m.d.comb += self.iterations.eq(counter.count)
         return m
-
-
-def _later(m: Module, name: str, value: Value, cycles: int) -> Value:
-    for cycle in range(cycles):
-        value = delayed(m, f"{name}_after_{cycle + 1}", value)
-    return value

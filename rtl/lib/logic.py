@@ -23,6 +23,12 @@ def delayed(m: Module, name: str, value: Value) -> Signal:
     return signal
 
 
+def latched(m: Module, name: str, value: Value, when: Value) -> Signal:
+    """What ``value`` was in the last cycle with ``when``, from a register that has no reset."""
+    with m.If(when):
+        return delayed(m, name, value)
+
+
 def delayed_by(m: Module, name: str, value: Value, cycles: int) -> Value:
     """``value`` that many cycles later, from registers that a reset clears."""
     for index in range(cycles):
@@ -46,6 +52,11 @@ def copied(m: Module, name: str, value: Value, count: int) -> list[Signal]:
 def add(a: Value, b: Value, carry: Value) -> Value:
     """``a + b + carry``, with its carry out, from one adder."""
     return (Cat(1, a) + Cat(carry, b))[1:]
+
+
+def complement(word: Value) -> Value:
+    """``−word − 1`` for an unsigned ``word``, with the sign bit that a wider sum extends."""
+    return Cat(~word, Const(1, 1)).as_signed()
 
 
 def one_hot(choices: Iterable[tuple[Value, Value]]) -> Value:

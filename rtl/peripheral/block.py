@@ -8,6 +8,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design, DesignError
+from ...model.jobs import GCD, POLY, VDF
 from ...model.registers import WORD_BITS
 from ..engines import make_engine
 from ..interface import Stored
@@ -20,8 +21,7 @@ from .jobs.poly import PolyBinding
 from .jobs.vdf import VdfBinding
 from .register_file import BUS, RegisterFile
 
-_KINDS: tuple[type[JobBinding], ...] = (GcdBinding, VdfBinding, PolyBinding)
-_JOBS = {kind.MAP.name: kind for kind in _KINDS}
+_BINDINGS: dict[object, type[JobBinding]] = {GCD: GcdBinding, VDF: VdfBinding, POLY: PolyBinding}
 
 
 class Peripheral(wiring.Component):
@@ -36,7 +36,7 @@ class Peripheral(wiring.Component):
         debug: Add the debug mode, which pauses a job and shows the loop's numbers.
 
     Attributes:
-        job: What is particular to the engine's kind of job, such as that map.
+        binding: What is particular to the engine's kind of job.
         capabilities: The fields of the register of that name.
         sizes: The words in each register that is mapped.
 
@@ -47,38 +47,39 @@ class Peripheral(wiring.Component):
     def __init__(self, design: Design, *, debug: bool = False) -> None:
         self.design, self.debug = design, debug
         self.engine = make_engine(design)
-        self.job = job = _JOBS[design.job.registers.name](self.engine)
-        if debug and "debug_stop" not in job.MAP.registers:
+        self.binding = binding = _BINDINGS[design.job](self.engine)
+        register_map = design.job.registers
+        if debug and "debug_stop" not in register_map.registers:
             raise DesignError(f"the {design.engine} engine has no debug mode")
         self.capabilities = {
-            **job.capabilities(),
+            **binding.capabilities(),
             "debug": debug,
             "engine": design.description.number,
         }
-        widths = job.window_bits()
+        widths = binding.window_bits()
         if debug:
             widest = max(len(number.sum) for number in self.engine.state.values())
             widths |= {"debug_sum": widest, "debug_carry": widest}
         self.sizes = {
             name: -(-widths[name] // WORD_BITS) if register.is_window else register.words
-            for name, register in job.MAP.registers.items()
+            for name, register in register_map.registers.items()
             if register.needs is None or self.capabilities[register.needs]
         }
-        self._registers = RegisterFile(job.MAP, self.sizes)
-        self._control = JobControl(job.most_cycles(), debug=debug, streamed=job.STREAMED)
+        self._registers = RegisterFile(register_map, self.sizes)
+        self._control = JobControl(binding.most_cycles(), debug=debug, streamed=binding.STREAMED)
         super().__init__({"bus": In(BUS), "irq": Out(1)})
 
     def elaborate(self, platform: object) -> Fragment:
         m = Module()
         m.submodules.registers = registers = self._registers
         m.submodules.control = control = self._control
-        pausing, engine = EnableInserter(~control.paused), self.job.circuit()
+        pausing, engine = EnableInserter(~control.paused), self.binding.circuit()
         m.submodules.engine = pausing(engine) if self.debug else engine
         wiring.connect(m, wiring.flipped(self.bus), registers.bus)
 
         self._identify(m)
         self._steer(m)
-        self.job.connect_data(m, registers, control)
+        self.binding.connect_data(m, registers, control)
         if self.debug:
             self._show_state(m)
 
@@ -86,7 +87,7 @@ class Peripheral(wiring.Component):
         return wiped(m, wiping, platform, skip_memories=self.design.has_ram)
 
     def _identify(self, m: Module) -> None:
-        registers, register_map = self._registers, self.job.MAP
+        registers, register_map = self._registers, self.design.job.registers
         m.d.comb += [
             registers.id.eq(register_map.identity),
             registers.version.major.eq(register_map.major),
@@ -104,10 +105,10 @@ class Peripheral(wiring.Component):
         for name in ("busy", "done", "paused", "interrupt"):
             m.d.comb += registers.status[name].eq(getattr(control, name))
         m.d.comb += [
-            control.unsupported.eq(self.job.unsupported(registers)),
+            control.unsupported.eq(self.binding.unsupported(registers)),
             control.ignored_write.eq(registers.ignored),
         ]
-        self.job.connect_handshakes(m, registers, control)
+        self.binding.connect_handshakes(m, registers, control)
         m.d.comb += [
             registers.busy.eq(control.busy),
             registers.paused.eq(control.paused),

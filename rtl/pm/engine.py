@@ -3,12 +3,12 @@
 
 from amaranth.hdl import Const, Module, Signal, Value
 
-from ...model import Design, Status
+from ...model import Design
 from ...model.bounds import coefficient_excess
 from ..gcd.counter import IterationCounter
-from ..gcd.engine import GcdEngine
+from ..gcd.engine import GcdEngine, drive_status
 from ..gcd.finisher import Finisher
-from ..gcd.operands import OperandCheck
+from ..gcd.operands import OperandCheck, hold_request
 from ..interface import Stored
 from ..lib.carry_save import CarrySave
 from ..lib.logic import ALL_SET_LATENCY, all_set, wire
@@ -108,11 +108,8 @@ class PlusMinusEngine(GcdEngine):
 
     def _hold_request(self, m: Module, idle: Value) -> Value:
         """Keeps the request's fields for the whole job, and returns whether it is constant-time."""
-        held = {}
-        for name, field in self.operands.shape():
-            held[name] = Signal(field.width, name=f"job_{name}", reset_less=True)
-            with m.If(idle):
-                m.d.sync += held[name].eq(self.operands[name])
+        fields = {name: self.operands[name] for name, _ in self.operands.shape()}
+        held = hold_request(m, fields, idle)
         m.d.comb += [
             self.loop.operand_a.eq(held["a"]),
             self.loop.operand_b.eq(held["b"]),
@@ -135,15 +132,7 @@ class PlusMinusEngine(GcdEngine):
 
     def _answer(self, m: Module, converged: Value) -> None:
         finisher, result = self.finisher, self.answer
-        with m.If(self.check.bad):
-            m.d.comb += result.status.eq(Status.BAD_OPERANDS)
-        with m.Elif(~converged):
-            m.d.comb += result.status.eq(Status.NOT_CONVERGED)
-        with m.Elif(~finisher.coprime):
-            m.d.comb += result.status.eq(Status.NO_INVERSE)
-        with m.Else():
-            m.d.comb += result.status.eq(Status.OK)
-
+        drive_status(m, result.status, self.check.bad, ~converged, ~finisher.coprime)
         m.d.comb += [
             self.finishing.eq(finisher.finishing),
             result.x.eq(finisher.x),

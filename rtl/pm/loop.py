@@ -26,15 +26,14 @@ class PlusMinusLoop(wiring.Component):
     def __init__(self, design: Design) -> None:
         self.design = design
         self.control = PlusMinusControl(design)
+        coefficient_width = coefficient_bits(design) + GUARD_BITS
         #: The columns, by the letters of their two entries.
         self.columns = {
             "ab": PlusMinusColumn(design, value_bits(design) + GUARD_BITS),
-            "uy": PlusMinusColumn(design, coefficient_bits(design) + GUARD_BITS, sign=-1),
+            "uy": PlusMinusColumn(design, coefficient_width, sign=-1),
         }
         if not design.inverse_only:
-            self.columns["mn"] = PlusMinusColumn(
-                design, coefficient_bits(design) + GUARD_BITS, sign=1
-            )
+            self.columns["mn"] = PlusMinusColumn(design, coefficient_width, sign=1)
         self.lead = max(1, self.columns["uy"].settling - 1)
 
         operand = In(design.width)

@@ -1,7 +1,6 @@
 # amaranth: UnusedElaboratable=no
 """The ``poly`` engine's two streams, around its rows."""
 
-from collections.abc import Mapping
 from typing import ClassVar
 
 from amaranth.hdl import Module, Mux, Signal, Value
@@ -27,8 +26,8 @@ class PolyEngine(Engine):
         rows: The loop.
     """
 
-    TITLE = "a polynomial inversion core"
-    NOTES: ClassVar[Mapping[str, str]] = {
+    TITLE = "a polynomial inversion"
+    NOTES: ClassVar = {
         "request_coefficient": "a residue. A job is one for each power, from the highest down.",
         "result_coefficient": "the inverse's, in the same order, or zeros unless the status is OK.",
         "result_last": "1 with the constant term. The core then clears itself for the next job.",

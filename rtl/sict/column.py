@@ -5,7 +5,7 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..lib.logic import one_hot, wire
-from .ring import DigitRing, ring_word
+from .ring import DigitRing
 from .sequencer import TIMING
 from .serial import DigitFormat, Serial
 
@@ -58,9 +58,8 @@ class SerialColumn(wiring.Component):
     """
 
     def __init__(self, number: DigitFormat, width: int, *, is_y: bool) -> None:
-        self.number = number
         self.is_y = is_y
-        self.words = {row: ring_word(row, number) for row in ("halved", "kept")}
+        self.rings = {row: DigitRing(row, number) for row in ("halved", "kept")}
         super().__init__(
             {
                 "timing": In(TIMING),
@@ -79,7 +78,7 @@ class SerialColumn(wiring.Component):
         m = Module()
         phase, beat, controls = self.timing.phase, self.timing.beat, self.controls
         serial = Serial(m, beat)
-        halved, kept = (DigitRing(m, word, self.number) for word in self.words.values())
+        halved, kept = self.rings.values()
 
         def moved(name: str, digit: Value, up: Value, down: Value | int) -> Value:
             plus, minus = (down, up) if self.is_y else (up, down)
@@ -102,10 +101,10 @@ class SerialColumn(wiring.Component):
         even = wire(m, "even", one_hot(to_halve) | Cat(0, units & self.starts_at_one.halved))
         new_kept = wire(m, "new_kept", one_hot(to_keep) | (units & self.starts_at_one.kept))
 
-        halved.write_half(even, beat.first)
+        halved.write_half(m, even, beat.first)
         load = [] if self.is_y else [(phase.idle, self.operand)]
         held = kept.word[: len(self.operand) + self.is_y]
-        kept.write_or(new_kept, self.timing.running, (phase.done, held), *load)
+        kept.write_or(m, new_kept, self.timing.running, (phase.done, held), *load)
 
         m.d.comb += [self.kept.eq(kept.digit), self.result.eq(kept.word)]
         for row, ring, digit in (("halved", halved, even), ("kept", kept, new_kept)):

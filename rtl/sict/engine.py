@@ -8,9 +8,9 @@ from ...model import Design, Status
 from ..gcd.engine import GcdEngine
 from ..gcd.operands import is_malformed
 from ..interface import Stored
-from ..lib.logic import one_hot, wire
+from ..lib.logic import latched, one_hot, wire
 from .column import CONTROLS, SerialColumn
-from .ring import DigitRing, ring_word
+from .ring import DigitRing
 from .sequencer import SINGLE_PASSES, PassSequencer
 from .serial import DigitFormat
 from .values import Values
@@ -49,10 +49,10 @@ class ShortIterationEngine(GcdEngine):
             "y": self.y,
         }
         return {
-            f"{row}_{field}": Stored(word)
+            f"{row}_{field}": Stored(ring.word)
             for field, unit in units.items()
             if unit
-            for row, word in unit.words.items()
+            for row, ring in unit.rings.items()
         }
 
     def build(self, m: Module) -> None:
@@ -84,15 +84,13 @@ class ShortIterationEngine(GcdEngine):
     def _take_operands(self, m: Module) -> tuple[Value, Value]:
         """Starts the rows as the model does. Returns the digits of B, and whether it is odd."""
         request, timing = self.operands, self.sequencer.timing
-        modulus = DigitRing(m, ring_word("b", self.number), self.number)
-        modulus.write_or(modulus.digit, timing.running, (timing.phase.idle, request.b))
+        modulus = DigitRing("b", self.number)
+        modulus.write_or(m, modulus.digit, timing.running, (timing.phase.idle, request.b))
         a, b = self.x.kept, modulus.digit
 
         b_is_odd = Const(1)
         if not self.design.inverse_only:
-            b_is_odd = Signal(name="b_is_odd", reset_less=True)
-            with m.If(timing.phase.idle):
-                m.d.sync += b_is_odd.eq(request.b[0])
+            b_is_odd = latched(m, "b_is_odd", request.b[0], timing.phase.idle)
         m.d.comb += [
             self.values.first_halved.eq(Mux(b_is_odd, a, b)),
             self.values.first_kept.eq(Mux(b_is_odd, b, a)),
@@ -154,9 +152,9 @@ class ShortIterationEngine(GcdEngine):
     ) -> None:
         """The y column does as x does. If B is 0 then y has no bound, so it ends as zero."""
         timing = self.sequencer.timing
-        modulus = DigitRing(m, ring_word("a", self.number), self.number)
+        modulus = DigitRing("a", self.number)
         circling = timing.running & ~timing.phase.setup
-        modulus.write(one_hot([(timing.phase.setup, self.x.kept), (circling, modulus.digit)]))
+        modulus.write(m, one_hot([(timing.phase.setup, self.x.kept), (circling, modulus.digit)]))
 
         b_is_zero = Signal(reset_less=True)
         m.d.sync += b_is_zero.eq(timing.phase.idle | (b_is_zero & ~b.any()))

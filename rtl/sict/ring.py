@@ -6,11 +6,6 @@ from ..lib.logic import one_hot
 from .serial import DigitFormat
 
 
-def ring_word(name: str, number: DigitFormat) -> Signal:
-    """The register for a :class:`DigitRing`."""
-    return Signal(number.bits, name=f"{name}_ring", reset_less=True)
-
-
 class DigitRing:
     """A shift register that gives out its lowest digit, and takes a new highest one.
 
@@ -22,23 +17,24 @@ class DigitRing:
         next_is_odd: In a pass's last cycle, whether the number that it wrote is odd.
     """
 
-    def __init__(self, m: Module, word: Signal, number: DigitFormat) -> None:
+    def __init__(self, name: str, number: DigitFormat) -> None:
         assert number.digits >= 2
-        self._m = m
-        self.word = word
+        self.word = Signal(number.bits, name=f"{name}_ring", reset_less=True)
         self.digit = self.word[: number.digit_bits]
         self._rest = self.word[number.digit_bits :]
         self.next_is_odd = self._rest[0]
 
-    def write(self, digit: Value) -> None:
+    def write(self, m: Module, digit: Value) -> None:
         """Takes in a number."""
-        self._m.d.sync += self.word.eq(Cat(self._rest, digit))
+        m.d.sync += self.word.eq(Cat(self._rest, digit))
 
-    def write_half(self, digit: Value, first: Value) -> None:
+    def write_half(self, m: Module, digit: Value, first: Value) -> None:
         """Takes in half of an even number. Each digit's low bit tops up the digit before it."""
         top_up = Mux(first, self._rest[-1], digit[0])
-        self._m.d.sync += self.word.eq(Cat(self._rest[:-1], top_up, digit[1:], digit[-1]))
+        m.d.sync += self.word.eq(Cat(self._rest[:-1], top_up, digit[1:], digit[-1]))
 
-    def write_or(self, digit: Value, running: Value, *others: tuple[Value, Value]) -> None:
+    def write_or(
+        self, m: Module, digit: Value, running: Value, *others: tuple[Value, Value]
+    ) -> None:
         """Takes in a number while ``running``, and otherwise the whole word that is selected."""
-        self._m.d.sync += self.word.eq(one_hot([(running, Cat(self._rest, digit)), *others]))
+        m.d.sync += self.word.eq(one_hot([(running, Cat(self._rest, digit)), *others]))

@@ -6,7 +6,7 @@ from amaranth.lib.wiring import In, Out
 
 from ...model import Design
 from ..gcd.operands import job_bits
-from ..lib.logic import delayed, wire
+from ..lib.logic import delayed, latched, wire
 from .serial import BEAT, DigitFormat
 
 #: A job's phases in order, with a flip-flop for each.
@@ -58,9 +58,7 @@ class PassSequencer(wiring.Component):
         m = Module()
         phase = Signal(PHASE, init={"idle": 1})
         running = Signal()
-        montgomery = Signal(reset_less=True)
-        with m.If(phase.idle):
-            m.d.sync += montgomery.eq(self.montgomery)
+        montgomery = latched(m, "montgomery", self.montgomery, phase.idle)
         m.d.comb += [self.timing.phase.eq(phase), self.timing.running.eq(running)]
 
         last = self._count_digits(m)

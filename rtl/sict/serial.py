@@ -10,7 +10,7 @@ from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data
 
 from ...model import Design
-from ..lib.logic import add, delayed, wire
+from ..lib.logic import add, delayed, latched, wire
 
 #: A pass takes at most this many cycles. More would make the datapath narrower, but it is
 #: already small beside the registers.
@@ -67,10 +67,7 @@ class Serial:
 
     def for_next_pass(self, name: str, value: Value) -> Signal:
         """What ``value`` was in the last cycle of the pass before."""
-        held = Signal(name=name, reset_less=True)
-        with self._m.If(self._beat.last):
-            self._m.d.sync += held.eq(value)
-        return held
+        return latched(self._m, name, value, self._beat.last)
 
     def _sum(self, name: str, a: Value, b: Value, carry_in: Value | int) -> Signal:
         total = Signal(len(a) + 1, name=f"{name}_total")

@@ -5,7 +5,7 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..lib.logic import one_hot, wire
-from .ring import DigitRing, ring_word
+from .ring import DigitRing
 from .sequencer import TIMING
 from .serial import DigitFormat, Serial
 
@@ -31,9 +31,8 @@ class Values(wiring.Component):
     """
 
     def __init__(self, number: DigitFormat, *, hold_gcd: bool) -> None:
-        self.number = number
         self.hold_gcd = hold_gcd
-        self.words = {row: ring_word(row, number) for row in ("halved", "kept")}
+        self.rings = {row: DigitRing(row, number) for row in ("halved", "kept")}
         super().__init__(
             {
                 "timing": In(TIMING),
@@ -51,7 +50,7 @@ class Values(wiring.Component):
         m = Module()
         phase, beat = self.timing.phase, self.timing.beat
         serial = Serial(m, beat)
-        halved, kept = (DigitRing(m, word, self.number) for word in self.words.values())
+        halved, kept = self.rings.values()
         odd, less = self.branch.odd, self.branch.less
 
         stepping = wire(m, "stepping", self.timing.running & ~phase.setup & ~self.blank)
@@ -70,12 +69,12 @@ class Values(wiring.Component):
         ]
         even, new_kept = wire(m, "even", one_hot(to_halve)), wire(m, "new_kept", one_hot(to_keep))
 
-        halved.write_half(even, beat.first)
+        halved.write_half(m, even, beat.first)
         if self.hold_gcd:
-            kept.write_or(new_kept, self.timing.running, (phase.done, kept.word))
+            kept.write_or(m, new_kept, self.timing.running, (phase.done, kept.word))
             m.d.comb += self.gcd.eq(kept.word)
         else:
-            kept.write(new_kept)
+            kept.write(m, new_kept)
 
         new_less = serial.less("compare", even, serial.doubled("twice_kept", new_kept))
         m.d.comb += [

@@ -5,6 +5,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Status
+from ..gcd.engine import drive_status
 from .sequencer import TIMING
 from .serial import DigitFormat
 
@@ -46,13 +47,5 @@ class Verdict(wiring.Component):
         # The digits of 1 are a 1 and then zeros, as `first` is.
         with m.If(phase.test & (self.kept != self.timing.beat.first)):
             m.d.sync += shared_factor.eq(1)
-
-        with m.If(bad):
-            m.d.comb += self.status.eq(Status.BAD_OPERANDS)
-        with m.Elif(unfinished):
-            m.d.comb += self.status.eq(Status.NOT_CONVERGED)
-        with m.Elif(shared_factor):
-            m.d.comb += self.status.eq(Status.NO_INVERSE)
-        with m.Else():
-            m.d.comb += self.status.eq(Status.OK)
+        drive_status(m, self.status, bad, unfinished, shared_factor)
         return m

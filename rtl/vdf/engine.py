@@ -1,7 +1,6 @@
 # amaranth: UnusedElaboratable=no
 """The vdf engine: a jump engine and a machine that runs the squaring program."""
 
-from collections.abc import Mapping
 from typing import ClassVar
 
 from amaranth.hdl import Module, Shape, signed, unsigned
@@ -20,8 +19,8 @@ from .squaring import SquaringProgram
 class VdfEngine(Engine):
     """Squares a form as often as a request asks. ``progress`` counts along as it goes."""
 
-    TITLE = "a class-group squaring core"
-    NOTES: ClassVar[Mapping[str, str]] = {
+    TITLE = "a class-group squaring"
+    NOTES: ClassVar = {
         "request_discriminant": "the magnitude of the negative discriminant D.",
         "request_a": "with request_b, a form of that discriminant. It need not be reduced.",
         "request_iterations": "how many times to square it.",
@@ -32,7 +31,7 @@ class VdfEngine(Engine):
         "progress": "the squarings done so far in this job, or else in the last one.",
     }
     PUBLIC = True
-    OUTPUTS: ClassVar[Mapping[str, int]] = {"progress": SQUARING_BITS}
+    OUTPUTS: ClassVar = {"progress": SQUARING_BITS}
 
     def __init__(self, design: Design) -> None:
         super().__init__(design)

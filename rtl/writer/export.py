@@ -1,15 +1,15 @@
-"""An engine as a Verilog file: one named port for each field, under a comment on its use."""
+"""A core or a peripheral as a Verilog file, with a named port for each field."""
 
-from amaranth.hdl import ClockDomain, Module, Shape, Signal
+from amaranth.hdl import ClockDomain, Module, Shape, Signal, Value
 from amaranth.lib.wiring import Component
 
-from ...model import Design, DesignError, Status
+from ...model import Design, DesignError
 from ..engines import make_engine, ports
-from ..interface import Engine, stream_ports
-from ..peripheral import make_peripheral
-from ..peripheral.export import peripheral_verilog
+from ..interface import Port, stream_ports
+from ..peripheral.buses import make_peripheral
+from ..peripheral.buses.adapter import Adapter
 from .convert import to_verilog
-from .header import comment, port_lines, title_lines
+from .header import core_header, peripheral_header
 from .identifiers import check_module_name
 
 
@@ -22,12 +22,14 @@ def verilog(design: Design, top: str = "xgcd", *, bus: str = "none", debug: bool
         DesignError: ``top`` cannot name the module, the bus is unknown, or ``debug`` lacks one.
     """
     if bus != "none":
-        return peripheral_verilog(make_peripheral(design, bus, debug=debug), top)
+        adapter = make_peripheral(design, bus, debug=debug)
+        check_module_name(top, ["clk", "rst", *(port.name for port in adapter.ports())])
+        return peripheral_header(adapter, top) + _bus_verilog(adapter, top)
     if debug:
         raise DesignError("the debug mode needs a bus, since registers control it")
     check_module_name(top, [port.name for port in ports(design)])
     engine = make_engine(design)
-    return _header(engine, top) + stream_verilog(engine, top)
+    return core_header(engine, top) + stream_verilog(engine, top)
 
 
 def stream_verilog(engine: Component, top: str) -> str:
@@ -36,39 +38,33 @@ def stream_verilog(engine: Component, top: str) -> str:
     m.domains.sync = sync = ClockDomain()
     m.submodules.engine = engine
 
-    inner = {"clk": sync.clk, "rst": sync.rst}
+    inner: dict[str, Value] = {}
     for name in ("request", "result"):
         stream = getattr(engine, name)
         inner |= {f"{name}_valid": stream.valid, f"{name}_ready": stream.ready}
         inner |= {f"{name}_{field}": stream.payload[field] for field, _ in stream.payload.shape()}
 
-    outer = [sync.clk, sync.rst]
-    layouts = (engine.request.payload.shape(), engine.result.payload.shape())
-    for port in stream_ports(*layouts)[len(outer) :]:
-        signal = Signal(Shape(port.width, port.signed), name=port.name)
-        m.d.comb += signal.eq(inner[port.name]) if port.output else inner[port.name].eq(signal)
-        outer.append(signal)
+    _, _, *found = stream_ports(engine.request.payload.shape(), engine.result.payload.shape())
     for name, member in engine.signature.members.items():
         if member.is_port:
-            outer.append(Signal(member.shape, name=name))
-            m.d.comb += outer[-1].eq(getattr(engine, name))
-    return to_verilog(m, top, outer)
+            inner[name] = getattr(engine, name)
+            found.append(Port(name, len(inner[name]), output=True))
+    outer = [_expose(m, port, inner[port.name]) for port in found]
+    return to_verilog(m, top, [sync.clk, sync.rst, *outer])
 
 
-def _header(engine: Engine, top: str) -> str:
-    names = {port.name for port in ports(engine.design)}
-    lines = [
-        *title_lines(top, engine.TITLE, engine.design),
-        "",
-        "Ports (one clock, a synchronous active-high reset, and two valid/ready streams):",
-        *port_lines(ports(engine.design)),
-        "",
-        "result_status: " + ", ".join(f"{status.value} {status.name}" for status in Status) + ".",
-        *(f"{name}: {note}" for name, note in engine.NOTES.items() if name in names),
-        "The result's fields are 0 unless result_valid is high.",
-        "Nothing is transferred while rst is high, whatever the handshake shows.",
-        "",
-        "Latency, in clock edges from accepting a request to offering its result:",
-        *(f"  {line}" for line in engine.latency_lines()),
-    ]
-    return comment(lines)
+def _bus_verilog(adapter: Adapter, top: str) -> str:
+    m = Module()
+    m.domains.sync = sync = ClockDomain()
+    m.submodules.bus = adapter
+    clock, reset = Signal(name=adapter.CLOCK), Signal(name=adapter.RESET)
+    m.d.comb += [sync.clk.eq(clock), sync.rst.eq(reset if adapter.RESET_LEVEL else ~reset)]
+    outer = [_expose(m, port, getattr(adapter, port.name)) for port in adapter.ports()[2:]]
+    return to_verilog(m, top, [clock, reset, *outer])
+
+
+def _expose(m: Module, port: Port, inner: Value) -> Signal:
+    """The top module's ``port``, joined to ``inner``."""
+    outer = Signal(Shape(port.width, port.signed), name=port.name)
+    m.d.comb += outer.eq(inner) if port.output else inner.eq(outer)
+    return outer

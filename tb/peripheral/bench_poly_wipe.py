@@ -31,7 +31,7 @@ class WatchedDevice(PolyDevice):
             for at in rams(self.design)
             for index in range(len(at.within(dut)))
         }
-        self.clearing_cycles = Peripheral(self.design).job.clearing_cycles()
+        self.clearing_cycles = Peripheral(self.design).binding.clearing_cycles()
         self.wipe_cycles = self.clearing_cycles + 1
         self.words = word_count(self.ring, self.design.lanes)
         assert self.clearing_cycles <= self.words + 10

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from ...model import Design
 from ...rtl import make_peripheral, verilog
-from ...rtl.peripheral.export import ports
 from ..lib.launch import run_bench
 from ..lib.verilog import Location
 
@@ -24,7 +23,7 @@ def run_benches(
 
     ``text`` is Verilog to simulate in place of the generator's. The rest is as for ``run_bench``.
     """
-    outer = [Location((), port.name) for port in ports(make_peripheral(design, bus))]
+    outer = [Location((), port.name) for port in make_peripheral(design, bus).ports()]
     run_bench(
         ",".join(f"{__package__}.bench_{name}" for name in benches),
         design,

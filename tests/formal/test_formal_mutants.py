@@ -87,8 +87,8 @@ MUTANTS = [
         "registers-p25519-pm-narrow",
         "claim_follow",
         "rtl/pm/engine.py",
-        "with m.If(idle):",
-        "with m.If(self.request.valid):",
+        "hold_request(m, fields, idle)",
+        "hold_request(m, fields, self.request.valid)",
         slow=True,
     ),
     Mutant(

@@ -146,9 +146,9 @@ MUTANTS = [
         "raw g runs on under the result",
         "handshake-jump-options-narrow",
         "claim_result_holds_still",
-        LOOP,
-        "hold_both=self.design.with_raw_state",
-        "hold_both=False",
+        COLUMN,
+        "index == 0 or self.design.with_raw_state",
+        "index == 0",
         slow=True,
     ),
     Mutant(

@@ -69,8 +69,8 @@ MUTANTS = [
         "unaccepted-p25519-pm-narrow",
         "nothing_latched",
         "rtl/pm/engine.py",
-        "with m.If(idle):",
-        "with m.If(self.request.valid):",
+        "hold_request(m, fields, idle)",
+        "hold_request(m, fields, self.request.valid)",
         slow=True,
     ),
     Mutant(

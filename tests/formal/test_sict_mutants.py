@@ -36,8 +36,8 @@ MUTANTS = [
         "count-sict-inverse-narrow",
         "claim_exact_cycles",
         SEQUENCER,
-        "with m.If(phase.idle):\n            m.d.sync += montgomery",
-        "with m.If(phase.idle | phase.setup):\n            m.d.sync += montgomery",
+        "self.montgomery, phase.idle",
+        "self.montgomery, phase.idle | phase.setup",
         slow=True,
     ),
     Mutant(

@@ -158,8 +158,8 @@ MUTANTS = [
         "Cat(discriminant[self.design.width :], a[half:])", "a[half:]",
     ),
     mutant(
-        "progress hides until the end", "vdf", "progress_shows_and_results_do_not", VDF,
-        '= {"iterations": "progress"}', "= {}",
+        "progress hides until the end", "vdf", "progress_shows_and_results_do_not", WINDOW,
+        "register in self.engine.OUTPUTS", "register in ()",
     ),
     mutant(
         "a pause shows the wrong number", "vdf_debug", "pauses_change_nothing", BLOCK,

@@ -2,7 +2,6 @@
 """The adapter for each bus."""
 
 from collections.abc import Mapping
-from types import MappingProxyType
 
 from ....model import Design, DesignError
 from ..block import Peripheral
@@ -11,9 +10,7 @@ from .apb import Apb
 from .axi4_lite import Axi4Lite
 from .wishbone import Wishbone
 
-BUSES: Mapping[str, type[Adapter]] = MappingProxyType(
-    {"wishbone": Wishbone, "axi4-lite": Axi4Lite, "apb": Apb}
-)
+BUSES: Mapping[str, type[Adapter]] = {"wishbone": Wishbone, "axi4-lite": Axi4Lite, "apb": Apb}
 
 
 def make_peripheral(design: Design, bus: str, *, debug: bool = False) -> Adapter:

@@ -5,8 +5,9 @@ from typing import ClassVar
 
 from amaranth.hdl import Module
 from amaranth.lib import wiring
-from amaranth.lib.wiring import Out
+from amaranth.lib.wiring import In, Out
 
+from ...interface import Port
 from ..block import Peripheral
 
 
@@ -25,6 +26,11 @@ class Adapter(wiring.Component):
     def __init__(self, peripheral: Peripheral) -> None:
         self.peripheral = peripheral
         super().__init__({**self.PORTS, "irq": Out(1)})
+
+    def ports(self) -> list[Port]:
+        """The Verilog ports in order: clock, reset, the bus and the interrupt."""
+        members = {self.CLOCK: In(1), self.RESET: In(1), **self.signature.members}
+        return [Port(name, each.shape, each.flow == Out) for name, each in members.items()]
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

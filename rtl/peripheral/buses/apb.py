@@ -1,6 +1,6 @@
 """The peripheral on APB."""
 
-from types import MappingProxyType
+from typing import ClassVar
 
 from amaranth.hdl import Module
 from amaranth.lib import wiring
@@ -16,20 +16,18 @@ class Apb(Adapter):
 
     TITLE = "APB4"
     CLOCK, RESET, RESET_LEVEL = "pclk", "presetn", 0
-    PORTS = MappingProxyType(
-        {
-            "psel": In(1),
-            "penable": In(1),
-            "pwrite": In(1),
-            "paddr": In(ADDRESS_BITS),
-            "pprot": In(3),
-            "pstrb": In(WORD_BYTES),
-            "pwdata": In(WORD_BITS),
-            "prdata": Out(WORD_BITS),
-            "pready": Out(1),
-            "pslverr": Out(1),
-        }
-    )
+    PORTS: ClassVar = {
+        "psel": In(1),
+        "penable": In(1),
+        "pwrite": In(1),
+        "paddr": In(ADDRESS_BITS),
+        "pprot": In(3),
+        "pstrb": In(WORD_BYTES),
+        "pwdata": In(WORD_BITS),
+        "prdata": Out(WORD_BITS),
+        "pready": Out(1),
+        "pslverr": Out(1),
+    }
 
     def translate(self, m: Module, bus: wiring.PureInterface) -> None:
         setup = wire(m, "setup", self.psel & ~self.penable)

@@ -1,6 +1,6 @@
 """The peripheral on AXI4-Lite."""
 
-from types import MappingProxyType
+from typing import ClassVar
 
 from amaranth.hdl import Cat, Const, Module, Mux, ResetSignal, Signal, Value
 from amaranth.lib import wiring
@@ -21,29 +21,27 @@ class Axi4Lite(Adapter):
 
     TITLE = "AXI4-Lite"
     CLOCK, RESET, RESET_LEVEL = "aclk", "aresetn", 0
-    PORTS = MappingProxyType(
-        {
-            "s_axi_awvalid": In(1),
-            "s_axi_awready": Out(1),
-            "s_axi_awaddr": In(ADDRESS_BITS),
-            "s_axi_awprot": In(3),
-            "s_axi_wvalid": In(1),
-            "s_axi_wready": Out(1),
-            "s_axi_wdata": In(WORD_BITS),
-            "s_axi_wstrb": In(WORD_BYTES),
-            "s_axi_bvalid": Out(1),
-            "s_axi_bready": In(1),
-            "s_axi_bresp": Out(2),
-            "s_axi_arvalid": In(1),
-            "s_axi_arready": Out(1),
-            "s_axi_araddr": In(ADDRESS_BITS),
-            "s_axi_arprot": In(3),
-            "s_axi_rvalid": Out(1),
-            "s_axi_rready": In(1),
-            "s_axi_rdata": Out(WORD_BITS),
-            "s_axi_rresp": Out(2),
-        }
-    )
+    PORTS: ClassVar = {
+        "s_axi_awvalid": In(1),
+        "s_axi_awready": Out(1),
+        "s_axi_awaddr": In(ADDRESS_BITS),
+        "s_axi_awprot": In(3),
+        "s_axi_wvalid": In(1),
+        "s_axi_wready": Out(1),
+        "s_axi_wdata": In(WORD_BITS),
+        "s_axi_wstrb": In(WORD_BYTES),
+        "s_axi_bvalid": Out(1),
+        "s_axi_bready": In(1),
+        "s_axi_bresp": Out(2),
+        "s_axi_arvalid": In(1),
+        "s_axi_arready": Out(1),
+        "s_axi_araddr": In(ADDRESS_BITS),
+        "s_axi_arprot": In(3),
+        "s_axi_rvalid": Out(1),
+        "s_axi_rready": In(1),
+        "s_axi_rdata": Out(WORD_BITS),
+        "s_axi_rresp": Out(2),
+    }
 
     def translate(self, m: Module, bus: wiring.PureInterface) -> None:
         # A write goes first. Its response then keeps the next one out, so a read cannot starve.

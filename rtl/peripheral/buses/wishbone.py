@@ -1,6 +1,6 @@
 """The peripheral on Wishbone."""
 
-from types import MappingProxyType
+from typing import ClassVar
 
 from amaranth.hdl import Module, Mux, Signal
 from amaranth.lib import wiring
@@ -20,19 +20,17 @@ class Wishbone(Adapter):
 
     TITLE = "Wishbone B4 classic"
     CLOCK, RESET, RESET_LEVEL = "wb_clk_i", "wb_rst_i", 1
-    PORTS = MappingProxyType(
-        {
-            "wb_cyc_i": In(1),
-            "wb_stb_i": In(1),
-            "wb_we_i": In(1),
-            "wb_adr_i": In(ADDRESS_BITS),
-            "wb_sel_i": In(WORD_BYTES),
-            "wb_dat_i": In(WORD_BITS),
-            "wb_dat_o": Out(WORD_BITS),
-            "wb_ack_o": Out(1),
-            "wb_err_o": Out(1),
-        }
-    )
+    PORTS: ClassVar = {
+        "wb_cyc_i": In(1),
+        "wb_stb_i": In(1),
+        "wb_we_i": In(1),
+        "wb_adr_i": In(ADDRESS_BITS),
+        "wb_sel_i": In(WORD_BYTES),
+        "wb_dat_i": In(WORD_BITS),
+        "wb_dat_o": Out(WORD_BITS),
+        "wb_ack_o": Out(1),
+        "wb_err_o": Out(1),
+    }
 
     def translate(self, m: Module, bus: wiring.PureInterface) -> None:
         answering = Signal()

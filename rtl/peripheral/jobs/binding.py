@@ -6,7 +6,6 @@ from typing import ClassVar
 from amaranth.hdl import Const, Elaboratable, Module, Value
 
 from ....model import Status
-from ....model.registers import RegisterMap
 from ...interface import Engine
 from ..control import JobControl
 from ..register_file import RegisterFile
@@ -19,9 +18,6 @@ class JobBinding(ABC):
     mode and the wipe.
     """
 
-    MAP: ClassVar[RegisterMap]
-    #: What the Verilog's header calls the peripheral.
-    TITLE: ClassVar[str]
     #: Whether the request is written after the start, a transfer at a time.
     STREAMED: ClassVar[bool] = False
 

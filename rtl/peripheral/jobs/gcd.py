@@ -2,7 +2,6 @@
 
 from amaranth.hdl import Cat, Module, Mux, Value
 
-from ....model.registers import GCD_MAP
 from ...lib.logic import at_most, delayed, wire
 from ..register_file import RegisterFile
 from .windows import WindowBinding
@@ -10,9 +9,6 @@ from .windows import WindowBinding
 
 class GcdBinding(WindowBinding):
     """The job of the integer engines."""
-
-    MAP = GCD_MAP
-    TITLE = "an extended GCD peripheral"
 
     def capabilities(self) -> dict[str, int]:
         design = self.design

@@ -6,7 +6,7 @@ from amaranth.hdl import Elaboratable, Module, Mux, ResetInserter, Signal, Value
 from ....model import DesignError, Status
 from ....model.poly import Ring
 from ....model.poly.schedule import is_flat, lane_latency, word_count
-from ....model.registers import POLY_MAP, WORD_BITS
+from ....model.registers import WORD_BITS
 from ...interface import Engine
 from ...lib.logic import wire
 from ..control import JobControl
@@ -21,8 +21,6 @@ class PolyBinding(JobBinding):
     after a wipe, and ``clearing`` lasts until it is ready again.
     """
 
-    MAP = POLY_MAP
-    TITLE = "a polynomial inversion peripheral"
     STREAMED = True
 
     def __init__(self, engine: Engine) -> None:

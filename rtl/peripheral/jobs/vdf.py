@@ -1,11 +1,10 @@
 """Repeated squaring in a class group, as a peripheral's job."""
 
-from collections.abc import Mapping
 from typing import ClassVar
 
 from amaranth.hdl import Cat, Module, Value
 
-from ....model.registers import VDF_MAP, WORD_BITS
+from ....model.registers import WORD_BITS
 from ....model.vdf.contract import form_bits
 from ...lib.logic import delayed
 from ..register_file import RegisterFile
@@ -15,16 +14,10 @@ from .windows import WindowBinding
 class VdfBinding(WindowBinding):
     """The job of the ``vdf`` engine. It can last for days, so its progress shows."""
 
-    MAP = VDF_MAP
-    TITLE = "a class-group squaring peripheral"
-    RESULTS: ClassVar[Mapping[str, str]] = {
-        **{name: f"result_{name}" for name in "abc"},
-        "iterations": "progress",
-    }
-    LIVE: ClassVar[Mapping[str, str]] = {"iterations": "progress"}
+    RESULTS: ClassVar = {**{name: f"result_{name}" for name in "abc"}, "iterations": "progress"}
 
     def most_cycles(self) -> int:
-        return (1 << WORD_BITS * self.MAP.registers["cycles"].words) - 1
+        return (1 << WORD_BITS * self.design.job.registers.registers["cycles"].words) - 1
 
     def request(self, m: Module, registers: RegisterFile) -> dict[str, Value]:
         """Too wide a job gets an even discriminant, which the engine flags."""

@@ -17,10 +17,9 @@ class WindowBinding(JobBinding):
     The result is not taken until the next start, so it needs no copy.
     """
 
-    #: The register of each field of the result, where their names differ.
+    #: The register of each field of the result, where their names differ. One that is named after
+    #: an output of the engine shows that instead, and does so while the job runs.
     RESULTS: ClassVar[Mapping[str, str]] = {}
-    #: The engine's outputs that stand in for fields of the result, and show while the job runs.
-    LIVE: ClassVar[Mapping[str, str]] = {}
 
     def capabilities(self) -> dict[str, int]:
         return {"width": self.design.width}
@@ -60,11 +59,12 @@ class WindowBinding(JobBinding):
         for name, _ in result.shape():
             if name == "status":
                 continue
-            if name in self.LIVE:
-                shown = Mux(begun, getattr(self.engine, self.LIVE[name]), 0)
+            register = self._register_of(name)
+            if register in self.engine.OUTPUTS:
+                shown = Mux(begun, getattr(self.engine, register), 0)
             else:
                 shown = Mux(answered, result[name], 0)
-            m.d.comb += getattr(registers, self._register_of(name)).eq(shown)
+            m.d.comb += getattr(registers, register).eq(shown)
         show_verdict(m, registers, control, result.status)
 
     def _register_of(self, result_field: str) -> str:

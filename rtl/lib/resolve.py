@@ -4,8 +4,8 @@ from math import isqrt
 
 from amaranth.hdl import Cat, Value
 
-from ..lib.carry_save import CarrySave
-from ..lib.logic import add, delayed, pieces, wire
+from .carry_save import CarrySave
+from .logic import add, delayed, pieces, wire
 
 
 def resolve(number: CarrySave, *, slowly: bool = False) -> tuple[Value, Value]:
