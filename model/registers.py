@@ -14,6 +14,8 @@ WORD_BYTES = WORD_BITS // 8
 ADDRESS_BITS = 14
 #: From one window to the next. A signed result of the widest core needs more than half of it.
 WINDOW_BYTES = 0x400
+#: In any map's STATUS, the core is still overwriting its RAM. A core with none may leave it at 0.
+CLEARING_BIT = 5
 
 #: Those of the GCD engines' map.
 IDENTITY = int.from_bytes(b"XGCD", "big")
@@ -291,7 +293,11 @@ _POLY = (
     Register("max_cycles", 0x0C, _READ, "Every job takes this many cycles"),
     _status(
         Field("ready", 4, "The job has started, and takes the rest of its p coefficients"),
-        Field("clearing", 5, "The core is overwriting its rows, after a reset, a wipe or a start"),
+        Field(
+            "clearing",
+            CLEARING_BIT,
+            "The core is overwriting its rows, after a reset, a wipe or a start",
+        ),
     ),
     _error(
         no_inverse="The operand is 0, or has a factor in common with the modulus",

@@ -20,6 +20,5 @@ def make_engine(design: Design) -> Engine:
 
 def ports(design: Design) -> list[Port]:
     """The Verilog ports in order: clock, reset, each stream's ports, and any other outputs."""
-    engine = engine_class(design)
-    others = [Port(name, width, output=True) for name, width in engine.OUTPUTS.items()]
-    return stream_ports(engine.request_layout(design), engine.result_layout(design)) + others
+    clocking = [Port(name, 1, output=False) for name in ("clk", "rst")]
+    return [*clocking, *stream_ports(make_engine(design))]

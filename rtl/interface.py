@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from amaranth.hdl import Const, Fragment, Module, Mux, ResetSignal, Shape, Signal, Value
+from amaranth.hdl import Const, Fragment, Module, Mux, ResetSignal, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -31,6 +31,9 @@ class Engine(wiring.Component):
     - The result's payload is zero unless it is valid.
     - The request's payload reaches no register unless it is accepted.
     - Every register takes its initial value at the edge that ends a job, and at a reset.
+
+    If its design ``has_ram``, it must then overwrite that itself, in at most 2·size + 10 cycles,
+    where the size is its width or degree. It is clearing for as long as ``request`` is not ready.
 
     Attributes:
         design: What the engine was built for.
@@ -133,12 +136,13 @@ class Port:
     signed: bool = False
 
 
-def stream_ports(request: data.StructLayout, result: data.StructLayout) -> list[Port]:
-    """The Verilog ports of a unit whose two streams have these payloads."""
-    found = [Port("clk", 1, output=False), Port("rst", 1, output=False)]
-    for name, layout, output in (("request", request, False), ("result", result, True)):
-        found += [Port(f"{name}_valid", 1, output), Port(f"{name}_ready", 1, not output)]
-        for field, member in layout.members.items():
-            shape = Shape.cast(member)
-            found.append(Port(f"{name}_{field}", shape.width, output, shape.signed))
-    return found
+def stream_ports(unit: wiring.Component) -> dict[Port, Value]:
+    """The Verilog ports of any unit with an engine's two streams, and what each is joined to."""
+    found: list[tuple[str, Value, bool]] = []
+    for name, output in (("request", False), ("result", True)):
+        port = getattr(unit, name)
+        found += [(f"{name}_valid", port.valid, output), (f"{name}_ready", port.ready, not output)]
+        for field, _ in port.payload.shape():
+            found.append((f"{name}_{field}", Value.cast(port.payload[field]), output))
+    found += [(name, getattr(unit, name), True) for name in getattr(unit, "OUTPUTS", ())]
+    return {Port(name, len(v), output, v.shape().signed): v for name, v, output in found}

@@ -4,7 +4,7 @@
  * bits also has a _SHIFT. A window holds a number with its least significant word first.
  *
  * Those names are the GCD engines'. Another kind of core has its own, such as XGCD_VDF_REG_A, for
- * each register that is not the same as theirs.
+ * each register that is not the same as theirs. XGCD_STATUS_CLEARING is the same bit in every map.
  */
 #ifndef XGCD_REGS_H
 #define XGCD_REGS_H
@@ -12,6 +12,7 @@
 #include <stdint.h>
 
 #define XGCD_MAP_BYTES UINT32_C(0x4000)
+#define XGCD_STATUS_CLEARING UINT32_C(0x20)
 
 /* ---- The map for GCD jobs ---- */
 

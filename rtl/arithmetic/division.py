@@ -75,9 +75,8 @@ class Division:
 
     def _passes(self, remainder: Variable, quotient: Variable | None, *, exact: bool) -> None:
         """Leaves a remainder of either sign, smaller than the divisor, unless ``exact``."""
-        p, divisor, top, digit, place = (
-            self._program, self._divisor, self._top, self._digit, self._place
-        )  # fmt: skip
+        p, divisor = self._program, self._divisor
+        top, digit, place = self._top, self._digit, self._place
         if quotient:
             p.set(quotient, ZERO)
         with p.loop() as passes:

@@ -29,6 +29,7 @@ class Machine(Elaboratable):
             step: Signal(name=f"at_{step.section}_{index}", init=index == 0)
             for index, step in enumerate(program.steps)
         }
+        self._sums = {step: step.sum for step in program.steps if step.sum}
         self._pending = {n: Signal(name=f"{n.name}_pending") for n in program.numbers}
 
     def elaborate(self, platform: object) -> Module:
@@ -56,11 +57,10 @@ class Machine(Elaboratable):
 
         self._drive_streams(m, live)
 
-        sums = {step: step.sum for step in program.steps if step.sum}
-        plain = Cat(ends[step] for step, part in sums.items() if not part.term.y)
-        asked = Cat(live[step] for step, part in sums.items() if part.term.y)
-        self._read(m, sums, products.request.payload)
-        self._write(m, accumulator, sums, ends)
+        plain = Cat(ends[step] for step, part in self._sums.items() if not part.term.y)
+        asked = Cat(live[step] for step, part in self._sums.items() if part.term.y)
+        self._read(m, products.request.payload)
+        self._write(m, accumulator, ends)
         request, late, term = products.request.payload, products.term, accumulator.term
         m.d.comb += [
             products.request.valid.eq(asked.any()),
@@ -105,12 +105,12 @@ class Machine(Elaboratable):
                 drivers.setdefault(id(signal), (signal, []))[1].append((line, value))
         m.d.comb += [signal.eq(one_hot(choices)) for signal, choices in drivers.values()]
 
-    def _read(self, m: Module, sums: dict[ProgramStep, Sum], request: data.View) -> None:
+    def _read(self, m: Module, request: data.View) -> None:
         """Drives ``request`` with the present step's term."""
 
         def operand(name: str, choose: Callable[[Term], Operand | None]) -> None:
             users = defaultdict(list)
-            for step, part in sums.items():
+            for step, part in self._sums.items():
                 if source := choose(part.term):
                     users[source].append(self.at[step])
             lines = {s: wire(m, f"{name}_select", Cat(at).any()) for s, at in users.items()}
@@ -121,7 +121,7 @@ class Machine(Elaboratable):
             ]
 
         def field(choose: Callable[[Sum], Value | int]) -> Value:
-            return one_hot((self.at[s], Value.cast(choose(part))) for s, part in sums.items())
+            return one_hot((self.at[s], Value.cast(choose(part))) for s, part in self._sums.items())
 
         operand("x", lambda term: term.x)
         operand("y", lambda term: term.y)
@@ -133,17 +133,12 @@ class Machine(Elaboratable):
             request.control.target.eq(field(lambda part: self.program.numbers.index(part.target))),
         ]
 
-    def _write(
-        self,
-        m: Module,
-        accumulator: Accumulator,
-        sums: dict[ProgramStep, Sum],
-        ends: dict[ProgramStep, Value],
-    ) -> None:
+    def _write(self, m: Module, accumulator: Accumulator, ends: dict[ProgramStep, Value]) -> None:
         """Stores each sum as it arrives, and keeps the pending flags."""
         total = accumulator.total
+        last_terms = {step: part for step, part in self._sums.items() if part.last}
         for index, (number, pending) in enumerate(self._pending.items()):
-            sent = Cat(ends[s] for s, part in sums.items() if part.last and part.target is number)
+            sent = Cat(ends[s] for s, part in last_terms.items() if part.target is number)
             with m.If(sent.any()):
                 m.d.sync += pending.eq(1)
             with m.If(total.valid & (total.payload.target == index)):

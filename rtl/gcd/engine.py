@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from amaranth.hdl import Module, Value, signed, unsigned
+from amaranth.hdl import Module, ShapeLike, Value, signed, unsigned
 from amaranth.lib import data
 
 from ...model import Design, Status
@@ -31,14 +31,10 @@ class GcdEngine(OneShotEngine):
     @staticmethod
     def request_layout(design: Design) -> data.StructLayout:
         """The fields of :class:`xgcd.model.Request` that the core has."""
-        fields = {
-            "a": unsigned(design.width),
-            "b": unsigned(design.width),
-            "constant_time": unsigned(1),
-            "operand_bits": range(design.width + 1),
-        }
-        if not design.has_mode:
-            del fields["constant_time"]
+        fields: dict[str, ShapeLike] = {"a": unsigned(design.width), "b": unsigned(design.width)}
+        if design.has_mode:
+            fields["constant_time"] = unsigned(1)
+        fields["operand_bits"] = range(design.width + 1)
         if design.with_scale:
             fields["scale"] = unsigned(design.width)
         if design.with_step_count:

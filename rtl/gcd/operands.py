@@ -75,8 +75,7 @@ class OperandCheck(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        width = self.design.width
-        too_many_bits = delayed(m, "too_many_bits", ~at_most(self.operand_bits, width))
+        too_many_bits = delayed(m, "too_many_bits", ~at_most(self.operand_bits, self.design.width))
         m.d.sync += self.bits.eq(job_bits(self.design, self.operand_bits))
 
         clear = clear_from(m, wire(m, "either", self.a | self.b), self.bits, hold=delayed)

@@ -35,8 +35,7 @@ class Chooser(wiring.Component):
         steps, jump = self.steps, self.jump
         # Until g is zero, |η| is at most the width. From then on, no jump depends on η.
         eta = Signal(range(-self.width - 1, self.width + 2), reset_less=True)
-        next_eta = Signal.like(eta, name="next_eta")
-        m.d.comb += next_eta.eq(Mux(jump.negates, ~eta, eta) + jump.offset)
+        next_eta = wire(m, "next_eta", Mux(jump.negates, ~eta, eta) + jump.offset, eta.shape())
         m.d.sync += eta.eq(Mux(self.load, -steps, next_eta))
 
         near = next_eta[: (steps - 1).bit_length() + 1]

@@ -53,7 +53,7 @@ class RowProduct(wiring.Component):
         rows = [row_layout(self.steps, self.row)(copy) for copy in copies]
         entries = [self.first.word.as_signed(), self.second.word.as_signed()]
         choices = [
-            [(term.factor, entries[term.source]) for term in slot]
+            [(factor, entries[source]) for factor, source in slot]
             for slot in slots(self.steps, self.row)
         ]
         lines = [row.terms for row in rows]

@@ -1,7 +1,6 @@
 """Each row of each matrix as a sum of a few terms, and the select lines that ask for them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from amaranth.lib import data
@@ -73,19 +72,11 @@ _SLOTS = {
 }
 
 
-@dataclass(frozen=True)
-class SlotTerm:
-    """``factor``, which is ± a power of two, times a column's entry in row ``source``."""
-
-    factor: int
-    source: int
-
-
 @cache
-def slots(steps: int, row: int) -> tuple[tuple[SlotTerm, ...], ...]:
-    """The terms in each slot of a row."""
+def slots(steps: int, row: int) -> tuple[tuple[tuple[int, int], ...], ...]:
+    """The terms in each slot of a row. Each is ± a power of two, and the row that it multiplies."""
     return tuple(
-        tuple(SlotTerm(int(term[:-1]), "fg".index(term[-1])) for term in slot.split())
+        tuple((int(term[:-1]), "fg".index(term[-1])) for term in slot.split())
         for slot in _SLOTS[steps, row]
     )
 
@@ -130,9 +121,9 @@ def _sums(steps: int, row: int) -> dict[Sequence[int], int]:
     line = 1
     for slot in slots(steps, row):
         before = list(found.items())
-        for term in slot:
+        for factor, source in slot:
             for (p, q), lines in before:
-                total = (p, q + term.factor) if term.source else (p + term.factor, q)
+                total = (p, q + factor) if source else (p + factor, q)
                 found.setdefault(total, lines | line)
             line <<= 1
     return found

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from math import isqrt
 
-from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
+from amaranth.hdl import Cat, Const, Module, Mux, ShapeLike, Signal, Value
 
 #: The cycles from the input of :func:`all_set` to its answer.
 ALL_SET_LATENCY = 2
 
 
-def wire(m: Module, name: str, value: Value, width: int | None = None) -> Signal:
-    """``value`` under a name that shows in Verilog and waveforms, cut or extended to ``width``."""
-    signal = Signal(value.shape() if width is None else width, name=name)
+def wire(m: Module, name: str, value: Value, shape: ShapeLike | None = None) -> Signal:
+    """``value`` under a name that shows in Verilog and waveforms, cut or extended to ``shape``."""
+    signal = Signal(value.shape() if shape is None else shape, name=name)
     m.d.comb += signal.eq(value)
     return signal
 

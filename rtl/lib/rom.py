@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from amaranth.hdl import Module, Signal, Value
 from amaranth.lib.memory import Memory
 
+from .logic import latched
+
 _ROM = re.compile(r"(?ms)^  reg (\[\d+:0\]) (\w+_rom) \[(\d+):0\];\n  initial begin\n(.*?)^  end\n")
 
 
@@ -15,11 +17,8 @@ def rom(m: Module, name: str, entries: Sequence[int], address: Value, read: Valu
     memory = Memory(shape=max(entries).bit_length(), depth=len(entries), init=entries)
     m.submodules[f"{name}_rom"] = memory
     port = memory.read_port(domain="comb")
-    held = Signal.like(port.data, name=name)
     m.d.comb += port.addr.eq(address)
-    with m.If(read):
-        m.d.sync += held.eq(port.data)
-    return held
+    return latched(m, name, port.data, read)
 
 
 def roms_as_cases(verilog: str) -> str:

@@ -3,13 +3,13 @@
 
 from collections.abc import Callable
 
-from amaranth.hdl import EnableInserter, Fragment, Module, Value
+from amaranth.hdl import EnableInserter, Fragment, Module, ResetInserter, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design, DesignError
 from ...model.jobs import GCD, POLY, VDF
-from ...model.registers import WORD_BITS
+from ...model.registers import CLEARING_BIT, WORD_BITS
 from ..engines import make_engine
 from ..interface import Stored
 from ..lib.logic import delayed, one_hot
@@ -67,14 +67,15 @@ class Peripheral(wiring.Component):
         }
         self._registers = RegisterFile(register_map, self.sizes)
         self._control = JobControl(binding.most_cycles(), debug=debug, streamed=binding.STREAMED)
+        self._restart = Signal(name="restart")
         super().__init__({"bus": In(BUS), "irq": Out(1)})
 
     def elaborate(self, platform: object) -> Fragment:
         m = Module()
         m.submodules.registers = registers = self._registers
         m.submodules.control = control = self._control
-        pausing, engine = EnableInserter(~control.paused), self.binding.circuit()
-        m.submodules.engine = pausing(engine) if self.debug else engine
+        engine = ResetInserter(self._restart)(self.engine) if self.binding.STREAMED else self.engine
+        m.submodules.engine = EnableInserter(~control.paused)(engine) if self.debug else engine
         wiring.connect(m, wiring.flipped(self.bus), registers.bus)
 
         self._identify(m)
@@ -108,6 +109,8 @@ class Peripheral(wiring.Component):
             control.unsupported.eq(self.binding.unsupported(registers)),
             control.ignored_write.eq(registers.ignored),
         ]
+        if self.design.has_ram or self.binding.STREAMED:
+            self._show_clearing(m)
         self.binding.connect_handshakes(m, registers, control)
         m.d.comb += [
             registers.busy.eq(control.busy),
@@ -117,6 +120,14 @@ class Peripheral(wiring.Component):
             registers.error.ignored_write.eq(control.ignored),
             self.irq.eq(control.interrupt & registers.interrupt.enable),
         ]
+
+    def _show_clearing(self, m: Module) -> None:
+        """STATUS.CLEARING lasts from a wipe or a restart until the engine is ready."""
+        clearing = self.binding.clearing
+        m.d.comb += self._registers.status.as_value()[CLEARING_BIT].eq(clearing)
+        m.d.sync += self._restart.eq(self._control.begins if self.binding.STREAMED else 0)
+        with m.If(self.engine.request.ready & ~self._restart):
+            m.d.sync += clearing.eq(0)
 
     def _show_state(self, m: Module) -> None:
         """Shows the selected one of the loop's numbers, during a pause."""

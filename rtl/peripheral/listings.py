@@ -1,8 +1,9 @@
 """The register maps as a C header, and as tables for the manual."""
 
+from ...model import registers as maps
 from ...model.engines import ENGINES, engines_for
 from ...model.jobs import KINDS
-from ...model.registers import ADDRESS_BITS, ENGINE_NUMBERS, GCD_MAP, Field, Register, RegisterMap
+from ...model.registers import GCD_MAP, Field, Register, RegisterMap
 
 _PREAMBLE = """\
 /* The registers of the xgcd peripheral. `xgcd registers` writes this file, so do not edit it.
@@ -11,7 +12,7 @@ _PREAMBLE = """\
  * bits also has a _SHIFT. A window holds a number with its least significant word first.
  *
  * Those names are the GCD engines'. Another kind of core has its own, such as XGCD_VDF_REG_A, for
- * each register that is not the same as theirs.
+ * each register that is not the same as theirs. XGCD_STATUS_CLEARING is the same bit in every map.
  */
 #ifndef XGCD_REGS_H
 #define XGCD_REGS_H
@@ -22,7 +23,8 @@ _PREAMBLE = """\
 
 def c_header() -> str:
     """The file ``xgcd_regs.h``, which serves every design."""
-    lines = [_PREAMBLE, _define("map_bytes", 1 << ADDRESS_BITS)]
+    lines = [_PREAMBLE, _define("map_bytes", 1 << maps.ADDRESS_BITS)]
+    lines.append(_define("status_clearing", 1 << maps.CLEARING_BIT))
     for kind in KINDS.values():
         register_map = kind.registers
         prefix = "" if register_map is GCD_MAP else f"{register_map.name}_"
@@ -64,7 +66,7 @@ def _numbers(register_map: RegisterMap) -> dict[str, int]:
 
 def _meaning(field: Field, register_map: RegisterMap) -> str:
     numbers = ", ".join(f"{n} for {engine}" for engine, n in _numbers(register_map).items())
-    return field.meaning.replace(ENGINE_NUMBERS, numbers)
+    return field.meaning.replace(maps.ENGINE_NUMBERS, numbers)
 
 
 def _is_listed_before(register: Register, register_map: RegisterMap) -> bool:

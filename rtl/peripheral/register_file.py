@@ -56,7 +56,9 @@ class RegisterFile(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        bus, unlocked = self.bus, self._unlocked()
+        bus, idle = self.bus, ~self.busy
+        # When each kind of stored register takes a write.
+        unlocked = {Access.ALWAYS: Const(1), Access.IDLE: idle, Access.STOPPED: idle | self.paused}
         readable, writable, held_off, answers = [], [], [], []
         for name in self.sizes:
             register, port = self._registers[name], Value.cast(getattr(self, name))
@@ -84,11 +86,6 @@ class RegisterFile(wiring.Component):
             bus.error.eq((bus.read & ~Cat(readable).any()) | (bus.write & ~Cat(writable).any())),
         ]
         return m
-
-    def _unlocked(self) -> dict[Access, Value]:
-        """When each kind of stored register takes a write."""
-        idle = ~self.busy
-        return {Access.ALWAYS: Const(1), Access.IDLE: idle, Access.STOPPED: idle | self.paused}
 
     def _decode(self, m: Module, register: Register) -> tuple[Signal, Value]:
         """Whether the address lies in ``register``, and which of its words it names."""

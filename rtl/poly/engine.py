@@ -9,7 +9,7 @@ from amaranth.lib import data
 from ...model import Design, Status
 from ...model.poly import Ring, schedule
 from ..interface import Engine
-from ..lib.logic import at_most, delayed, delayed_by, wire
+from ..lib.logic import at_most, delayed, delayed_by, latched, wire
 from ..lib.wipe import wiped
 from .flat import FlatRows
 from .paged import PagedRows
@@ -89,9 +89,7 @@ class PolyEngine(Engine):
         ]
 
         verdict = Mux(rows.invertible, Status.OK, Status.NO_INVERSE)
-        status = Signal(Status)
-        with m.If(~offering_last):
-            m.d.sync += status.eq(Mux(refused, Status.BAD_OPERANDS, verdict))
+        status = latched(m, "status", Mux(refused, Status.BAD_OPERANDS, verdict), ~offering_last)
         m.d.comb += [
             self.answer.status.eq(status),
             self.answer.last.eq(offering_last),

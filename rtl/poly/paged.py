@@ -6,7 +6,7 @@ from itertools import pairwise
 from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data
 
-from ..lib.logic import delayed, one_hot, wire
+from ..lib.logic import delayed, latched, one_hot, wire
 from ..lib.ram import ram
 from .lanes import Lanes
 from .pivot import Pivot
@@ -91,10 +91,8 @@ class PagedRows(PolyRows):
 
         The pivot decides on the next step before this one ends, so that answer has to wait.
         """
-        waiting = Signal(self.ring.bits + 1, name="next_decision")
-        held = Signal.like(waiting, name="decision")
-        with m.If(pivot.decided):
-            m.d.sync += waiting.eq(Cat(pivot.factor, pivot.swap))
+        waiting = latched(m, "next_decision", Cat(pivot.factor, pivot.swap), pivot.decided)
+        held = Signal(len(waiting), name="decision")
         coming = Mux(first_word, waiting, held)
         m.d.sync += held.eq(coming)
         return coming[:-1], held[-1]

@@ -25,9 +25,6 @@ memory_collect
 write_verilog -noattr
 """
 
-_ARITHMETIC = ("add", "sub", "mul", "neg")
-_COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
-
 
 def to_verilog(design: Elaboratable, top: str, ports: Sequence[Signal]) -> str:
     """The module ``top`` and those below it, whose names all start with ``top``."""
@@ -68,7 +65,7 @@ def _widen_operands(netlist: str) -> str:
             text = re.sub(rf"{port}_WIDTH \d+", f"{port}_WIDTH {width}", text)
         return text
 
-    kinds = "|".join(_ARITHMETIC + _COMPARISONS)
+    kinds = "add|sub|mul|neg|eq|ne|lt|le|gt|ge"
     return re.sub(rf"(?ms)^  cell \$(?:{kinds}) .*?^  end$", widen, netlist)
 
 

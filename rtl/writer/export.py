@@ -37,19 +37,7 @@ def stream_verilog(engine: Component, top: str) -> str:
     m = Module()
     m.domains.sync = sync = ClockDomain()
     m.submodules.engine = engine
-
-    inner: dict[str, Value] = {}
-    for name in ("request", "result"):
-        stream = getattr(engine, name)
-        inner |= {f"{name}_valid": stream.valid, f"{name}_ready": stream.ready}
-        inner |= {f"{name}_{field}": stream.payload[field] for field, _ in stream.payload.shape()}
-
-    _, _, *found = stream_ports(engine.request.payload.shape(), engine.result.payload.shape())
-    for name, member in engine.signature.members.items():
-        if member.is_port:
-            inner[name] = getattr(engine, name)
-            found.append(Port(name, len(inner[name]), output=True))
-    outer = [_expose(m, port, inner[port.name]) for port in found]
+    outer = [_expose(m, port, inner) for port, inner in stream_ports(engine).items()]
     return to_verilog(m, top, [sync.clk, sync.rst, *outer])
 
 

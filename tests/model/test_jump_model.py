@@ -86,7 +86,7 @@ def test_the_select_lines_make_every_matrix_with_one_term_from_each_slot(steps):
             for slot in slots(steps, row):
                 chosen = [term for index, term in enumerate(slot) if lines >> index & 1]
                 assert len(chosen) <= 1
-                for term in chosen:
-                    total[term.source] += term.factor
+                for factor, source in chosen:
+                    total[source] += factor
                 lines >>= len(slot)
             assert tuple(total) == expected

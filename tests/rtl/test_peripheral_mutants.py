@@ -179,7 +179,7 @@ MUTANTS = [
     ),
     mutant(
         "ERROR goes with the last word", "poly", "results_are_flints", POLY,
-        "with m.If(control.busy):", "with m.If(1):",
+        "status, control.busy)", "status, 1)",
     ),
     mutant(
         "a stalled read pops again", "poly", "results_are_flints", AXI,
@@ -204,10 +204,10 @@ MUTANTS = [
     ),
     mutant(
         "a start keeps the count", "poly", "a_start_drops_a_job", POLY,
-        "[clearing.eq(1), count.eq(0)]", "[clearing.eq(1), count.eq(count * control.busy)]",
+        "count.eq(0)", "count.eq(count * control.busy)",
     ),
     mutant(
-        "a start does not reset the engine", "poly", "a_start_drops_a_job", POLY,
+        "a start does not reset the engine", "poly", "a_start_drops_a_job", BLOCK,
         "ResetInserter(self._restart)(self.engine)", "self.engine",
     ),
     mutant(
@@ -223,12 +223,12 @@ MUTANTS = [
         "register._reset_less = False", "register._reset_less = register.name == 'minus_delta'",
     ),
     mutant(
-        "clearing ends early", "poly_wipe", "at_every_cycle_of_a_job", POLY,
-        "request.ready & ~self._restart", "(request.ready | ~control.busy) & ~self._restart",
+        "clearing ends early", "poly_wipe", "at_every_cycle_of_a_job", BLOCK,
+        "self.engine.request.ready &", "(self.engine.request.ready | ~self._control.busy) &",
     ),
     mutant(
-        "STATUS hides the clearing", "poly_wipe", "status_shows_when_it_is_over", POLY,
-        "status.clearing.eq(clearing)", "status.clearing.eq(clearing & control.busy)",
+        "STATUS hides the clearing", "poly_wipe", "status_shows_when_it_is_over", BLOCK,
+        ".eq(clearing)", ".eq(clearing & self._control.busy)",
     ),
     mutant(
         "a word of RAM is not cleared", "poly_wipe", "at_every_cycle_of_a_job", ROWS,

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-from amaranth.hdl import Const, Elaboratable, Module, Value
+from amaranth.hdl import Const, Module, Signal, Value
 
 from ....model import Status
 from ...interface import Engine
@@ -15,14 +15,16 @@ class JobBinding(ABC):
     """All that differs between the peripherals of different kinds of ``engine``.
 
     The register block does the rest: identity, commands, status, errors, the interrupt, the debug
-    mode and the wipe.
+    mode, the wipe and the ``clearing`` that follows it.
     """
 
-    #: Whether the request is written after the start, a transfer at a time.
+    #: Whether the request is written after the start, a transfer at a time. A start then resets the
+    #: engine, whatever is left in it, so the binding must raise ``clearing`` again.
     STREAMED: ClassVar[bool] = False
 
     def __init__(self, engine: Engine) -> None:
         self.engine, self.design = engine, engine.design
+        self.clearing = Signal(name="clearing", init=1)
 
     @abstractmethod
     def capabilities(self) -> dict[str, int]:
@@ -35,10 +37,6 @@ class JobBinding(ABC):
     def most_cycles(self) -> int:
         """How far CYCLES must count."""
         return self.engine.max_cycles
-
-    def circuit(self) -> Elaboratable:
-        """The engine, as the peripheral holds it."""
-        return self.engine
 
     def unsupported(self, registers: RegisterFile) -> Value:
         """Whether the registers ask for what the engine lacks."""

@@ -1,32 +1,26 @@
-# amaranth: UnusedElaboratable=no
 """The inversion of a polynomial, as a peripheral's job."""
 
-from amaranth.hdl import Elaboratable, Module, Mux, ResetInserter, Signal, Value
+from amaranth.hdl import Module, Mux, Signal, Value
 
 from ....model import DesignError, Status
 from ....model.poly import Ring
 from ....model.poly.schedule import is_flat, lane_latency, word_count
 from ....model.registers import WORD_BITS
 from ...interface import Engine
-from ...lib.logic import wire
+from ...lib.logic import latched, wire
 from ..control import JobControl
 from ..register_file import RegisterFile
 from .binding import JobBinding, show_verdict
 
 
 class PolyBinding(JobBinding):
-    """The job of the ``poly`` engine. Its coefficients pass through, and are stored only there.
-
-    A start resets the engine, whatever is left in it. The engine then clears its rows, as it does
-    after a wipe, and ``clearing`` lasts until it is ready again.
-    """
+    """The job of the ``poly`` engine. Its coefficients pass through, and are stored only there."""
 
     STREAMED = True
 
     def __init__(self, engine: Engine) -> None:
         super().__init__(engine)
         self.ring = Ring.parse(self.design.ring)
-        self._restart = Signal(name="restart")
         if engine.max_cycles >> WORD_BITS:
             raise DesignError(
                 f"a job of {engine.max_cycles} cycles is more than CYCLES can count: "
@@ -36,16 +30,11 @@ class PolyBinding(JobBinding):
     def capabilities(self) -> dict[str, int]:
         return {"degree": self.ring.degree}
 
-    def circuit(self) -> Elaboratable:
-        return ResetInserter(self._restart)(self.engine)
-
     def connect_handshakes(self, m: Module, registers: RegisterFile, control: JobControl) -> None:
         request, result = self.engine.request, self.engine.result
-        clearing = Signal(init=1)
         count = Signal(range(self.ring.degree))
-        ready = wire(m, "ready", control.starting & ~clearing)
+        ready = wire(m, "ready", control.starting & ~self.clearing)
         m.d.comb += [
-            registers.status.clearing.eq(clearing),
             registers.status.ready.eq(ready),
             registers.operand_ready.eq(ready),
             request.valid.eq(registers.operand_strobes.any()),
@@ -53,13 +42,10 @@ class PolyBinding(JobBinding):
             control.request_ready.eq(request.valid & (count == self.ring.degree - 1)),
             control.result_valid.eq(result.valid),
         ]
-        m.d.sync += self._restart.eq(control.begins)
-        with m.If(request.ready & ~self._restart):
-            m.d.sync += clearing.eq(0)
         with m.If(request.valid):
             m.d.sync += count.eq(count + 1)
         with m.If(control.begins):
-            m.d.sync += [clearing.eq(1), count.eq(0)]
+            m.d.sync += [self.clearing.eq(1), count.eq(0)]
 
     def connect_data(self, m: Module, registers: RegisterFile, control: JobControl) -> None:
         self._describe_ring(m, registers)
@@ -99,10 +85,8 @@ class PolyBinding(JobBinding):
             shown.coefficient.eq(Mux(offered & ~bad_word, result.payload.coefficient, 0)),
         ]
         # The engine forgets its status with the last coefficient, and ERROR must not.
-        verdict = Signal(Status)
-        with m.If(control.busy):
-            m.d.sync += verdict.eq(Mux(bad_word, Status.BAD_OPERANDS, result.payload.status))
-        show_verdict(m, registers, control, verdict)
+        status = Mux(bad_word, Status.BAD_OPERANDS, result.payload.status)
+        show_verdict(m, registers, control, latched(m, "verdict", status, control.busy))
 
     def clearing_cycles(self) -> int:
         """STATUS.CLEARING is 0 for a read that acts this many cycles after a wipe or a start."""

@@ -27,7 +27,7 @@ class WindowBinding(JobBinding):
     def window_bits(self) -> dict[str, int]:
         bits = {name: field.width for name, field in self.engine.request_layout(self.design)}
         results = self.engine.result_layout(self.design)
-        return bits | {self._register_of(name): field.width for name, field in results}
+        return bits | {self.RESULTS.get(name, name): field.width for name, field in results}
 
     @abstractmethod
     def request(self, m: Module, registers: RegisterFile) -> Mapping[str, Value]:
@@ -49,23 +49,18 @@ class WindowBinding(JobBinding):
     def connect_data(self, m: Module, registers: RegisterFile, control: JobControl) -> None:
         fields, request = self.request(m, registers), self.engine.request.payload
         m.d.comb += [request[name].eq(fields[name]) for name, _ in request.shape()]
-        self._answer(m, registers, control)
 
-    def _answer(self, m: Module, registers: RegisterFile, control: JobControl) -> None:
-        """Shows the result until the next start, which the engine does not see if it is refused."""
+        # The result shows until the next start, which the engine does not see if it is refused.
         result, answered = self.engine.result.payload, control.answered
         # Until the engine has taken the request, its outputs are the last job's.
         begun = answered | (control.busy & ~control.starting)
         for name, _ in result.shape():
             if name == "status":
                 continue
-            register = self._register_of(name)
+            register = self.RESULTS.get(name, name)
             if register in self.engine.OUTPUTS:
                 shown = Mux(begun, getattr(self.engine, register), 0)
             else:
                 shown = Mux(answered, result[name], 0)
             m.d.comb += getattr(registers, register).eq(shown)
         show_verdict(m, registers, control, result.status)
-
-    def _register_of(self, result_field: str) -> str:
-        return self.RESULTS.get(result_field, result_field)
