@@ -109,6 +109,10 @@ class Design(AllOptions, _EngineName):
         """The engine's own numbers, in words. It is empty for an engine that has none."""
         return tuning.words(self) if (tuning := self.description.tuning) else ""
 
+    def worst_case(self, operand_bits: int = 0) -> int:
+        """The iterations that the budget allows a job with these ``operand_bits``, good or bad."""
+        return self.budget.iterations(min(operand_bits or self.width, self.width))
+
     def model(self, request: Any) -> Any:
         """What the golden model answers to a request of its kind of job."""
         return self.description.model(self, request)

@@ -106,7 +106,7 @@ def run(design: Design, request: Request) -> Result:
     bits = request.operand_bits or design.width
     scale = request.scale if design.with_scale else 1
     asked = request.iterations if design.with_step_count else 0
-    limit = asked or design.budget.iterations(min(bits, design.width))
+    limit = asked or design.worst_case(bits)
     fixed = bool(asked) or design.constant_time or request.constant_time
 
     even = B % 2 == 0 and (design.inverse_only or A % 2 == 0)

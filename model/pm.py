@@ -190,7 +190,7 @@ def run(design: Design, request: Request) -> Result:
     """What the core ``design`` answers to ``request``."""
     A, B = request.a, request.b
     bits = request.operand_bits or design.width
-    limit = design.budget.iterations(min(bits, design.width))
+    limit = design.worst_case(bits)
     constant_time = design.constant_time or (design.has_mode and request.constant_time)
     odd_operand = B % 2 == 1 or (A % 2 == 1 and not design.inverse_only)
 

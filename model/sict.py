@@ -91,7 +91,7 @@ def run(design: Design, request: Request) -> Result:
     """What the core ``design`` answers to ``request``."""
     A, B = request.a, request.b
     bits = request.operand_bits or design.width
-    count = design.budget.iterations(min(bits, design.width))
+    count = design.worst_case(bits)
     odd_operand = B % 2 == 1 or (A % 2 == 1 and not design.inverse_only)
 
     gcd = x = y = 0

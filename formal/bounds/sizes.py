@@ -65,7 +65,7 @@ def prove_reduction(designs: Iterable[Design], claim: Claim) -> None:
 
 def _largest_coefficient(design: Design) -> Fraction:
     """In units of max(B, 1) for u and y, and of max(A, 1) for m and n."""
-    iterations = design.budget.iterations(design.width) + bounds.OVERRUN
+    iterations = design.worst_case() + bounds.OVERRUN
     return 1 + _growth(design.even, design.odd) * iterations
 
 

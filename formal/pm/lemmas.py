@@ -78,7 +78,7 @@ class PmLemmas(Lemmas):
         """That each phase leaves enough cycles for the rest of a job, on a design with a bound."""
         engine, phase = self.engine, core["engine.phase_state"]
         stage, wait = core["engine.finisher.phase_state"], core["engine.finisher.wait"]
-        limit = self.design.budget.iterations(self.design.width)
+        limit = self.design.worst_case()
         pass_cycles = engine.finisher.pass_cycles
         finishing = _last_stage(self.design) * pass_cycles
         cycles_left = {

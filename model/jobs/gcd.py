@@ -22,15 +22,13 @@ _EXTRAS = ("scale", "step_count", "raw_state")
 class _Gcd(BoardJobKind[Request, Result]):
     registers = GCD_MAP
     activity = "finding an integer GCD or inverse"
+    outputs = "gcd, x, y"
     usage = "`xgcd gcd`, `xgcd invert` or Core"
     revealed = ("width", "constant_time", "inverse_only", *(f"with_{name}" for name in _EXTRAS))
 
     def traits(self, design: Design) -> list[str]:
         outputs = "inverse only" if design.inverse_only else "both coefficients"
         return [f"{design.width} bits", design.tuning, f"{design.timing} time", outputs]
-
-    def outputs(self, design: Design) -> str:
-        return "inverse" if design.inverse_only else "gcd, x, y"
 
     def stimulus(self, design: Design, random: Random, count: int) -> Iterator[Request]:
         source = Requests(design, random, _PER_FAMILY)

@@ -25,20 +25,18 @@ class JobKind(ABC, Generic[RequestT, ResultT]):
     Attributes:
         registers: The map of a peripheral that does such jobs.
         activity: The job, as the subject of a message.
+        outputs: What a core gives, unless it is inverse-only.
         usage: The command and the class that run such jobs.
     """
 
     registers: RegisterMap
     activity: str
+    outputs: str
     usage: str
 
     @abstractmethod
     def traits(self, design: Design) -> list[str]:
         """What the description of ``design`` says after its engine."""
-
-    @abstractmethod
-    def outputs(self, design: Design) -> str:
-        """What ``design`` gives, in a few words."""
 
     @abstractmethod
     def stimulus(self, design: Design, random: Random, count: int) -> Iterator[RequestT]:

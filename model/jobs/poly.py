@@ -21,13 +21,11 @@ if TYPE_CHECKING:
 class _Poly(JobKind[Iterable[int], PolyResult]):
     registers = POLY_MAP
     activity = "inverting a polynomial"
+    outputs = "inverse"
     usage = "`xgcd poly-invert` or PolyCore"
 
     def traits(self, design: Design) -> list[str]:
         return [f"ring {design.ring}", design.tuning]
-
-    def outputs(self, design: Design) -> str:
-        return "inverse"
 
     def stimulus(self, design: Design, random: Random, count: int) -> Iterator[list[int]]:
         return polynomials(Ring.parse(design.ring), random)

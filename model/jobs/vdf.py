@@ -20,13 +20,11 @@ if TYPE_CHECKING:
 class _Vdf(JobKind[VdfRequest, VdfResult]):
     registers = VDF_MAP
     activity = "squaring a form"
+    outputs = "form"
     usage = "`xgcd vdf` or VdfCore"
 
     def traits(self, design: Design) -> list[str]:
         return [f"{design.width}-bit discriminant"]
-
-    def outputs(self, design: Design) -> str:
-        return "form"
 
     def stimulus(self, design: Design, random: Random, count: int) -> Iterator[VdfRequest]:
         return squarings(design, random)

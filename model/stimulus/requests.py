@@ -8,13 +8,17 @@ from random import Random
 from typing import TYPE_CHECKING, TypeVar
 
 from ..contract import Request, has_odd_operand
-from .counts import most_iterations, worst_case
 from .operands import families
 
 if TYPE_CHECKING:
     from ..design import Design
 
 _Item = TypeVar("_Item")
+
+
+def most_iterations(design: Design) -> int:
+    """The longest job that a bench draws. A step count may ask for more than the worst case."""
+    return design.worst_case() * (2 if design.with_step_count else 1)
 
 
 class Requests:
@@ -94,7 +98,7 @@ class Requests:
         """Step counts from 1 to beyond the worst case, if the core takes one."""
         if not self._design.with_step_count:
             return []
-        counts = [2, worst_case(self._design), *self._lengths(most_iterations(self._design))]
+        counts = [2, self._design.worst_case(), *self._lengths(most_iterations(self._design))]
         return [replace(self.one(), iterations=count) for count in counts]
 
     def mixed(self) -> list[Request]:
@@ -111,7 +115,7 @@ class Requests:
             anywhere = [random.randint(0, most) for _ in range(4)]
             request = replace(request, scale=random.choice((0, 1, most - 1, most, *anywhere)))
         if design.with_step_count and random.random() < 0.25:
-            request = replace(request, iterations=random.randint(1, 2 * worst_case(design, bits)))
+            request = replace(request, iterations=random.randint(1, 2 * design.worst_case(bits)))
         return replace(request, montgomery=design.has_montgomery and random.random() < 0.5)
 
     def _lengths(self, longest: int) -> list[int]:

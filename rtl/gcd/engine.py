@@ -53,7 +53,7 @@ class GcdEngine(OneShotEngine):
             "y": signed(design.width + 1),
             "iterations": unsigned(ITERATION_BITS),
         }
-        assert design.budget.iterations(design.width) < 1 << ITERATION_BITS
+        assert design.worst_case() < 1 << ITERATION_BITS
         if design.inverse_only:
             del fields["gcd"], fields["y"]
         if design.with_raw_state:
@@ -63,11 +63,11 @@ class GcdEngine(OneShotEngine):
 
     @property
     def constant_cycles(self) -> int:
-        return self.cycles(self.design.budget.iterations(self.design.width))[0]
+        return self.cycles(self.design.worst_case())[0]
 
     def latency_lines(self) -> list[str]:
         design = self.design
-        count = design.budget.iterations(design.width)
+        count = design.worst_case()
         full = self.cycles(count)
         rate = full[0] - self.cycles(count - 1)[0]
         times = f"{rate} * " if rate != 1 else ""

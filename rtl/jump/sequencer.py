@@ -29,7 +29,7 @@ class JumpSequencer(wiring.Component):
     def __init__(self, design: Design) -> None:
         self.design = design
         self.lag = ALL_SET_LATENCY if design.has_mode else 0
-        self.most = design.budget.iterations(design.width)
+        self.most = design.worst_case()
         if design.with_step_count:
             self.most = (1 << ITERATION_BITS) - 1
         inputs = ("constant_time", "is_zero")

@@ -37,7 +37,7 @@ class PlusMinusEngine(GcdEngine):
         )
         self._start_cycles = self.loop.lead + _TEST_DELAY
         assert self._start_cycles >= OperandCheck.LATENCY
-        self.max_cycles = self.cycles(design.budget.iterations(design.width))[-1]
+        self.max_cycles = self.cycles(design.worst_case())[-1]
 
     def cycles(self, iterations: int) -> range:
         # The tests see one state more than there are iterations. Then the finisher starts.

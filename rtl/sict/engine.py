@@ -32,7 +32,7 @@ class ShortIterationEngine(GcdEngine):
         self.verdict = Verdict(self.number)
         self.x = SerialColumn(self.number, design.width, is_y=False)
         self.y = None if design.inverse_only else SerialColumn(self.number, design.width, is_y=True)
-        self.max_cycles = self.cycles(design.budget.iterations(design.width))[-1]
+        self.max_cycles = self.cycles(design.worst_case())[-1]
 
     def cycles(self, iterations: int) -> range:
         """One count or, if the core has Montgomery form, the count without it and that with it."""

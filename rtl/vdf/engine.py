@@ -91,7 +91,7 @@ class VdfEngine(Engine):
         digits = -(-program.bits // program.digit_bits)
         slowest_step = Toom3.INTERVAL * digits**2 + Toom3.LATENCY + 6
         repeats = max(division.rounds, program.bits // division.stride + 1)
-        gcd = self.gcd.cycles(self.gcd.design.budget.iterations(self.gcd.design.width))[0]
+        gcd = self.gcd.cycles(self.gcd.design.worst_case())[0]
         return len(program.steps) * repeats * slowest_step + 16 * program.bits + 2 * gcd
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 import cocotb
 
 from xgcd.model import Request
-from xgcd.model.stimulus.counts import worst_case
 from xgcd.rtl import make_engine
 from xgcd.tb.lib.driver import GcdDriver
 
@@ -20,7 +19,7 @@ def answered(driver):
 
 def short_job_bits(design):
     cycles, widths = make_engine(design).cycles, range(1, min(design.width, SHORT_JOB_BITS) + 1)
-    return max(bits for bits in widths if cycles(worst_case(design, bits))[0] <= SHORT_JOB_CYCLES)
+    return max(bits for bits in widths if cycles(design.worst_case(bits))[0] <= SHORT_JOB_CYCLES)
 
 
 @cocotb.test

@@ -7,7 +7,7 @@ import gmpy2  # type: ignore[import-untyped]
 from ...model import Design, Request, Result, Status
 from ...model.bezout import minimal_pair
 from ...model.contract import is_taken
-from ...model.stimulus.counts import most_iterations, worst_case
+from ...model.stimulus.requests import most_iterations
 from ...rtl import make_engine
 
 
@@ -16,7 +16,7 @@ def fixed_count(design: Design, request: Request) -> int | None:
     if design.with_step_count and request.iterations:
         return request.iterations
     if design.constant_time or (design.has_mode and request.constant_time):
-        return worst_case(design, request.operand_bits)
+        return design.worst_case(request.operand_bits)
     return None
 
 
@@ -38,7 +38,7 @@ class Oracle:
 
     def deadline(self, request: Request) -> int:
         """The most cycles that ``request`` may take."""
-        return self._cycles(fixed_count(self.design, request) or worst_case(self.design))[-1]
+        return self._cycles(fixed_count(self.design, request) or self.design.worst_case())[-1]
 
     def check(self, request: Request, result: Result, cycles: int) -> None:
         """Raises ``AssertionError`` unless ``result`` is right and came on time."""
@@ -80,7 +80,7 @@ class Oracle:
 
     def _is_cut_short(self, request: Request) -> bool:
         count = fixed_count(self.design, request)
-        return count is not None and count < worst_case(self.design, request.operand_bits)
+        return count is not None and count < self.design.worst_case(request.operand_bits)
 
     def _scale(self, request: Request) -> int:
         """What ``request`` has the coefficients multiplied by."""

@@ -7,7 +7,6 @@ import pytest
 from xgcd.model import MAX_WIDTH, MIN_WIDTH, Design
 from xgcd.model.bounds import BOUNDS
 from xgcd.model.engines.pm import FACTORS
-from xgcd.model.stimulus.counts import worst_case
 from xgcd.rtl import make_engine
 from xgcd.tb.gcd.short_budget import run_short_of_iterations
 from xgcd.tb.lib.bulk import check_every_request
@@ -140,6 +139,6 @@ def test_a_job_that_runs_out_of_iterations_is_flagged(design):
 def test_at_most_24_cycles_lie_outside_the_loop_at_255_bits(even, odd, inverse_only):
     """That is the engine's promise. The oracle holds every simulated job to it."""
     engine = make_engine(Design(width=255, even=even, odd=odd, inverse_only=inverse_only))
-    for iterations in range(worst_case(engine.design) + 1):
+    for iterations in range(engine.design.worst_case() + 1):
         [cycles] = engine.cycles(iterations)
         assert 0 < cycles - iterations <= 24

@@ -5,7 +5,6 @@ from itertools import islice, product
 import cocotb
 
 from xgcd.model import Request, sict
-from xgcd.model.stimulus.counts import worst_case
 from xgcd.rtl.sict.serial import DigitFormat
 from xgcd.tb.lib.driver import GcdDriver
 from xgcd.tb.sict.operands import hard_pairs
@@ -17,7 +16,7 @@ UNITS = {"value": "values", "x": "x", "y": "y"}
 async def follow(driver, request):
     """Runs one job in lock-step, and returns the cases that the control met."""
     design, cases = driver.design, set()
-    count = worst_case(design, request.operand_bits)
+    count = design.worst_case(request.operand_bits)
     await driver.send(request)
     for done, state in enumerate(islice(sict.trace(request.a, request.b), count + 1)):
         for _ in range(DigitFormat.of(design).digits):
