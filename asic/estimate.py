@@ -5,7 +5,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..host import InputError
@@ -72,7 +72,7 @@ def estimate(
         notify("synthesising")
         top = checked_top(scratch)
         size = synthesise(scratch, top)
-        if not size.cells:
+        if not size["cells"]:
             raise InputError(f"{top} has no logic that reaches an output")
 
         notify("placing" if stage == "placed" else "timing")
@@ -86,7 +86,7 @@ def estimate(
         figures = json.loads(scratch.read("figures.json"))
         if not figures.pop("clock_ports"):
             raise InputError(f"the clock {circuit.clock} is not one bit of {top}'s inputs")
-        return Estimate(top=top, stage=stage, **asdict(size), **figures)
+        return Estimate(top=top, stage=stage, **size, **figures)
 
 
 @contextmanager

@@ -7,34 +7,25 @@ from pathlib import Path
 from ..host import ToolError
 
 LIBRARY = "sky130_fd_sc_hd"
+LIBERTY = "cells.lib"
+LATCH_MAP = "latches.v"
 
 #: The commit of open_pdks that LibreLane 3.0 uses.
 _RELEASE = "8afc8346a57fe1ab7934ba5a6056ea8b43078e71"
 _INSTALL = f"`pip install ciel && ciel enable --pdk-family sky130 {_RELEASE}` installs it"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Pdk:
-    """An installed sky130A.
-
-    Attributes:
-        root: The folder that holds ``sky130A``.
-        liberty: The cells' functions and timing at tt, 25 °C and 1.8 V.
-        technology: The metal layers, as LEF.
-        outlines: The cells' outlines and pins, as LEF.
-        latch_map: The rules by which Yosys turns latches into cells, if the PDK has them.
-    """
+    """The folder that holds ``sky130A``, and the cells' files under the names that scripts use."""
 
     root: Path
-    liberty: Path
-    technology: Path
-    outlines: Path
-    latch_map: Path | None
+    files: dict[str, Path]
 
     @property
-    def files(self) -> list[Path]:
-        """All of the above but the root."""
-        return [*filter(None, (self.liberty, self.technology, self.outlines, self.latch_map))]
+    def liberty(self) -> Path:
+        """The cells' functions and timing at tt, 25 °C and 1.8 V."""
+        return self.files[LIBERTY]
 
 
 def find_pdk() -> Pdk:
@@ -51,16 +42,15 @@ def find_pdk() -> Pdk:
         raise ToolError(f"the sky130A PDK is not in {where}: {_INSTALL}")
 
     cells = home / "libs.ref" / LIBRARY
-    # The folder is `librelane` in new releases and `openlane` in old ones.
-    latch_maps = sorted(home.glob(f"libs.tech/*lane/{LIBRARY}/latch_map.v"))
-    pdk = Pdk(
-        root=root,
-        liberty=cells / "lib" / f"{LIBRARY}__tt_025C_1v80.lib",
-        technology=cells / "techlef" / f"{LIBRARY}__nom.tlef",
-        outlines=cells / "lef" / f"{LIBRARY}.lef",
-        latch_map=next(iter(latch_maps), None),
-    )
-    for file in pdk.files:
+    files = {
+        LIBERTY: cells / "lib" / f"{LIBRARY}__tt_025C_1v80.lib",
+        "technology.lef": cells / "techlef" / f"{LIBRARY}__nom.tlef",  # the metal layers
+        "cells.lef": cells / "lef" / f"{LIBRARY}.lef",  # outlines and pins
+    }
+    # Yosys's rules for latches, if any: under `librelane` in new releases, `openlane` in old ones.
+    if latch_maps := sorted(home.glob(f"libs.tech/*lane/{LIBRARY}/latch_map.v")):
+        files[LATCH_MAP] = latch_maps[0]
+    for file in files.values():
         if not os.access(file, os.R_OK):
             raise ToolError(f"the sky130A PDK lacks {file}: {_INSTALL}")
-    return pdk
+    return Pdk(root, files)

@@ -14,10 +14,8 @@ from pathlib import Path
 from ..host import InputError, ToolError
 from ..host.tools.processes import keep_log, run_tool, scratch_folder
 from .circuit import Circuit
+from .pdk import LIBERTY
 from .toolchain import EstimateTools
-
-LIBERTY = "cells.lib"
-LATCH_MAP = "latches.v"
 
 # Yosys begins a complaint about a source with its file and line.
 _ERROR = re.compile(
@@ -103,19 +101,9 @@ class ScratchFolder:
 @contextmanager
 def open_scratch(circuit: Circuit, tools: EstimateTools) -> Iterator[ScratchFolder]:
     """A folder with source ``n`` as ``src<n>.v``, and the files beside it under ``dir<n>``."""
-    with scratch_folder() as temporary:
-        folder = Path(temporary)
+    sources = {f"src{n}.v": source.text for n, source in enumerate(circuit.sources)}
+    with scratch_folder({**sources, **tools.pdk.files}) as folder:
         for n, source in enumerate(circuit.sources):
-            (folder / f"src{n}.v").write_bytes(source.text)
             if source.path:
                 (folder / f"dir{n}").symlink_to(source.path.resolve().parent)
-        # These are copies, since the WebAssembly Yosys follows no link out of its folder.
-        for name, file in (
-            (LIBERTY, tools.pdk.liberty),
-            (LATCH_MAP, tools.pdk.latch_map),
-            ("technology.lef", tools.pdk.technology),
-            ("cells.lef", tools.pdk.outlines),
-        ):
-            if file:
-                shutil.copyfile(file, folder / name)
         yield ScratchFolder(folder, circuit, tools)

@@ -1,11 +1,10 @@
 """The estimate's first half: from Verilog to a flat netlist of library cells, by Yosys and ABC."""
 
 import json
-from dataclasses import dataclass
 
 from ..host import InputError
-from .pdk import LIBRARY
-from .scratch import LATCH_MAP, LIBERTY, ScratchFolder
+from .pdk import LATCH_MAP, LIBERTY, LIBRARY
+from .scratch import ScratchFolder
 
 NETLIST = "netlist.v"
 
@@ -31,17 +30,8 @@ _ABC_SCRIPT = [
 _ABC_CONSTRAINTS = [f"set_driving_cell {_PREFIX}buf_2", "set_load 5"]
 
 
-@dataclass(frozen=True)
-class Size:
-    """What a netlist holds. The area is the sum of its cells' areas."""
-
-    cells: int
-    flip_flops: int
-    area_um2: int
-
-
-def synthesise(scratch: ScratchFolder, top: str) -> Size:
-    """Write ``NETLIST``.
+def synthesise(scratch: ScratchFolder, top: str) -> dict[str, int]:
+    """Write ``NETLIST``, and return its counts and the sum of its cells' areas.
 
     Raises:
         InputError: The circuit has a part that the library has no cell for.
@@ -56,7 +46,7 @@ def synthesise(scratch: ScratchFolder, top: str) -> Size:
         "delete t:$print t:$check",  # $display and assertions make no gates
         f"synth -top {top} -flatten -noabc",
         f"dfflibmap {library}",
-        *([f"techmap -map {LATCH_MAP}"] if scratch.tools.pdk.latch_map else []),
+        *([f"techmap -map {LATCH_MAP}"] if LATCH_MAP in scratch.tools.pdk.files else []),
         f"abc {library} -script mapping.abc -constr mapping.constr",
         # OpenROAD wants single wires between cells, and a cell behind each constant.
         "setundef -zero",
@@ -73,11 +63,11 @@ def synthesise(scratch: ScratchFolder, top: str) -> Size:
     if foreign := sorted(cell for cell in counts if not cell.startswith(_PREFIX)):
         raise InputError(f"{top} needs {', '.join(foreign)}, which {LIBRARY} has no cell for")
     scratch.write(NETLIST, [_unsigned(line) for line in scratch.read(NETLIST).splitlines()])
-    return Size(
-        cells=totals["num_cells"],
-        flip_flops=sum(count for cell, count in counts.items() if cell.startswith(_FLIP_FLOPS)),
-        area_um2=round(totals.get("area", 0)),
-    )
+    return {
+        "cells": totals["num_cells"],
+        "flip_flops": sum(count for cell, count in counts.items() if cell.startswith(_FLIP_FLOPS)),
+        "area_um2": round(totals.get("area", 0)),
+    }
 
 
 def _unsigned(line: str) -> str:

@@ -19,7 +19,9 @@ class EstimateTools:
 
     def identity(self) -> list[str]:
         """Text that changes with either tool's version or any of the PDK's files."""
-        digests = (hashlib.sha256(file.read_bytes()).hexdigest() for file in self.pdk.files)
+        digests = (
+            hashlib.sha256(file.read_bytes()).hexdigest() for file in self.pdk.files.values()
+        )
         return [self.yosys.version, self.openroad.version, *digests]
 
 

@@ -3,8 +3,9 @@
 from argparse import Namespace
 
 from . import asic_estimate, asic_harden
-from .arguments import Commands, UsageError
+from .arguments import Commands
 from .design_options import add_design_options
+from .flows import refuse
 
 
 def add_to(commands: Commands) -> None:
@@ -34,8 +35,8 @@ def add_to(commands: Commands) -> None:
 
 def run(args: Namespace) -> int:
     """Harden or estimate, and refuse the other's options."""
-    for name in asic_harden.OPTIONS if args.estimate else asic_estimate.OPTIONS:
-        if getattr(args, name) is not None:
-            kind = "hardening, not for --estimate" if args.estimate else "--estimate only"
-            raise UsageError(f"--{name.replace('_', '-')} is for {kind}")
-    return asic_estimate.run(args) if args.estimate else asic_harden.run(args)
+    if args.estimate:
+        refuse(args, asic_harden.OPTIONS, "hardening, not for --estimate")
+        return asic_estimate.run(args)
+    refuse(args, asic_estimate.OPTIONS, "--estimate only")
+    return asic_harden.run(args)

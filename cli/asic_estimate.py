@@ -4,11 +4,13 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 
-from ..asic import STAGES, Circuit, Estimate, estimate, find_toolchain
-from ..asic.circuit import CLOCK
+from ..asic.circuit import CLOCK, Circuit
+from ..asic.estimate import STAGES, Estimate, estimate
+from ..asic.toolchain import find_toolchain
 from .arguments import Parser, UsageError
 from .console import say, status_line
 from .design_options import given_options, required_design
+from .flows import given
 from .streams import write_lines
 
 #: The options that only an estimate takes.
@@ -37,13 +39,12 @@ def run(args: Namespace) -> int:
     if args.files:
         if args.preset is not None or given_options(args):
             raise UsageError(f"give either a design or Verilog files ({args.files[0]}), not both")
-        clock = CLOCK if args.clock is None else args.clock
-        circuit = Circuit.from_files(args.files, top=args.top, clock=clock)
+        circuit = Circuit.from_files(args.files, **given(args, ("top", "clock")))
     elif args.preset is None and not given_options(args):
         raise UsageError("say what to estimate, with --preset NAME, --width N or Verilog files")
     else:
         design = required_design(args, "say what to estimate")
-        if args.top is not None or args.clock is not None:
+        if given(args, ("top", "clock")):
             raise UsageError("--top and --clock are for Verilog files, not for a design")
 
     tools = find_toolchain()
@@ -51,8 +52,7 @@ def run(args: Namespace) -> int:
         if design:
             show("generating")
             circuit = Circuit.from_design(design)
-        stage = args.stage or "placed"
-        figures = estimate(circuit, tools, stage=stage, keep=args.keep, notify=show)
+        figures = estimate(circuit, tools, notify=show, **given(args, ("stage", "keep")))
 
     if figures.untimed_registers:
         say(

@@ -5,17 +5,18 @@ from argparse import ArgumentTypeError, Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from ..asic.harden import STAGES, Plan, harden
 from ..asic.harden.config import CORNERS
 from ..asic.harden.floorplan import UTILISATION
+from ..asic.harden.flow import harden
 from ..asic.harden.metrics import CHECKS
+from ..asic.harden.plan import STAGES, Plan
 from ..asic.harden.products import output_views
 from ..host.flows.report import Report
 from ..host.notation.numbers import quote
 from .arguments import Parser, UsageError, count
 from .console import status_line
 from .design_options import add_bus_option, required_design
-from .flows import print_report
+from .flows import given, print_report
 
 _FOLDER = "build/asic"
 
@@ -57,8 +58,7 @@ def run(args: Namespace) -> int:
     design = required_design(args, "say which core to harden")
     if args.parallel is not None and args.parallel < 1:
         raise UsageError(f"--parallel must be at least 1, not {args.parallel}")
-    given = {name: value for name in _PLANNED if (value := getattr(args, name)) is not None}
-    plan = Plan(design=design, **given)
+    plan = Plan(design=design, **given(args, _PLANNED))
     output = _FOLDER if args.output is None else args.output
 
     with status_line() as show:

@@ -1,24 +1,23 @@
 """``xgcd fpga``: a bitstream for an ECP5 board, or a bare core's routed figures."""
 
-import argparse
 import re
 import shlex
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
-from ..fpga.ecp5.boards import BOARDS, DEVICES, SPEEDS, Part
+from ..fpga.ecp5.boards import BOARDS, DEVICES, SPEEDS
 from ..fpga.ecp5.stages import BITSTREAM
 from ..fpga.ecp5.targets import DEFAULT_BOARD, DEFAULT_CLOCK_HZ, DEFAULT_PART, Bare, OnBoard, Target
 from ..fpga.flow import DEFAULT_SEED, build
 from ..host.flows.report import Report
 from ..host.notation.numbers import quote
 from ..model.serial_protocol import DEFAULT_BAUD
-from .arguments import Commands, UsageError, count
+from .arguments import Commands, count
 from .console import status_line
 from .design_options import add_design_options, required_design
-from .flows import print_report
+from .flows import given, print_report, refuse
 
 DEFAULT_FOLDER = "build/fpga"
 
@@ -35,6 +34,7 @@ def add_to(commands: Commands) -> None:
     )
     parser.add_argument(
         "--clock",
+        dest="wanted_hz",
         type=_hertz,
         metavar="MHZ",
         help=f"the clock to meet ({DEFAULT_CLOCK_HZ // 10**6} on a board, none for a bare core)",
@@ -85,23 +85,16 @@ def run(args: Namespace) -> int:
 
 def _hertz(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,20})?", text):
-        raise argparse.ArgumentTypeError(f"{quote(text)} is not a frequency in MHz")
+        raise ArgumentTypeError(f"{quote(text)} is not a frequency in MHz")
     return round(Fraction(text) * 10**6)
 
 
 def _target(args: Namespace) -> Target:
-    def given(name: str, default: Any) -> Any:
-        return default if (value := getattr(args, name)) is None else value
-
-    for name in ("board", "baud") if args.bare else ("device", "speed"):
-        if getattr(args, name) is not None:
-            meant = "a board, not for --bare" if args.bare else "--bare: a board has its own part"
-            raise UsageError(f"--{name} is for {meant}")
     if args.bare:
-        part = Part(given("device", DEFAULT_PART.device), given("speed", DEFAULT_PART.speed))
-        return Bare(part, args.clock)
-    board = BOARDS[given("board", DEFAULT_BOARD)]
-    return OnBoard(board, given("clock", DEFAULT_CLOCK_HZ), given("baud", DEFAULT_BAUD))
+        refuse(args, ("board", "baud"), "a board, not for --bare")
+        return Bare(replace(DEFAULT_PART, **given(args, ("device", "speed"))), args.wanted_hz)
+    refuse(args, ("device", "speed"), "--bare: a board has its own part")
+    return OnBoard(BOARDS[args.board or DEFAULT_BOARD], **given(args, ("wanted_hz", "baud")))
 
 
 def _summary(report: Report, target: Target, folder: Path) -> dict[str, str]:

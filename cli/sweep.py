@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..asic import STAGES, EstimateTools, find_toolchain
+from ..asic.estimate import STAGES
 from ..asic.sweep.cycles import Workload
 from ..asic.sweep.measure import SweepSettings
 from ..asic.sweep.names import short_name
@@ -16,6 +16,7 @@ from ..asic.sweep.point import Point
 from ..asic.sweep.references import Reference, comparable
 from ..asic.sweep.summary import outcome, summary
 from ..asic.sweep.table import read_csv, write_csv
+from ..asic.toolchain import find_toolchain
 from ..host import InputError, ToolError
 from ..host.notation.numbers import quote
 from ..host.sim.session import BACKENDS, choose_backend
@@ -23,6 +24,7 @@ from ..host.tools.files import check_writable, writing
 from ..model import Design
 from .arguments import Commands, UsageError, count, positive
 from .console import say, status_line
+from .flows import given
 from .streams import write_lines
 from .sweep_designs import add_design_lists, chosen_designs, given_axes
 
@@ -128,7 +130,7 @@ def _has_areas(table: str) -> bool:
 
 
 def _settings(args: Namespace) -> SweepSettings:
-    tools: EstimateTools | None = None
+    tools = None
     if args.stage == "cycles" and (args.plot is not None or args.reference):
         raise UsageError("--stage cycles gives no area, so there is no plot")
     if args.stage != "cycles":
@@ -138,14 +140,11 @@ def _settings(args: Namespace) -> SweepSettings:
             if args.stage or args.plot is not None:
                 raise
             say(f"measuring cycles only, with no area, period or plot, since {error}")
-    simulator = choose_backend(args.simulator or "auto", say)
-    given = {name: getattr(args, name) for name in ("samples", "seed")}
     return SweepSettings(
         workload=Workload(
-            constant_time=args.mode == "constant",
-            **{name: value for name, value in given.items() if value is not None},
+            constant_time=args.mode == "constant", **given(args, ("samples", "seed"))
         ),
-        simulator=simulator,
+        simulator=choose_backend(args.simulator or "auto", say),
         tools=tools,
         stage=args.stage or "placed",
     )
@@ -175,11 +174,7 @@ def _measure(designs: Sequence[Design], settings: SweepSettings, parallel: int) 
 def _redraw(args: Namespace) -> int:
     if args.no_plot:
         raise UsageError("--redraw contradicts --no-plot")
-    if (
-        given_axes(args)
-        or args.preset
-        or any(getattr(args, name) is not None for name in _MEASURING)
-    ):
+    if given_axes(args) or args.preset or given(args, _MEASURING):
         raise UsageError("--redraw measures nothing, so it takes only --plot and --reference")
     points = read_csv(Path(args.redraw))
     if not any(point.cost for point in points):

@@ -4,8 +4,7 @@ import os
 from collections.abc import Callable
 
 from ..host.flows.folder import open_folder
-from ..host.flows.recording import command_line, recording
-from ..host.flows.report import Report, worst_cycles
+from ..host.flows.report import Report, command_line, worst_cycles
 from ..model import Design, DesignError
 from ..model.jobs.kind import BoardJobKind
 from .ecp5.stages import PRODUCTS, Ecp5Build
@@ -59,7 +58,7 @@ def build(
         for name in PRODUCTS:
             output.claim(name)
         stages = Ecp5Build(target, tools, output.path, report, seed).stages()
-        with recording(report, output.path):
+        with report.recording(output.path):
             for number, (name, stage) in enumerate(stages.items(), 1):
                 notify(f"{name}, stage {number} of {len(stages)}")
                 stage()

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-from ...host.tools.files import writing
+from ...host.tools.files import write_whole
 from .librelane import State
 
 _FILE = "checkpoint.json"
@@ -22,8 +22,7 @@ class Checkpoint:
 
     def write(self, run: Path) -> None:
         """Save this in the stage's folder."""
-        with writing(run / _FILE) as draft:
-            draft.write_text(json.dumps(asdict(self)), encoding="utf-8")
+        write_whole(run / _FILE, json.dumps(asdict(self)))
 
     @classmethod
     def find(cls, run: Path, key: str) -> Self | None:

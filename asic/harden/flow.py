@@ -1,23 +1,32 @@
 """One build: the stages in turn, with a report after each."""
 
+import math
 import os
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from ...host import ToolError
 from ...host.flows.folder import Folder, open_folder
-from ...host.flows.recording import command_line, recording
-from ...host.flows.report import Report, worst_cycles
+from ...host.flows.report import Report, command_line, worst_cycles
+from ...host.tools.installed import require_tool
 from ..pdk import LIBRARY
-from . import clock, metrics, products
+from . import metrics, products
 from .checkpoint import Checkpoint, make_key
 from .config import input_files, input_names
 from .floorplan import choose_die
-from .librelane import LibreLane, find_librelane, run_name
+from .librelane import LibreLane, find_librelane, find_view, run_name
 from .macro import Macro, generate
 from .plan import STAGES, Plan
 
 _REPORT = "report.json"
-_SIMULATION = "simulation"
+_SIMULATION_LOG = "simulation.log"
+
+# Synthesis needs some period before anything has been measured. Its result does not depend on it.
+_FIRST_GUESS_NS = 20.0
+# What the later stages may add to a stage's shortest period: wires, then skew, detours and
+# coupling. The clock tree is built next after placement, so the period stays fixed from there on.
+_ALLOWANCE = {"synthesis": 1.5, "placement": 1.15}
+_STEP_NS = 0.25
 
 
 def harden(
@@ -45,9 +54,8 @@ def harden(
     macro = generate(plan)
     tools = find_librelane(threads)
     if plan.simulate:
-        from .gates import check_simulators  # slow to import
-
-        check_simulators()
+        require_tool("yosys")
+        require_tool("verilator")
     report = Report(
         flow="sky130",
         command=command_line("asic", plan.design, plan.arguments),
@@ -60,54 +68,51 @@ def harden(
     with open_folder(output, _all_names(plan.top)) as folder:
         folder.clear(keep=_stage_names(STAGES) if resume else ())
         folder.claim(_REPORT)
-        with recording(report, folder.path):
+        with report.recording(folder.path):
             _Build(plan, macro, tools, folder, report, notify).run()
     return report
 
 
+@dataclass
 class _Build:
-    """What one stage hands to the next."""
+    """The stages of one build. Each hands the next its checkpoint, the period and the die."""
 
-    def __init__(
-        self,
-        plan: Plan,
-        macro: Macro,
-        tools: LibreLane,
-        folder: Folder,
-        report: Report,
-        notify: Callable[[str], None],
-    ) -> None:
-        self._plan, self._macro, self._tools = plan, macro, tools
-        self._folder, self._report, self._notify = folder, report, notify
-        self._period = plan.period or clock.FIRST_GUESS_NS
-        self._die = plan.die
+    plan: Plan
+    macro: Macro
+    tools: LibreLane
+    folder: Folder
+    report: Report
+    notify: Callable[[str], None]
+
+    def run(self) -> None:
+        plan, tools = self.plan, self.tools
+        self._period, self._die = plan.period or _FIRST_GUESS_NS, plan.die
         self._hold_margin: float | None = None
         toolchain = make_key(tools.program.version, str(tools.pdk.liberty.resolve()))
         self._last = Checkpoint(key=toolchain, state={"metrics": {}}, cpu_s=0)
-
-    def run(self) -> None:
-        plan = self._plan
-        for stage in plan.stages:
+        for stage in STAGES[: STAGES.index(plan.stop_after) + 1]:
             try:
                 complaint = self._advance(stage)
                 self._measure(stage)
                 if complaint or stage == plan.stop_after:
-                    self._judge(complaint)
+                    faults = metrics.faults(self.report.figures, self._period)
+                    if reason := "; ".join(faults) or complaint:
+                        raise ToolError(reason)
             except ToolError as error:
-                raise ToolError(error.message, self._folder.path / _log_name(stage)) from None
+                raise ToolError(error.message, self.folder.path / _log_name(stage)) from None
         if plan.simulate:
             self._simulate(plan.simulate)
-        products.copy_outputs(self._folder, plan.top, plan.stop_after, self._last.state)
+        products.copy_outputs(self.folder, plan.top, plan.stop_after, self._last.state)
 
     def _write_inputs(self) -> dict[str, str]:
-        files = input_files(self._macro, self._period, self._die, self._hold_margin)
+        files = input_files(self.macro, self._period, self._die, self._hold_margin)
         for name, text in files.items():
-            self._folder.claim(name).write_text(text, encoding="utf-8")
+            self.folder.claim(name).write_text(text, encoding="utf-8")
         return files
 
     def _advance(self, stage: str) -> str | None:
         """Run ``stage`` unless a checkpoint serves. Returns any complaint from LibreLane."""
-        folder = self._folder
+        folder = self.folder
         key = make_key(self._last.key, self._write_inputs())
         if kept := Checkpoint.find(folder.path / run_name(stage), key):
             self._last = kept
@@ -115,21 +120,22 @@ class _Build:
 
         folder.discard(_stage_names(STAGES[STAGES.index(stage) :]))
         run, log = folder.claim(run_name(stage)), folder.claim(_log_name(stage))
-        self._notify(stage)
+        self.notify(stage)
         start = _tools_cpu_s()
-        outcome = self._tools.run(stage, folder.path, self._last.state, log, self._notify)
+        state, complaint = self.tools.run(stage, folder.path, self._last.state, log, self.notify)
         cpu_s = self._last.cpu_s + _tools_cpu_s() - start
-        self._last = Checkpoint(key=key, state=outcome.state, cpu_s=cpu_s)
-        if not outcome.complaint:
+        self._last = Checkpoint(key=key, state=state, cpu_s=cpu_s)
+        if not complaint:
             self._last.write(run)
-        return outcome.complaint
+        return complaint
 
     def _measure(self, stage: str) -> None:
         """Report on ``stage``, and settle what depends on it: the period and the die."""
-        plan, report, timed_ns = self._plan, self._report, self._period
+        plan, report, timed_ns = self.plan, self.report, self._period
         figures = metrics.read_figures(stage, self._last.state["metrics"], timed_ns)
         report.period_ns = metrics.shortest_period(figures)
-        self._period = plan.period or clock.next_period(stage, report.period_ns, timed_ns)
+        if stage in _ALLOWANCE and not plan.period:
+            self._period = math.ceil(report.period_ns * _ALLOWANCE[stage] / _STEP_NS) * _STEP_NS
         # Leakage is far too small to upset the proportion.
         figures["power_mw"] = round(figures["power_mw"] * timed_ns / self._period, 2)
         if report.cycles:
@@ -140,35 +146,29 @@ class _Build:
             figures["energy_nj"] = round(energy_pj / 1000, 2)
 
         report.stage, report.clock_ns = stage, self._period
-        report.figures = figures | {"pins": self._macro.pins, "cpu_s": round(self._last.cpu_s)}
-        report.tools |= products.tool_versions(self._folder.path / run_name(stage))
-        report.write(self._folder.path)
-        products.copy_paths(self._folder, stage)
+        report.figures = figures | {"pins": self.macro.pins, "cpu_s": round(self._last.cpu_s)}
+        report.tools |= products.tool_versions(self.folder.path / run_name(stage))
+        report.write(self.folder.path)
+        products.copy_paths(self.folder, stage)
         if stage == "synthesis":
-            self._die = choose_die(plan, figures["area_um2"], self._macro.pins)
+            self._die = choose_die(plan, figures["area_um2"], self.macro.pins)
         if stage == "placement":  # No sooner, so that a build with another margin resumes here.
             self._hold_margin = plan.hold_margin
         self._write_inputs()
 
-    def _judge(self, complaint: str | None) -> None:
-        if found := metrics.faults(self._report.figures, self._period):
-            raise ToolError("; ".join(found))
-        if complaint:
-            raise ToolError(complaint)
-
     def _simulate(self, jobs: int) -> None:
-        from .gates import simulate
+        from .gates import simulate  # slow to import
 
-        self._notify("simulating the netlist")
+        self.notify("simulating the netlist")
         simulate(
-            self._plan.design,
-            products.find_view(self._folder.path, self._last.state, "nl"),
-            top=self._plan.top,
-            liberty=self._tools.pdk.liberty,
+            self.plan.design,
+            find_view(self.folder.path, self._last.state, "nl"),
+            top=self.plan.top,
+            liberty=self.tools.pdk.liberty,
             jobs=jobs,
-            log=self._folder.claim(_log_name(_SIMULATION)),
+            log=self.folder.claim(_SIMULATION_LOG),
         )
-        self._report.figures["simulated_jobs"] = jobs
+        self.report.figures["simulated_jobs"] = jobs
 
 
 def _log_name(stage: str) -> str:
@@ -182,7 +182,7 @@ def _stage_names(stages: tuple[str, ...]) -> list[str]:
 def _all_names(top: str) -> list[str]:
     """All that a build may put in its folder."""
     results = [_REPORT, products.PATHS, *products.output_views(top, STAGES[-1])]
-    return [*input_names(top), *_stage_names(STAGES), _log_name(_SIMULATION), *results]
+    return [*input_names(top), *_stage_names(STAGES), _SIMULATION_LOG, *results]
 
 
 def _tools_cpu_s() -> float:

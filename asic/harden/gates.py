@@ -1,6 +1,5 @@
 """Simulating a gate-level netlist against the golden model."""
 
-import shutil
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -10,17 +9,10 @@ from ...host.errors import ToolError
 from ...host.sim.netlist import TOP, netlist
 from ...host.sim.session import Simulator
 from ...host.sim.verilator_backend import open_verilator
+from ...host.tools.installed import require_tool
 from ...host.tools.processes import run_tool, scratch_folder
-from ...host.tools.programs import find_tool
 from ...model import Design
 from ...rtl import make_engine
-
-
-def check_simulators() -> None:
-    """Raises :class:`ToolError` unless the tools of ``simulate`` are there."""
-    for name in ("yosys", "verilator"):
-        if find_tool(name) is None:
-            raise ToolError(f"--simulate needs {name}: `make setup` installs it")
 
 
 def simulate(design: Design, gates: Path, *, top: str, liberty: Path, jobs: int, log: Path) -> None:
@@ -64,10 +56,7 @@ def _as_logic(gates: Path, top: str, liberty: Path, log: Path) -> str:
         f"rename -top {TOP}",
         "write_verilog -noattr logic.v",
     ]
-    with scratch_folder() as name:
-        scratch = Path(name)
-        shutil.copyfile(gates, scratch / "gates.v")
-        shutil.copyfile(liberty, scratch / "cells.lib")
-        yosys = [find_tool("yosys") or "yosys", "-q", "-p", "; ".join(commands)]
+    with scratch_folder({"gates.v": gates, "cells.lib": liberty}) as scratch:
+        yosys: list[str | Path] = [require_tool("yosys"), "-q", "-p", "; ".join(commands)]
         run_tool(yosys, purpose="read the netlist", cwd=scratch, log=log)
         return (scratch / "logic.v").read_text(encoding="utf-8")

@@ -44,17 +44,18 @@ def run_name(stage: str) -> str:
     return f"runs/xgcd-{stage}"
 
 
-def view(home: Path, path: str) -> Path:
-    """The file that a state names, if the output folder is ``home``."""
-    return home / path.removeprefix(_HOME)
+def find_view(home: Path, state: State, *keys: str) -> Path:
+    """The file under ``keys`` in ``state``, if the output folder is ``home``.
 
-
-@dataclass(frozen=True)
-class Outcome:
-    """A stage that ran to its end. LibreLane keeps the ``complaint`` of a check until then."""
-
-    state: State
-    complaint: str | None
+    Raises:
+        ToolError: There is none.
+    """
+    entry = state
+    for key in keys:
+        entry = entry.get(key) or {}
+    if isinstance(entry, str) and (file := home / entry.removeprefix(_HOME)).is_file():
+        return file
+    raise ToolError(f"LibreLane left no file for the view {' '.join(keys)}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,15 +68,16 @@ class LibreLane:
 
     def run(
         self, stage: str, home: Path, state: State, log: Path, notify: Callable[[str], None]
-    ) -> Outcome:
+    ) -> tuple[State, str | None]:
         """Take the design in the folder ``home`` from ``state`` through ``stage``.
+
+        Returns the new state, and any complaint from a check, which LibreLane keeps until the end.
 
         Raises:
             ToolError: The stage did not reach its end.
         """
         run, complaint = home / run_name(stage), None
-        with scratch_folder() as name:
-            scratch = Path(name)
+        with scratch_folder({}) as scratch:
             alias = _plain_path(home, scratch / "design")
             pdk_root = _plain_path(self.pdk.root, scratch / "pdk")
             initial = scratch / "state.json"
@@ -91,7 +93,7 @@ class LibreLane:
 
         slug = re.sub(r"\W", "-", _STEPS[stage][1].lower())
         for file in run.glob(f"*-{slug}/state_out.json"):
-            return Outcome(_moved(json.loads(file.read_bytes()), f"{alias}/", _HOME), complaint)
+            return _moved(json.loads(file.read_bytes()), f"{alias}/", _HOME), complaint
         raise ToolError(complaint or f"librelane ended before it had finished {stage}", log)
 
     def _options(self, stage: str) -> list[str]:

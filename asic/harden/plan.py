@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 
 from ...host import InputError
 from ...model import Design
+from ...model.options import flag
 
 STAGES = ("synthesis", "placement", "global-routing", "routing", "gds")
 
@@ -45,19 +46,15 @@ class Plan:
             given = getattr(self, name)
             for value in given if isinstance(given, tuple) else [given]:
                 if value is not None and not least <= value <= most:
-                    flag = name.replace("_", "-")
-                    raise InputError(f"--{flag} must be from {least} to {most} {unit}, not {value}")
+                    raise InputError(
+                        f"{flag(name)} must be from {least} to {most} {unit}, not {value}"
+                    )
         if self.stop_after not in STAGES:
             raise InputError(f"the stages are {', '.join(STAGES)}, not {self.stop_after!r}")
         if self.die and self.utilisation:
             raise InputError("give either --die or --utilisation: each follows from the other")
         if self.simulate and self.bus != "none":
             raise InputError(f"--simulate drives a core's own streams, not the {self.bus} bus")
-
-    @property
-    def stages(self) -> tuple[str, ...]:
-        """Those to run, in order."""
-        return STAGES[: STAGES.index(self.stop_after) + 1]
 
     @property
     def arguments(self) -> list[str]:
@@ -67,5 +64,5 @@ class Plan:
             value = getattr(self, field.name)
             if field.name != "design" and value != field.default:
                 text = "x".join(map(str, value)) if isinstance(value, tuple) else str(value)
-                words += [f"--{field.name.replace('_', '-')}", text]
+                words += [flag(field.name), text]
         return words

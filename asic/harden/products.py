@@ -4,11 +4,10 @@ import re
 import shutil
 from pathlib import Path
 
-from ...host import ToolError
 from ...host.flows.folder import Folder
 from ...host.tools.files import writing
 from .config import CORNERS
-from .librelane import State, run_name, view
+from .librelane import State, find_view, run_name
 
 PATHS = "paths.txt"
 
@@ -24,29 +23,14 @@ _VERSIONS = {
 }
 
 
-def netlist_name(top: str) -> str:
-    """The name of the gate-level netlist."""
-    return f"{top}.nl.v"
-
-
 def output_views(top: str, stage: str) -> dict[str, tuple[str, ...]]:
     """The name of each file of a build that ends with ``stage``, and its keys in a state."""
-    views: dict[str, tuple[str, ...]] = {netlist_name(top): ("nl",)}
+    views: dict[str, tuple[str, ...]] = {f"{top}.nl.v": ("nl",)}
     if stage == "gds":
         views |= {f"{top}.gds": ("gds",), f"{top}.lef": ("lef",), f"{top}.pnl.v": ("pnl",)}
         views |= {f"{top}.{c}.lib": ("lib", f"{_WIRES[c]}_{CORNERS[c]}") for c in CORNERS}
         views["layout.png"] = ("render",)
     return views
-
-
-def find_view(home: Path, state: State, *keys: str) -> Path:
-    """The file under ``keys`` in ``state``. Raises :class:`ToolError` if there is none."""
-    entry = state
-    for key in keys:
-        entry = entry.get(key) or {}
-    if not isinstance(entry, str) or not view(home, entry).is_file():
-        raise ToolError(f"LibreLane left no file for the view {' '.join(keys)}")
-    return view(home, entry)
 
 
 def copy_outputs(folder: Folder, top: str, stage: str, state: State) -> None:

@@ -35,24 +35,14 @@ class Workload:
             yield rng.getrandbits(width), rng.getrandbits(width) | 1
 
 
-@dataclass(frozen=True, kw_only=True)
-class Cycles:
-    """Clocks from request to result: their mean, least and most. ``iterations`` is a mean too."""
-
-    cycles: float
-    cycles_min: int
-    cycles_max: int
-    iterations: float
-
-
 def count_cycles(
     design: Design,
     workload: Workload,
     *,
     simulator: str = "auto",
     notify: Callable[[str], None] = lambda step: None,
-) -> Cycles:
-    """Run ``workload``. ``Core`` checks every result by arithmetic of its own.
+) -> dict[str, float]:
+    """Run ``workload``, for a point's fields. ``Core`` checks each result by its own arithmetic.
 
     Raises:
         CoreError: A result is wrong or flagged, or a constant time is not constant.
@@ -73,9 +63,9 @@ def count_cycles(
     least, most = min(cycles), max(cycles)
     if constant and least != most:
         raise CoreError(f"jobs in constant time took from {least} to {most} cycles")
-    return Cycles(
-        cycles=sum(cycles) / len(cycles),
-        cycles_min=least,
-        cycles_max=most,
-        iterations=sum(iterations) / len(iterations),
-    )
+    return {
+        "cycles": sum(cycles) / len(cycles),
+        "cycles_min": least,
+        "cycles_max": most,
+        "iterations": sum(iterations) / len(iterations),
+    }

@@ -16,12 +16,10 @@ from ...host.tools.cache import cached
 from ...model import Design
 from ...model.presets import preset_name
 from ..circuit import Circuit
-from ..estimate import Estimate, estimate
+from ..estimate import estimate
 from ..toolchain import EstimateTools
-from .cycles import Cycles, Workload, count_cycles
+from .cycles import Workload, count_cycles
 from .point import Point
-
-Notify = Callable[[str], None]
 
 # The code behind each kind of entry. It is read as it is imported, so an edit made during a long
 # sweep cannot put the old code's results under the new code's address.
@@ -61,7 +59,9 @@ class SweepSettings:
         )
 
 
-def measure(design: Design, settings: SweepSettings, notify: Notify) -> Iterator[Point]:
+def measure(
+    design: Design, settings: SweepSettings, notify: Callable[[str], None]
+) -> Iterator[Point]:
     """Yield the point with its cycles, and then with its estimate too.
 
     Raises:
@@ -70,49 +70,42 @@ def measure(design: Design, settings: SweepSettings, notify: Notify) -> Iterator
     """
     notify("generating")
     circuit = Circuit.from_design(design)
-    point = replace(settings.blank(design), **asdict(_cycles(design, circuit, settings, notify)))
-    yield point
-    if settings.tools:
-        figures = _estimate(circuit, settings.tools, settings.stage, notify)
-        placed = settings.stage == "placed"
-        yield replace(
-            point,
-            stage=settings.stage,
-            flip_flops=figures.flip_flops,
-            cells=figures.placed_cells if placed else figures.cells,
-            area_um2=figures.placed_area_um2 if placed else figures.area_um2,
-            period_ns=figures.placed_period_ns if placed else figures.period_ns,
-            synthesis_area_um2=figures.area_um2,
-            synthesis_period_ns=figures.period_ns,
+    point, stage = settings.blank(design), settings.stage
+
+    def count() -> dict[str, float]:
+        cycles = count_cycles(
+            design, settings.workload, simulator=settings.simulator, notify=notify
         )
-
-
-def _cycles(design: Design, circuit: Circuit, settings: SweepSettings, notify: Notify) -> Cycles:
-    workload = replace(settings.workload, constant_time=settings.blank(design).mode == "constant")
-
-    def count() -> Cycles:
-        cycles = count_cycles(design, workload, simulator=settings.simulator, notify=notify)
         if Circuit.from_design(design) != circuit:
             raise ToolError("the generator changed while the core was being simulated")
         return cycles
 
-    return Cycles(**_stored("cycles", circuit, [repr(workload)], count))
+    jobs = repr((point.mode, point.samples, point.seed))
+    point = replace(point, **_stored("cycles", circuit, [jobs], count))
+    yield point
+    if tools := settings.tools:
+        figures = _stored(
+            "estimate",
+            circuit,
+            [stage, *tools.identity()],
+            lambda: asdict(estimate(circuit, tools, stage=stage, notify=notify)),
+        )
+        prefix = "placed_" if stage == "placed" else ""
+        yield replace(
+            point,
+            stage=stage,
+            flip_flops=figures["flip_flops"],
+            **{name: figures[prefix + name] for name in ("cells", "area_um2", "period_ns")},
+            synthesis_area_um2=figures["area_um2"],
+            synthesis_period_ns=figures["period_ns"],
+        )
 
 
-def _estimate(circuit: Circuit, tools: EstimateTools, stage: str, notify: Notify) -> Estimate:
-    def run() -> Estimate:
-        return estimate(circuit, tools, stage=stage, notify=notify)
-
-    return Estimate(**_stored("estimate", circuit, [stage, *tools.identity()], run))
-
-
-def _stored(
-    kind: str, circuit: Circuit, settings: list[str], make: Callable[[], Cycles | Estimate]
-) -> Any:
-    """The fields of what ``make`` returns, or returned before for the same arguments."""
+def _stored(kind: str, circuit: Circuit, settings: list[str], make: Callable[[], object]) -> Any:
+    """What ``make`` returns, or returned before for the same arguments. JSON must hold it."""
 
     def build(folder: Path, log: Path) -> None:
-        (folder / "figures.json").write_text(json.dumps(asdict(make())), encoding="utf-8")
+        (folder / "figures.json").write_text(json.dumps(make()), encoding="utf-8")
 
     key: list[str | bytes] = [circuit.sources[0].text, *settings, *_METHODS[kind]]
     return json.loads((cached(kind, key, build) / "figures.json").read_bytes())

@@ -12,6 +12,7 @@ class Point:
 
     Attributes:
         mode: ``"constant"`` or ``"variable"``, the kind of time in which the jobs ran.
+        cycles: The mean of the clocks from request to result. ``iterations`` is a mean too.
         stage: The estimate's stage, from which ``cells``, ``area_um2`` and ``period_ns`` come.
         error: Why the measuring stopped early.
     """

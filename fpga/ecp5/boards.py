@@ -1,18 +1,14 @@
 """The ECP5 parts, and the boards that a bitstream can be built for."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from types import MappingProxyType
 
 from ...model import DesignError
 
 #: The parts, under the names of nextpnr's options.
-DEVICES: Mapping[str, str] = MappingProxyType(
-    {
-        **{f"{size}k": f"LFE5U-{size}F" for size in (12, 25, 45, 85)},
-        **{f"um5g-{size}k": f"LFE5UM5G-{size}F" for size in (25, 45, 85)},
-    }
-)
+DEVICES = {
+    **{f"{size}k": f"LFE5U-{size}F" for size in (12, 25, 45, 85)},
+    **{f"um5g-{size}k": f"LFE5UM5G-{size}F" for size in (25, 45, 85)},
+}
 SPEEDS = (6, 7, 8)
 
 
@@ -95,6 +91,4 @@ def _ecpix5(size: int) -> Board:
     )
 
 
-BOARDS: Mapping[str, Board] = MappingProxyType(
-    {board.name: board for board in (*map(_ulx3s, (12, 25, 45, 85)), *map(_ecpix5, (45, 85)))}
-)
+BOARDS = {board.name: board for board in (*map(_ulx3s, (12, 25, 45, 85)), *map(_ecpix5, (45, 85)))}

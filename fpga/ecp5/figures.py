@@ -1,7 +1,6 @@
 """Reading the figures from the file that nextpnr's ``--report`` writes."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,31 +17,11 @@ _CELLS = {
 
 @dataclass(frozen=True)
 class Figures:
-    """What nextpnr found.
+    """What nextpnr found."""
 
-    Attributes:
-        cells: How many of each kind of cell are used, and how many the part has.
-        max_mhz: The limit of the slowest clock, if any is timed.
-    """
-
-    cells: Mapping[str, tuple[int, int]]
-    max_mhz: float | None
-
-    @property
-    def counts(self) -> dict[str, float]:
-        """The counts of cells, under their keys in a report."""
-        used = {key: self.cells[kind][0] for kind, (key, _) in _CELLS.items()}
-        return {**used, "trellis_comb_available": self.cells["TRELLIS_COMB"][1]}
-
-    @property
-    def shortages(self) -> list[str]:
-        """In words, each kind of cell of which the part has too few."""
-        names = {kind: name for kind, (_, name) in _CELLS.items()}
-        return [
-            f"{used:,} {names.get(kind, kind)} of {available:,}"
-            for kind, (used, available) in self.cells.items()
-            if used > available
-        ]
+    counts: dict[str, float]  # of cells, under their keys in a report
+    shortages: list[str]  # in words, each kind of cell of which the part has too few
+    max_mhz: float | None  # the limit of the slowest clock, if any is timed
 
 
 def read_figures(file: Path, log: Path) -> Figures:
@@ -55,4 +34,13 @@ def read_figures(file: Path, log: Path) -> Figures:
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         reason = f"{type(error).__name__}: {getattr(error, 'strerror', None) or error}"
         raise ToolError(f"cannot read nextpnr's {file.name}: {reason}", log) from None
-    return Figures(cells, min(limits, default=None))
+
+    counts = {key: cells[kind][0] for kind, (key, _) in _CELLS.items()}
+    counts["trellis_comb_available"] = cells["TRELLIS_COMB"][1]
+    names = {kind: name for kind, (_, name) in _CELLS.items()}
+    shortages = [
+        f"{used:,} {names.get(kind, kind)} of {available:,}"
+        for kind, (used, available) in cells.items()
+        if used > available
+    ]
+    return Figures(counts, shortages, min(limits, default=None))

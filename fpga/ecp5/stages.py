@@ -1,12 +1,11 @@
 """From a design to a routed ECP5, and for a board to its bitstream."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...host.errors import ToolError
 from ...host.flows.report import Report
-from ...model import Design
 from .figures import Figures, read_figures
 from .folding import fold_file
 from .targets import OnBoard, Target
@@ -21,6 +20,8 @@ PRODUCTS = (
     *(f"{name}.json" for name in ("packing", "routing", "report")),
     *(f"{name}.log" for name in ("versions", "synthesis", "packing", "routing", "bitstream")),
 )
+
+_READERS = {".v": "read_verilog", ".il": "read_rtlil"}
 
 # ABC's script leaves out Yosys's usual &mfs, which takes most of the time and saves few LUTs.
 # The multiplexers that join LUTs would cost many cells. An integer engine's only products are a few
@@ -39,14 +40,6 @@ write_json {netlist}
 
 # These favour the longest paths over the total length of wire more than nextpnr's defaults do.
 _PLACER_OPTIONS = ("--placer-heap-timingweight", "30", "--placer-heap-critexp", "5")
-
-
-def _synthesis_script(design: Design, files: Iterable[str], top: str) -> str:
-    """The Yosys script that maps the Verilog and RTLIL among ``files`` to ``NETLIST``."""
-    readers = {".v": "read_verilog", ".il": "read_rtlil"}
-    reads = [f"{readers[kind]} {name}" for name in files if (kind := Path(name).suffix) in readers]
-    options = "-nowidelut" if design.description.has_multipliers(design) else "-nowidelut -nodsp"
-    return "\n".join([*reads, _SYNTHESIS.format(options=options, top=top, netlist=NETLIST)])
 
 
 @dataclass
@@ -75,8 +68,14 @@ class Ecp5Build:
 
     def _generate(self) -> None:
         self.report.tools = self.tools.versions(self.folder / "versions.log")
-        files = self.target.sources(self.report.design)
-        files["synthesis.ys"] = _synthesis_script(self.report.design, files, self.target.top)
+        design = self.report.design
+        files = self.target.sources(design)
+        reads = [f"{_READERS[kind]} {f}" for f in files if (kind := Path(f).suffix) in _READERS]
+        options = (
+            "-nowidelut" if design.description.has_multipliers(design) else "-nowidelut -nodsp"
+        )
+        script = _SYNTHESIS.format(options=options, top=self.target.top, netlist=NETLIST)
+        files["synthesis.ys"] = "\n".join([*reads, script])
         for name, text in files.items():
             (self.folder / name).write_text(text, encoding="utf-8")
 

@@ -26,14 +26,16 @@ class Folder:
             if not {"", ".", ".."}.intersection(name.split("/"))
         }
 
-    def is_foreign(self, name: str) -> bool:
-        """Whether something has this name that the flow did not make."""
-        return name not in self._ours and os.path.lexists(self.path / name)
+    def check(self, name: str) -> None:
+        """Raises :class:`InputError` if something has this name that the flow did not make."""
+        if name not in self._ours and os.path.lexists(path := self.path / name):
+            raise InputError(
+                f"{path} is not from a build, and would be lost: choose another folder"
+            )
 
     def claim(self, name: str) -> Path:
         """The place for a new file or folder. What the flow had there before is gone."""
-        if self.is_foreign(name):
-            raise _in_the_way(self.path / name)
+        self.check(name)
         self.discard([name])
         self._ours.add(name)
         self._save()
@@ -80,29 +82,19 @@ def open_folder(name: str | os.PathLike[str], products: Collection[str]) -> Iter
         reason = "it is a file" if path.is_file() else error.strerror
         raise InputError(f"cannot build in {name}: {reason}") from None
 
-    with _blaming(path), listing:
-        if not lock_descriptor(listing.fileno(), blocking=False):
-            raise InputError(f"cannot build in {name}: another build is running there")
-        folder = Folder(path, listing)
-        try:
-            for product in filter(folder.is_foreign, products):
-                raise _in_the_way(path / product)
-            yield folder
-        finally:
-            if not os.fstat(listing.fileno()).st_size:
-                with suppress(OSError):  # Windows deletes no file that is open.
-                    (path / _LIST).unlink()
-
-
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    """A failed write, as on a full disk, does not say where it was."""
     try:
-        yield
+        with listing:
+            if not lock_descriptor(listing.fileno(), blocking=False):
+                raise InputError(f"cannot build in {name}: another build is running there")
+            folder = Folder(path, listing)
+            try:
+                for product in products:
+                    folder.check(product)
+                yield folder
+            finally:
+                if not os.fstat(listing.fileno()).st_size:
+                    with suppress(OSError):  # Windows deletes no file that is open.
+                        (path / _LIST).unlink()
     except OSError as error:
-        error.filename = error.filename or str(path)
+        error.filename = error.filename or str(path)  # A failed write does not say where it was.
         raise
-
-
-def _in_the_way(path: Path) -> InputError:
-    return InputError(f"{path} is not from a build, and would be lost: choose another folder")

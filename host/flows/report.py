@@ -2,13 +2,17 @@
 
 import json
 import os
+import shlex
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Self
 
 from ...model import Design
+from ...model.options import flag
 from ...model.presets import preset_name
-from ..errors import InputError
+from ..errors import InputError, ToolError
 from ..tools.files import write_whole
 
 #: Keys may be added within one format, so a reader ignores those that it does not know.
@@ -68,6 +72,26 @@ class Report:
         """Replaces ``report.json`` in ``folder``."""
         write_whole(folder / "report.json", json.dumps(self.to_json(), indent=2) + "\n")
 
+    @contextmanager
+    def recording(self, folder: Path) -> Iterator[None]:
+        """Writes this before the block, and after it with ``ok`` or the ``failure`` filled in."""
+        self.write(folder)
+        try:
+            yield
+        except ToolError as error:
+            self.failure = error.message  # The log's path would mean nothing on another machine.
+            raise
+        except Exception as error:
+            self.failure = str(error).partition("\n")[0] or type(error).__name__
+            raise
+        except BaseException:
+            self.failure = "interrupted"
+            raise
+        else:
+            self.ok = True
+        finally:
+            self.write(folder)
+
     @classmethod
     def read(cls, name: str | os.PathLike[str]) -> Self:
         """The report in a file. Raises :class:`InputError` if it holds none."""
@@ -80,6 +104,20 @@ class Report:
             return cls(**known)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise InputError(f"cannot read the report {name}: {error}") from None
+
+
+def command_line(command: str, design: Design, options: Iterable[object]) -> str:
+    """A report's ``command``: ``xgcd``, the command, the design and the flow's own ``options``."""
+    if preset := preset_name(design):
+        words = ["--preset", preset]
+    else:
+        words = ["--engine", design.engine]
+        for name in design.changes:
+            if isinstance(value := getattr(design, name), bool):
+                words.append(flag(name, value))
+            elif name != "engine":
+                words += [flag(name), str(value)]
+    return shlex.join(["xgcd", command, *words, *map(str, options)])
 
 
 def worst_cycles(design: Design) -> int | None:

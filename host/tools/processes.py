@@ -7,8 +7,8 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -88,11 +88,19 @@ def run_tool(
         raise ToolError(f"cannot {purpose}: {name} {describe_exit(status)}", log)
 
 
-def scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    """A temporary folder whose path any tool can take."""
-    return tempfile.TemporaryDirectory(
+@contextmanager
+def scratch_folder(files: Mapping[str, str | bytes | Path]) -> Iterator[Path]:
+    """A temporary folder whose path any tool can take, with these texts and copies of files.
+
+    They are not links, since the WebAssembly Yosys follows no link out of its folder.
+    """
+    with tempfile.TemporaryDirectory(
         prefix="xgcd-", dir=stand_in_for_tmpdir(), ignore_cleanup_errors=True
-    )
+    ) as folder:
+        for name, source in files.items():
+            data = source.read_bytes() if isinstance(source, Path) else source
+            Path(folder, name).write_bytes(data.encode() if isinstance(data, str) else data)
+        yield Path(folder)
 
 
 def keep_log(output: bytes) -> Path:

@@ -145,9 +145,7 @@ def _source_folder(sources: Mapping[str, str]) -> Iterator[Path]:
     """A folder that holds ``sources``. It is outside the cache, whose path make may not take."""
     with ExitStack() as stack:
         try:
-            folder = Path(stack.enter_context(scratch_folder()))
-            for name, text in sources.items():
-                (folder / name).write_text(text, encoding="utf-8")
+            folder = stack.enter_context(scratch_folder(sources))
         except OSError as error:
             raise ToolError(
                 f"cannot compile in a temporary folder: {error.strerror}; TMPDIR chooses another"

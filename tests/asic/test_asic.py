@@ -233,7 +233,7 @@ def test_ciels_own_folder_is_the_default_and_must_be_whole(empty_pdk, monkeypatc
     empty_pdk.root.rename(".ciel")
     pdk = find_pdk()
     assert pdk.root == folder / ".ciel"
-    pdk.outlines.unlink()
+    pdk.files["cells.lef"].unlink()
     with pytest.raises(ToolError, match=rf"lacks .*{LIBRARY}\.lef"):
         find_pdk()
 

@@ -14,8 +14,10 @@ import pytest
 
 from tests.support import fake_librelane
 from tests.support.command import refusal, script
-from xgcd.asic.harden import STAGES, Plan, flow, gates, harden, macro
+from xgcd.asic.harden import flow, gates, macro
 from xgcd.asic.harden.floorplan import PIN_SPACING_UM, choose_die
+from xgcd.asic.harden.flow import harden
+from xgcd.asic.harden.plan import STAGES, Plan
 from xgcd.asic.pdk import LIBRARY
 from xgcd.host.flows.folder import open_folder
 from xgcd.host.flows.report import Report, worst_cycles

@@ -6,8 +6,9 @@ from collections import Counter
 
 import pytest
 
-from xgcd.asic.harden import Plan, harden
+from xgcd.asic.harden.flow import harden
 from xgcd.asic.harden.gates import simulate
+from xgcd.asic.harden.plan import Plan
 from xgcd.asic.pdk import LIBRARY
 from xgcd.host import ToolError
 from xgcd.host.flows.report import Report

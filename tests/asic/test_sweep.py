@@ -16,14 +16,16 @@ from pathlib import Path
 import pytest
 
 from xgcd import cli
-from xgcd.asic import Circuit, Estimate, EstimateTools
+from xgcd.asic import Circuit
 from xgcd.asic.circuit import VerilogFile
+from xgcd.asic.estimate import Estimate
 from xgcd.asic.pdk import Pdk
 from xgcd.asic.sweep import measure, space
 from xgcd.asic.sweep.cycles import Workload, count_cycles
 from xgcd.asic.sweep.names import short_name
 from xgcd.asic.sweep.point import Point
 from xgcd.asic.sweep.table import write_csv
+from xgcd.asic.toolchain import EstimateTools
 from xgcd.cli import sweep as command
 from xgcd.host import Core, CoreError, ToolError
 from xgcd.host.sim.session import Simulator
@@ -77,7 +79,7 @@ class Bench:
     def count_cycles(self, design, workload, **options):
         self.note(f"cycles {design.even}")
         cycles = {2: 100, 4: 50, 8: 60}[design.even]
-        return measure.Cycles(cycles=cycles, cycles_min=1, cycles_max=999, iterations=cycles - 9)
+        return {"cycles": cycles, "cycles_min": 1, "cycles_max": 999, "iterations": cycles - 9}
 
     def estimate(self, circuit, tools, *, stage, notify):
         even = int(circuit.sources[0].text[:1])
@@ -96,9 +98,9 @@ class Bench:
         return replace(figures, **placed) if stage == "placed" else figures
 
     def toolchain(self):
-        files = dict.fromkeys(("root", "liberty", "technology", "outlines"), self.liberty)
+        pdk = Pdk(self.liberty.parent, {"cells.lib": self.liberty})
         program = Tool(Path("tool"), self.version)
-        return EstimateTools(yosys=program, openroad=program, pdk=Pdk(**files, latch_map=None))
+        return EstimateTools(yosys=program, openroad=program, pdk=pdk)
 
 
 @pytest.fixture

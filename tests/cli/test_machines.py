@@ -169,5 +169,5 @@ def test_tools_never_get_a_temporary_folder_with_a_space(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", None)
     tool = script(tmp_path / "tool", 'test -d "$TMPDIR" && echo "$TMPDIR"')
     run_tool([tool], purpose="work", cwd=tmp_path, log=tmp_path / "log")
-    with scratch_folder() as folder:
-        assert " " not in folder + (tmp_path / "log").read_text().splitlines()[-1]
+    with scratch_folder({}) as folder:
+        assert " " not in str(folder) + (tmp_path / "log").read_text().splitlines()[-1]

@@ -16,8 +16,7 @@ from xgcd.fpga.ecp5.figures import read_figures
 from xgcd.fpga.ecp5.targets import Bare, OnBoard
 from xgcd.fpga.flow import build
 from xgcd.host import ToolError
-from xgcd.host.flows.recording import command_line
-from xgcd.host.flows.report import Report
+from xgcd.host.flows.report import Report, command_line
 from xgcd.host.tools import installed
 from xgcd.model import PRESETS, Design
 from xgcd.model.poly import schedule
