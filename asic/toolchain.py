@@ -1,6 +1,5 @@
 """The programs and the PDK that an estimate needs."""
 
-import hashlib
 from dataclasses import dataclass
 
 from ..host.tools.installed import Tool, identify, require_tool
@@ -16,13 +15,6 @@ class EstimateTools:
     yosys: Tool
     openroad: Tool
     pdk: Pdk
-
-    def identity(self) -> list[str]:
-        """Text that changes with either tool's version or any of the PDK's files."""
-        digests = (
-            hashlib.sha256(file.read_bytes()).hexdigest() for file in self.pdk.files.values()
-        )
-        return [self.yosys.version, self.openroad.version, *digests]
 
 
 def find_toolchain() -> EstimateTools:

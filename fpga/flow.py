@@ -43,7 +43,7 @@ def build(
     tools = Ecp5Tools(target.programs, target.packages)
     report = Report(
         flow="ecp5",
-        command=command_line("fpga", design, [*target.options, "--seed", seed]),
+        command=command_line("fpga", design, {**target.options, "seed": seed}),
         design=design,
         target=str(target),
         cycles=worst_cycles(design),

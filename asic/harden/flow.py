@@ -58,7 +58,7 @@ def harden(
         require_tool("verilator")
     report = Report(
         flow="sky130",
-        command=command_line("asic", plan.design, plan.arguments),
+        command=command_line("asic", plan.design, plan.options),
         design=plan.design,
         target=LIBRARY,
         tools={"librelane": tools.program.version},

@@ -57,12 +57,8 @@ class Plan:
             raise InputError(f"--simulate drives a core's own streams, not the {self.bus} bus")
 
     @property
-    def arguments(self) -> list[str]:
-        """The options that are not at their defaults, as on the command line."""
-        words = []
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if field.name != "design" and value != field.default:
-                text = "x".join(map(str, value)) if isinstance(value, tuple) else str(value)
-                words += [flag(field.name), text]
-        return words
+    def options(self) -> dict[str, object]:
+        """Those that are not at their defaults, as on the command line."""
+        values = {**vars(self), "die": self.die and "x".join(map(str, self.die))}
+        defaults = {each.name: each.default for each in fields(self) if each.name != "design"}
+        return {name: values[name] for name in defaults if values[name] != defaults[name]}

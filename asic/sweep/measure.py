@@ -71,23 +71,22 @@ def measure(
     notify("generating")
     circuit = Circuit.from_design(design)
     point, stage = settings.blank(design), settings.stage
+    workload = replace(settings.workload, constant_time=point.mode == "constant")
 
     def count() -> dict[str, float]:
-        cycles = count_cycles(
-            design, settings.workload, simulator=settings.simulator, notify=notify
-        )
+        cycles = count_cycles(design, workload, simulator=settings.simulator, notify=notify)
         if Circuit.from_design(design) != circuit:
             raise ToolError("the generator changed while the core was being simulated")
         return cycles
 
-    jobs = repr((point.mode, point.samples, point.seed))
-    point = replace(point, **_stored("cycles", circuit, [jobs], count))
+    point = replace(point, **_stored("cycles", circuit, [repr(workload)], count))
     yield point
     if tools := settings.tools:
+        pdk = [file.read_bytes() for file in tools.pdk.files.values()]
         figures = _stored(
             "estimate",
             circuit,
-            [stage, *tools.identity()],
+            [stage, tools.yosys.version, tools.openroad.version, *pdk],
             lambda: asdict(estimate(circuit, tools, stage=stage, notify=notify)),
         )
         prefix = "placed_" if stage == "placed" else ""
@@ -101,11 +100,11 @@ def measure(
         )
 
 
-def _stored(kind: str, circuit: Circuit, settings: list[str], make: Callable[[], object]) -> Any:
+def _stored(kind: str, circuit: Circuit, key: list[str | bytes], make: Callable[[], object]) -> Any:
     """What ``make`` returns, or returned before for the same arguments. JSON must hold it."""
 
     def build(folder: Path, log: Path) -> None:
         (folder / "figures.json").write_text(json.dumps(make()), encoding="utf-8")
 
-    key: list[str | bytes] = [circuit.sources[0].text, *settings, *_METHODS[kind]]
+    key = [circuit.sources[0].text, *key, *_METHODS[kind]]
     return json.loads((cached(kind, key, build) / "figures.json").read_bytes())

@@ -1,10 +1,11 @@
-"""The plot of area against latency. This is the only module that needs matplotlib."""
+"""The plot of area against latency. Only this and ``labels`` need matplotlib."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from matplotlib import style, ticker
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -12,11 +13,13 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from .labels import Box, Spot, needs_line, place_labels
+from .labels import needs_line, place_labels
 from .names import traits, tuning
 from .point import Point, pareto_front
 from .references import Reference
 from .space import SWEPT_ENGINES
+
+_Cost = tuple[float, float]
 
 # The figure paints its own background, so it reads the same on a light page and a dark one.
 _PAPER, _INK, _FAINT, _GRID = "#ffffff", "#1f2328", "#6b737c", "#e6e9ec"
@@ -51,7 +54,7 @@ class _Label:
     """Text for the point at ``cost``. Those of a lower ``rank`` choose their places first."""
 
     text: str
-    cost: Spot
+    cost: _Cost
     colour: str
     rank: int
     bold: bool = False
@@ -89,7 +92,7 @@ def draw(points: Sequence[Point], references: Sequence[Reference]) -> Figure:
     return figure
 
 
-def _draw_fronts(axes: Axes, front: Sequence[Point]) -> list[list[Spot]]:
+def _draw_fronts(axes: Axes, front: Sequence[Point]) -> list[list[_Cost]]:
     """A staircase through each task's best points. Returns the corners of each."""
     staircases = []
     for task in dict.fromkeys(point.task for point in front):
@@ -137,20 +140,14 @@ def _draw_points(axes: Axes, points: Sequence[Point], front: Sequence[Point]) ->
     return labels
 
 
-def _frame(axes: Axes, costs: Sequence[Spot], points: Sequence[Point]) -> None:
+def _frame(axes: Axes, costs: Sequence[_Cost], points: Sequence[Point]) -> None:
     """The scales, the grid and the titles."""
     latencies, areas = zip(*costs, strict=True)
-    if max(latencies) > _LINEAR_SPAN * min(latencies):
-        axes.set_xscale("log")
-    if max(areas) > _LINEAR_SPAN * min(areas):
-        axes.set_yscale("log")
-    for axis, values in ((axes.xaxis, latencies), (axes.yaxis, areas)):
-        _plain_ticks(axis, max(values) / min(values))
+    _scale(axes.xaxis, axes.set_xscale, latencies, "Latency, µs (cycles × period)")
+    _scale(axes.yaxis, axes.set_yscale, areas, "Cell area, mm²")
     axes.margins(0.12, 0.08)
     axes.grid(color=_GRID)
     axes.set_axisbelow(True)
-    axes.set_xlabel("Latency, µs (cycles × period)" + ", log scale" * (axes.get_xscale() == "log"))
-    axes.set_ylabel("Cell area, mm²" + ", log scale" * (axes.get_yscale() == "log"))
 
     widths = sorted({point.design.width for point in points})
     span = f"{widths[0]}" if len(widths) == 1 else f"{widths[0]} to {widths[-1]}"
@@ -160,12 +157,17 @@ def _frame(axes: Axes, costs: Sequence[Spot], points: Sequence[Point]) -> None:
     axes.set_title(f"sky130, {stages}", loc="right", color=_FAINT, fontsize=10)
 
 
-def _plain_ticks(axis: Axis, span: float) -> None:
-    if axis.get_scale() == "log":
+def _scale(
+    axis: Axis, set_scale: Callable[[str], None], values: Sequence[float], title: str
+) -> None:
+    if (span := max(values) / min(values)) > _LINEAR_SPAN:
+        set_scale("log")
+        title += ", log scale"
         digits = (1, 1.5, 2, 3, 4, 5, 7) if span < 30 else (1, 2, 5) if span < 3000 else (1,)
         axis.set_major_locator(ticker.LogLocator(subs=digits, numticks=100))
         axis.set_minor_locator(ticker.NullLocator())
     axis.set_major_formatter(ticker.StrMethodFormatter("{x:g}"))
+    axis.set_label_text(title)
 
 
 def _legend(figure: Figure, points: Sequence[Point]) -> None:
@@ -197,15 +199,7 @@ def _legend(figure: Figure, points: Sequence[Point]) -> None:
     )
 
 
-def _draw_labels(axes: Axes, labels: Sequence[_Label], staircases: list[list[Spot]]) -> None:
-    def on_canvas(cost: Spot) -> Spot:
-        x, y = axes.transData.transform(cost)
-        return float(x), float(y)
-
-    def in_data(spot: Spot) -> Spot:
-        x, y = axes.transData.inverted().transform(spot)
-        return float(x), float(y)
-
+def _draw_labels(axes: Axes, labels: Sequence[_Label], staircases: list[list[_Cost]]) -> None:
     texts = [
         axes.text(
             *label.cost,
@@ -219,18 +213,17 @@ def _draw_labels(axes: Axes, labels: Sequence[_Label], staircases: list[list[Spo
         )
         for label in labels
     ]
-    spots = [on_canvas(label.cost) for label in labels]
-    extents = [text.get_window_extent() for text in texts]
-    sizes = [(e.width, e.height) if e.width else None for e in extents]
-    lines = [line for each in staircases for line in itertools.pairwise(map(on_canvas, each))]
-    boxes = place_labels(spots, sizes, Box(*axes.bbox.extents), lines)
+    on_canvas, in_data = axes.transData.transform, axes.transData.inverted().transform
+    spots = on_canvas([label.cost for label in labels])
+    sizes = np.array([text.get_window_extent().size for text in texts])
+    boxes = place_labels(spots, sizes, axes.bbox, [on_canvas(each) for each in staircases])
 
     axes.set_autoscale_on(False)
     for label, text, spot, box in zip(labels, texts, spots, boxes, strict=True):
         if box is None:
             text.remove()
             continue
-        text.set_position(in_data(box.centre))
+        text.set_position(tuple(in_data(box.get_points().mean(axis=0))))
         if needs_line(spot, box):
-            ends = zip(label.cost, in_data(box.nearest(spot)), strict=True)
+            ends = zip(label.cost, in_data(spot.clip(box.min, box.max)), strict=True)
             axes.plot(*ends, color=label.colour, linewidth=0.6, zorder=2)

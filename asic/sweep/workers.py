@@ -5,8 +5,8 @@ import os
 import signal
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -78,18 +78,13 @@ def _start(design: Design, settings: SweepSettings, running: dict[Connection, _W
     context = multiprocessing.get_context("fork")
     pipe, far_end = context.Pipe(duplex=False)
     process = context.Process(target=_work, args=(design, settings, far_end, [pipe, *running]))
-    with _signals_held(), far_end:
-        process.start()
-        running[pipe] = _Worker(process, settings.blank(design))
-
-
-@contextmanager
-def _signals_held() -> Iterator[None]:
-    """Put off signals until a new process is on record here, and has its own handlers."""
+    # Signals wait until the new process is on record here, and has its own handlers.
     before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
     try:
-        yield
+        process.start()
+        running[pipe] = _Worker(process, settings.blank(design))
     finally:
+        far_end.close()
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 

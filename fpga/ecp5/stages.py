@@ -29,7 +29,7 @@ _READERS = {".v": "read_verilog", ".il": "read_rtlil"}
 # are named for their signals, so that nextpnr's critical path can be read.
 _SYNTHESIS = """\
 scratchpad -set abc9.script +&dc2;&dch,-f,-r;&if,-W,300
-synth_ecp5 {options} -top {top} -run :check
+synth_ecp5 -nowidelut{options} -top {top} -run :check
 rename -wire -suffix .ff t:TRELLIS_FF
 hierarchy -check
 check -assert
@@ -71,9 +71,7 @@ class Ecp5Build:
         design = self.report.design
         files = self.target.sources(design)
         reads = [f"{_READERS[kind]} {f}" for f in files if (kind := Path(f).suffix) in _READERS]
-        options = (
-            "-nowidelut" if design.description.has_multipliers(design) else "-nowidelut -nodsp"
-        )
+        options = "" if design.description.has_multipliers(design) else " -nodsp"
         script = _SYNTHESIS.format(options=options, top=self.target.top, netlist=NETLIST)
         files["synthesis.ys"] = "\n".join([*reads, script])
         for name, text in files.items():

@@ -70,10 +70,10 @@ class OnBoard:
         return self.board.part
 
     @property
-    def options(self) -> list[object]:
+    def options(self) -> dict[str, object]:
         """This target on the command line."""
-        baud = [] if self.baud == DEFAULT_BAUD else ["--baud", self.baud]
-        return ["--board", self.board.name, "--clock", _megahertz(self.wanted_hz), *baud]
+        baud = None if self.baud == DEFAULT_BAUD else self.baud
+        return {"board": self.board.name, "clock": _megahertz(self.wanted_hz), "baud": baud}
 
     def sources(self, design: Design) -> dict[str, str]:
         """The files that the tools read, by name."""
@@ -113,10 +113,10 @@ class Bare:
         return ("--out-of-context", *(("--freq", _megahertz(hz)) if (hz := self.clock_hz) else ()))
 
     @property
-    def options(self) -> list[object]:
+    def options(self) -> dict[str, object]:
         """This target on the command line."""
-        clock = ["--clock", _megahertz(self.clock_hz)] if self.clock_hz else []
-        return ["--bare", "--device", self.part.device, "--speed", self.part.speed, *clock]
+        clock = _megahertz(self.clock_hz) if self.clock_hz else None
+        return {"bare": True, "device": self.part.device, "speed": self.part.speed, "clock": clock}
 
     def sources(self, design: Design) -> dict[str, str]:
         """The files that the tools read, by name."""

@@ -28,9 +28,9 @@ class Folder:
 
     def check(self, name: str) -> None:
         """Raises :class:`InputError` if something has this name that the flow did not make."""
-        if name not in self._ours and os.path.lexists(path := self.path / name):
+        if name not in self._ours and os.path.lexists(self.path / name):
             raise InputError(
-                f"{path} is not from a build, and would be lost: choose another folder"
+                f"{self.path / name} is not from a build, and would be lost: choose another folder"
             )
 
     def claim(self, name: str) -> Path:

@@ -3,7 +3,7 @@
 import json
 import os
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
@@ -106,18 +106,16 @@ class Report:
             raise InputError(f"cannot read the report {name}: {error}") from None
 
 
-def command_line(command: str, design: Design, options: Iterable[object]) -> str:
-    """A report's ``command``: ``xgcd``, the command, the design and the flow's own ``options``."""
+def command_line(command: str, design: Design, options: Mapping[str, object]) -> str:
+    """A report's ``command``, with the design and the flow's ``options`` that are not ``None``."""
+    named = {name: getattr(design, name) for name in ("engine", *design.changes)}
     if preset := preset_name(design):
-        words = ["--preset", preset]
-    else:
-        words = ["--engine", design.engine]
-        for name in design.changes:
-            if isinstance(value := getattr(design, name), bool):
-                words.append(flag(name, value))
-            elif name != "engine":
-                words += [flag(name), str(value)]
-    return shlex.join(["xgcd", command, *words, *map(str, options)])
+        named = {"preset": preset}
+    words = ["xgcd", command]
+    for name, value in {**named, **options}.items():
+        if value is not None:
+            words += [flag(name, value)] if isinstance(value, bool) else [flag(name), str(value)]
+    return shlex.join(words)
 
 
 def worst_cycles(design: Design) -> int | None:

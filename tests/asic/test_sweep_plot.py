@@ -4,10 +4,12 @@ import itertools
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from matplotlib.transforms import Bbox
 
 from xgcd.asic.sweep import space
-from xgcd.asic.sweep.labels import Box, place_labels
+from xgcd.asic.sweep.labels import place_labels
 from xgcd.asic.sweep.plot import draw
 from xgcd.asic.sweep.point import Point, pareto_front
 from xgcd.asic.sweep.references import PUBLISHED, comparable
@@ -132,8 +134,10 @@ def test_every_point_has_a_label_that_covers_nothing(crowd):
 def test_labels_that_have_no_room_are_left_out_rather_than_piled_up():
     rng = random.Random(2)
     spots = [(rng.uniform(80, 120), rng.uniform(80, 120)) for _ in range(30)]
-    boxes = place_labels(spots, [(40, 10)] * len(spots), Box(0, 0, 200, 200))
+    boxes = place_labels(
+        np.array(spots), np.array([(40, 10)] * len(spots)), Bbox([(0, 0), (200, 200)])
+    )
     placed = [box for box in boxes if box]
     assert 5 < len(placed) < len(spots)
     for one, other in itertools.combinations(placed, 2):
-        assert abs(one.left - other.left) > 40 or abs(one.top - other.top) > 10
+        assert abs(one.x0 - other.x0) > 40 or abs(one.y1 - other.y1) > 10

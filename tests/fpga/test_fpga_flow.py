@@ -166,7 +166,7 @@ def test_only_a_gcd_core_is_given_a_board(xgcd, engine, size):
 def test_a_command_line_gives_its_design_back(design):
     parser = Parser()
     add_design_options(parser)
-    assert named_design(parser.parse_args(command_line("x", design, []).split()[2:])) == design
+    assert named_design(parser.parse_args(command_line("x", design, {}).split()[2:])) == design
 
 
 def test_the_report_is_written_after_each_stage():
