@@ -35,7 +35,7 @@ $(LIBRARY): $(OBJECTS)
 	rm -f $@
 	$(AR) rcs $@ $(OBJECTS)
 
-vpath %.c src src/bingcd src/poly
+vpath %.c $(sort $(dir $(SOURCES)))
 $(BUILD)/%.o: %.c $(HEADERS) $(BUILD)/settings
 	$(COMPILE) -c $< -o $@
 

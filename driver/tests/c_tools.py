@@ -96,7 +96,7 @@ def shared_library(compiler, *flags, **variables):
 
 def shared_archives(compiler, limb, *flags):
     """What to link for the integer calls, in order. Only the fallback is built for each limb."""
-    integers = {"SOURCES": "$(wildcard src/*.c src/bingcd/*.c)"}
+    integers = {"SOURCES": "$(filter-out src/poly/%,$(wildcard src/*.c src/*/*.c))"}
     whole = shared_library(compiler, *flags, "-DXGCD_LIMB_BITS=64", **integers)
     if limb == 64:
         return [whole]

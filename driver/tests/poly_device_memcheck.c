@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <valgrind/memcheck.h>
 
-#include "../src/poly_device.h"
+#include "../src/poly/poly_device.h"
 #include "xgcd_regs.h"
 
 enum { DEGREE = 5, PRIME = 7, CYCLES = 99 };

@@ -1,7 +1,7 @@
 #include "poly_stand_in.h"
 
 #include "../src/mask.h"
-#include "../src/poly_device.h"
+#include "../src/poly/poly_device.h"
 
 static const xgcd_device devices[FAILING + 1];
 

@@ -28,7 +28,7 @@ LAYERS = {
     "NEON": ["--target=aarch64-linux-gnu", "-fno-stack-protector"],
 }
 _BARE = ["-ffreestanding", "-nostdlib", "-static", "-fuse-ld=lld"]
-_SOURCES = "$(wildcard src/poly/*.c) src/arguments.c $(wildcard src/scrub_*.c)"
+_SOURCES = "$(filter-out %_device.c,$(wildcard src/poly/*.c src/scrub_*.c)) src/arguments.c"
 
 
 def runner(layer):

@@ -2,7 +2,7 @@
  *
  * The port is a local variable, so all that these functions touch, apart from the stack, is the
  * registers and the words that go to them and come from them. */
-#include "../src/port.h"
+#include "../src/device/port.h"
 
 /* Inlining drops the branches for callbacks, whose accesses are all to memory. */
 #define FLAT __attribute__((flatten))

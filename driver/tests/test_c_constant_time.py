@@ -96,10 +96,10 @@ PLANTED = {
 
 @pytest.mark.parametrize(("name", "line", "leak", "leaky"), PLANTED.values(), ids=PLANTED)
 def test_a_planted_leak_is_caught(memcheck, tmp_path, name, line, leak, leaky):
-    source = (DRIVER / "src" / name).read_text(encoding="utf-8")
+    source = (DRIVER / "src/integer" / name).read_text(encoding="utf-8")
     assert source.count(line) == 1
     (tmp_path / name).write_text(source.replace(line, f"{leak}\n{line}"), encoding="utf-8")
-    flags = ["-c", "-O2", f"-I{DRIVER / 'src'}"]
+    flags = ["-c", "-O2", f"-I{DRIVER / 'src/integer'}"]
     planted = build_program(tmp_path / "planted.o", "gcc", [tmp_path / name], flags)
     # The linker then has no need of the archive's own copy.
     errors, _, _ = memcheck("gcc", 64, "-O2", widths=[65], replacements=[planted])

@@ -86,16 +86,16 @@ def test_a_planted_fault_is_caught(tmp_path, fault):
 )
 def test_the_driver_only_moves_and_masks_secrets(tmp_path, compiler, fault, leaks):
     need_header(compiler, "valgrind/memcheck.h")
-    source = (DRIVER / "src" / "poly_device.c").read_text(encoding="utf-8")
+    source = (DRIVER / "src/poly/poly_device.c").read_text(encoding="utf-8")
     if fault:
         source = source.replace("any |= residue;", "any |= residue; " + fault)
     (tmp_path / "poly_device.c").write_text(source, encoding="utf-8")
     sources = [
         TESTS / "poly_device_memcheck.c",
         tmp_path / "poly_device.c",
-        DRIVER / "src/device.c",
+        DRIVER / "src/device/device.c",
     ]
-    flags = ["-O2", "-static", f"-I{DRIVER / 'src'}"]
+    flags = ["-O2", "-static", f"-I{DRIVER / 'src/poly'}"]
     library = shared_library(compiler, "-O2", SOURCES="src/words.c src/scrub_stack.c")
     program = build_program(tmp_path / "driver", compiler, [*sources, library], flags)
     status, count = map(int, run(*under_valgrind([program])).stdout.split())

@@ -68,7 +68,7 @@ def on_this_machine(folder, compiler, flags, linking, planted=None):
     The file ``planted`` takes the place of the library's own of that name.
     """
     flags = flags.split()
-    options = [*flags, f"-I{DRIVER / 'src'}", "-Wl,-z,lazy"]
+    options = [*flags, *(f"-I{DRIVER / each}" for each in ("src", "src/integer")), "-Wl,-z,lazy"]
     options += ["-fuse-ld=lld"] if compiler == "clang" and "-flto" in flags else []
     replacements = [planted] if planted else []
     sources = [*replacements, *(s for s in SOURCES if not planted or s.name != planted.name)]
@@ -137,7 +137,7 @@ PLANTED = {
 @pytest.mark.parametrize("fault", slow_unless([("a shallow wipe",)], [(f,) for f in PLANTED]))
 def test_a_planted_fault_is_caught(tmp_path, fault):
     name, text, replacement, linking = PLANTED[fault]
-    source = (DRIVER / "src" / name).read_text(encoding="utf-8")
+    (source,) = (each.read_text(encoding="utf-8") for each in SOURCES if each.name == name)
     assert source.count(text) == 1
     (tmp_path / name).write_text(source.replace(text, replacement), encoding="utf-8")
     findings = on_this_machine(tmp_path, "gcc", "-O2", linking, tmp_path / name)

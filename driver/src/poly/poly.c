@@ -1,8 +1,8 @@
 /* The inverse of a polynomial, by the device or by the method that suits the ring. */
 #include "../arguments.h"
-#include "../poly_device.h"
 #include "coefficients.h"
 #include "methods.h"
+#include "poly_device.h"
 
 static void clear(volatile int16_t *coefficients, size_t count)
 {

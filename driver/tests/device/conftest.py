@@ -30,7 +30,7 @@ def link_library(tmp_path_factory):
     def link(*replacements):
         output = tmp_path_factory.mktemp("library") / "libxgcd.so"
         options = ["-shared", "-fPIC", "-Wl,-z,defs", *(f"-Wl,-u,xgcd_{name}" for name in public)]
-        includes = [f"-I{_DRIVER / folder}" for folder in ("include", "src")]
+        includes = [f"-I{_DRIVER / folder}" for folder in ("include", "src/device", "src/poly")]
         run(tool("gcc"), *options, *includes, *replacements, archive, "-o", output)
         return Library(output)
 

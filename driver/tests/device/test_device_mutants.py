@@ -106,7 +106,7 @@ MUTANTS = {
 @pytest.mark.parametrize("name", MUTANTS)
 def test_a_broken_driver_is_caught(link_library, small_cores, tmp_path, name):
     old, new, test = MUTANTS[name]
-    source = (DRIVER / "src" / "device.c").read_text(encoding="utf-8")
+    source = (DRIVER / "src/device/device.c").read_text(encoding="utf-8")
     assert source.count(old) == 1
     mutant = tmp_path / "device.c"
     mutant.write_text(source.replace(old, new), encoding="utf-8")

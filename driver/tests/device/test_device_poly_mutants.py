@@ -20,7 +20,7 @@ CLEARING = poly.test_a_wipe_and_a_probe_wait_for_the_clearing
 
 # For each file, the text to change, what to change it to, and the test that must notice.
 MUTANTS = {
-    "poly_device.c": {
+    "poly/poly_device.c": {
         "any degree": ("!= ring->degree", "== 0", other_ring("paged", 7, 6)),
         "any prime": ("!= ring->prime", "== 0", other_ring("other prime", 2, 4)),
         "any modulus": ("!= modulus", "== 0", other_ring("other terms", 3, 4)),
@@ -63,7 +63,7 @@ MUTANTS = {
             "status, ending)", "status, 0 * ending)", poly.test_a_last_wipe_that_fails_is_reported,
         ),
     },
-    "device.c": {
+    "device/device.c": {
         "a wipe does not wait": ("!IS_POLY(capabilities) ||", "1 ||", CLEARING),
         "a probe does not wait": ("!wipe_all(port, capabilities)", "!wipe(port)", CLEARING),
         "takes the degree for a width": (
@@ -89,8 +89,8 @@ def test_every_mutant_applies():
 @pytest.mark.slow
 @pytest.mark.parametrize(("file", "name"), CASES)
 def test_a_broken_driver_is_caught(link_library, connect_inverter, tmp_path, file, name):
-    (tmp_path / file).write_text(mutated(file, name), encoding="utf-8")
-    connect = partial(connect_inverter, library=link_library(tmp_path / file))
+    (tmp_path / "mutant.c").write_text(mutated(file, name), encoding="utf-8")
+    connect = partial(connect_inverter, library=link_library(tmp_path / "mutant.c"))
     connect()  # It must get as far as the test.
     with pytest.raises(AssertionError):
         MUTANTS[file][name][-1](connect)

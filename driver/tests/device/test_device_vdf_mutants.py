@@ -72,7 +72,7 @@ MUTANTS = {
         vdf.test_a_job_outlasts_a_wait_unless_its_clock_has_stopped,
     ),
 }
-SOURCE = (DRIVER / "src" / "vdf.c").read_text(encoding="utf-8")
+SOURCE = (DRIVER / "src/vdf/vdf.c").read_text(encoding="utf-8")
 
 
 def test_every_mutant_applies():

@@ -1,6 +1,6 @@
 /* The Jacobi symbol. No core computes it, so it takes no device. */
-#include "arguments.h"
-#include "bingcd/bingcd.h"
+#include "../arguments.h"
+#include "../bingcd/bingcd.h"
 #include "operands.h"
 
 static OPAQUE xgcd_status jacobi(int *symbol, const uint32_t *x, const uint32_t *m, size_t bits,

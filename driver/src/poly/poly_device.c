@@ -5,9 +5,9 @@
  */
 #include "poly_device.h"
 
-#include "device.h"
-#include "mask.h"
-#include "port.h"
+#include "../device/device.h"
+#include "../device/port.h"
+#include "../mask.h"
 #include "xgcd_regs.h"
 
 /* The core offers its next coefficient within a few cycles, and each read takes some of them. */

@@ -3,7 +3,7 @@
 #ifndef XGCD_SOLVE_H
 #define XGCD_SOLVE_H
 
-#include "device.h"
+#include "../device/device.h"
 
 /* Software for a job, with the contract of xgcd_bingcd. It is passed in, so that a program links
  * only the variants that it calls. */

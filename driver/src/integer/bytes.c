@@ -1,6 +1,6 @@
 /* Numbers as strings of bytes. Everything goes through scratch, so that buffers may overlap. */
-#include "arguments.h"
-#include "bingcd/bingcd.h"
+#include "../arguments.h"
+#include "../bingcd/bingcd.h"
 #include "invert.h"
 
 typedef enum byte_order { LEAST_FIRST, MOST_FIRST } byte_order;

@@ -5,7 +5,7 @@
 #ifndef XGCD_OPERANDS_H
 #define XGCD_OPERANDS_H
 
-#include "words.h"
+#include "../words.h"
 
 typedef struct operands {
     uint32_t x[MAX_WORDS], m[MAX_WORDS];

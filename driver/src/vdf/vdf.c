@@ -1,8 +1,8 @@
 /* The driver of the class-group squarer. Its numbers are public, so it may branch on them. */
-#include "arguments.h"
-#include "device.h"
-#include "port.h"
-#include "words.h"
+#include "../arguments.h"
+#include "../device/device.h"
+#include "../device/port.h"
+#include "../words.h"
 #include "xgcd_regs.h"
 
 #define LEAST_WIDTH 64u

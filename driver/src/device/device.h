@@ -2,7 +2,7 @@
 #ifndef XGCD_DEVICE_H
 #define XGCD_DEVICE_H
 
-#include "scrub.h"
+#include "../scrub.h"
 #include "xgcd.h"
 
 /* A field of several bits, by its name in xgcd_regs.h. */

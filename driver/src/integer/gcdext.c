@@ -3,8 +3,8 @@
  * With m odd, all solutions of u*x + w*m = g have the same u modulo the odd number m/g. The one
  * with the least |u| is GMP's, its special cases included, provided that m is b when both are odd.
  */
-#include "arguments.h"
-#include "bingcd/bingcd.h"
+#include "../arguments.h"
+#include "../bingcd/bingcd.h"
 #include "operands.h"
 #include "solve.h"
 

@@ -1,8 +1,8 @@
 /* The inverse modulo any number. */
 #include "invert.h"
 
-#include "arguments.h"
-#include "bingcd/bingcd.h"
+#include "../arguments.h"
+#include "../bingcd/bingcd.h"
 
 /* Turns t = m^-1 mod x into x^-1 mod m, for an even m and an odd x.
  *

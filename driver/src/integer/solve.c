@@ -1,6 +1,6 @@
 #include "solve.h"
 
-#include "words.h"
+#include "../words.h"
 
 /* Out of line, so that its scratch is no part of the stack that a call on the device clears. */
 NOINLINE void xgcd_solve_in_software(xgcd_job *job, xgcd_fallback *fallback)

@@ -5,7 +5,7 @@
  */
 #include "device.h"
 
-#include "mask.h"
+#include "../mask.h"
 #include "port.h"
 #include "xgcd_regs.h"
 

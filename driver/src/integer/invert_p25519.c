@@ -1,8 +1,8 @@
 /* The inverse modulo p = 2^255 - 19. */
-#include "arguments.h"
-#include "bingcd/bingcd.h"
+#include "../arguments.h"
+#include "../bingcd/bingcd.h"
 #include "solve.h"
-#include "words.h"
+#include "../words.h"
 
 #define P_BITS 255
 #define P_WORDS XGCD_WORDS(P_BITS)

@@ -1,6 +1,6 @@
 /* The GCD of any two numbers, in constant time. */
-#include "arguments.h"
-#include "bingcd/bingcd.h"
+#include "../arguments.h"
+#include "../bingcd/bingcd.h"
 #include "operands.h"
 #include "solve.h"
 
