@@ -13,13 +13,13 @@
     port.read = NULL, port.write = NULL, port.context = NULL
 
 /* With a small XGCD_MAX_BITS, or for one curve, the compiler knows the count of words. */
-#define BLOCK(name, count)                           \
-    FLAT void name(uint32_t *words, size_t n)        \
-    {                                                \
-        MAPPED(port);                                \
-        (void)n;                                     \
-        port_write_words(&port, 1024, words, count); \
-        port_read_words(&port, 4096, words, count);  \
+#define BLOCK(name, count)                          \
+    FLAT void name(uint32_t *words, size_t n)       \
+    {                                               \
+        MAPPED(port);                               \
+        (void)n;                                    \
+        copy_words(port.base + 256, words, count);  \
+        copy_words(words, port.base + 1024, count); \
     }
 
 BLOCK(any_width, n)

@@ -96,7 +96,9 @@ def test_the_driver_only_moves_and_masks_secrets(tmp_path, compiler, fault, leak
         DRIVER / "src/device/device.c",
     ]
     flags = ["-O2", "-static", f"-I{DRIVER / 'src/poly'}"]
-    library = shared_library(compiler, "-O2", SOURCES="src/words.c src/scrub_stack.c")
+    library = shared_library(
+        compiler, "-O2", SOURCES="src/words.c src/scrub_stack.c src/device/port.c"
+    )
     program = build_program(tmp_path / "driver", compiler, [*sources, library], flags)
     status, count = map(int, run(*under_valgrind([program])).stdout.split())
     assert (status, count > 0) == (OK, leaks)

@@ -49,4 +49,4 @@ def test_only_the_port_reaches_the_registers():
     followed = re.compile(r"(?:\.|->)base\s*[\[+]|\*\s*[\w.>-]+base\b")
     files = (DRIVER / "src").rglob("*.[ch]")
     users = [file.name for file in files if followed.search(file.read_text(encoding="utf-8"))]
-    assert users == ["port.h"]
+    assert sorted(users) == ["port.c", "port.h"]

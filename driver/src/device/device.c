@@ -1,4 +1,4 @@
-/* The peripheral's driver.
+/* What the drivers of all peripherals share, and the GCD core's job, which inlines that for speed.
  *
  * The operands, the results and ERROR.NO_INVERSE are secrets, and are only moved or masked. All
  * that steers a branch is public: the job's width and mode, and the device's health.
@@ -17,8 +17,8 @@
 /* Far more than any core takes, and few enough that the count of polls cannot overflow. */
 #define MOST_CYCLES (UINT32_C(1) << 24)
 
-/* A polynomial inverter overwrites at most 2p words of RAM, one in each cycle, and then waits this
- * long, at most, for its pipeline. */
+/* A core overwrites its RAM in at most this many cycles more than twice its size: its width or its
+ * degree, which are the same field of CAPABILITIES. */
 #define CLEARING_MARGIN 10u
 
 /* Whether the device that was probed still answers. Until then, nothing is written to it. */
@@ -28,39 +28,40 @@ static inline int is_present(const xgcd_device *device)
            port_read(&device->port, XGCD_REG_CAPABILITIES) == device->capabilities;
 }
 
-/* Returns whether the wipe took effect. The read also pushes the write through a posted bus. */
-static inline int wipe(const xgcd_port *port)
-{
-    port_write(port, XGCD_REG_COMMAND, XGCD_COMMAND_WIPE);
-    return (port_read(port, XGCD_REG_STATUS) & BUSY_OR_DONE) == 0;
-}
-
 int xgcd_device_is_present(const xgcd_device *device)
 {
     return is_present(device);
 }
 
-int xgcd_device_await_clear(const xgcd_port *port, uint32_t capabilities, uint32_t expected)
+/* A device that has gone may show every bit, and is not waited for. */
+static inline uint32_t await_clear(const xgcd_port *port, uint32_t capabilities)
 {
-    const uint32_t cycles = 2 * FIELD(capabilities, POLY_CAPABILITIES_DEGREE) + CLEARING_MARGIN;
+    const uint32_t cycles = 2 * FIELD(capabilities, CAPABILITIES_WIDTH) + CLEARING_MARGIN;
     uint32_t polls = POLLS_PER_CYCLE * cycles, status;
     do
         status = port_read(port, XGCD_REG_STATUS);
-    while ((status & XGCD_POLY_STATUS_CLEARING) && --polls);
-    return status == expected;
+    while ((status & (XGCD_STATUS_CLEARING | XGCD_STATUS_DONE)) == XGCD_STATUS_CLEARING && --polls);
+    return status;
 }
 
-/* A wipe of any kind of peripheral, which is not complete until its memories are clear. */
-static int wipe_all(const xgcd_port *port, uint32_t capabilities)
+uint32_t xgcd_device_await_clear(const xgcd_port *port, uint32_t capabilities)
 {
-    return wipe(port) && (!IS_POLY(capabilities) || xgcd_device_await_clear(port, capabilities, 0));
+    return await_clear(port, capabilities);
+}
+
+/* Returns whether the wipe is complete, which for a core with RAM includes clearing that. The read
+ * also pushes the write through a posted bus. */
+static inline int wipe(const xgcd_port *port, uint32_t capabilities)
+{
+    port_write(port, XGCD_REG_COMMAND, XGCD_COMMAND_WIPE);
+    return (await_clear(port, capabilities) & (BUSY_OR_DONE | XGCD_STATUS_CLEARING)) == 0;
 }
 
 xgcd_status xgcd_wipe(const xgcd_device *device)
 {
     if (!is_present(device))
         return XGCD_NO_DEVICE;
-    return wipe_all(&device->port, device->capabilities) ? XGCD_OK : XGCD_DEVICE_ERROR;
+    return wipe(&device->port, device->capabilities) ? XGCD_OK : XGCD_DEVICE_ERROR;
 }
 
 void xgcd_acknowledge(const xgcd_device *device)
@@ -102,7 +103,7 @@ xgcd_status xgcd_device_probe(xgcd_device *device, const xgcd_port *port, uint32
     const uint32_t max_cycles = port_read(port, XGCD_REG_MAX_CYCLES);
     if (!is_sane(capabilities, max_cycles))
         return XGCD_NO_DEVICE;
-    if (!wipe_all(port, capabilities))
+    if (!wipe(port, capabilities))
         return XGCD_DEVICE_ERROR;
 
     device->capabilities = capabilities;
@@ -147,8 +148,8 @@ static void start(const xgcd_port *port, const xgcd_job *job)
 {
     const size_t n = XGCD_WORDS(job->bits);
     port_write(port, XGCD_REG_CONFIG, config_of(job)); /* It goes first: see `collect`. */
-    port_write_words(port, XGCD_REG_A, job->x, n);
-    port_write_words(port, XGCD_REG_B, job->m, n);
+    xgcd_port_write_words(port, XGCD_REG_A, job->x, n);
+    xgcd_port_write_words(port, XGCD_REG_B, job->m, n);
     if (port->wait)
         port_write(port, XGCD_REG_INTERRUPT, XGCD_INTERRUPT_ENABLE);
     port_write(port, XGCD_REG_COMMAND, XGCD_COMMAND_START);
@@ -189,9 +190,9 @@ INLINE xgcd_status collect(const xgcd_device *device, xgcd_job *job)
         return XGCD_DEVICE_ERROR;
 
     if (job->v)
-        port_read_words(port, XGCD_REG_X, job->v, n);
+        xgcd_port_read_words(port, XGCD_REG_X, job->v, n);
     if (job->g)
-        port_read_words(port, XGCD_REG_GCD, job->g, n);
+        xgcd_port_read_words(port, XGCD_REG_GCD, job->g, n);
 
     /* CONFIG was written before the first operand and is read after the last result. If a reset
      * or a wipe has cleared any word between the two, it has cleared CONFIG as well. */
@@ -209,7 +210,7 @@ NOINLINE xgcd_status xgcd_device_run(const xgcd_device *device, xgcd_job *job)
         return status;
     if (!is_present(device))
         return XGCD_NO_DEVICE;
-    if (!wipe(&device->port))
+    if (!wipe(&device->port, device->capabilities))
         return XGCD_DEVICE_ERROR;
 
     start(&device->port, job);
@@ -217,6 +218,6 @@ NOINLINE xgcd_status xgcd_device_run(const xgcd_device *device, xgcd_job *job)
     if (status == XGCD_OK)
         status = collect(device, job);
 
-    const int wiped = wipe(&device->port);
+    const int wiped = wipe(&device->port, device->capabilities);
     return status == XGCD_OK && !wiped ? XGCD_DEVICE_ERROR : status;
 }

@@ -22,9 +22,9 @@ int xgcd_device_is_present(const xgcd_device *device);
 /* Polls or sleeps until a job of at most MAX_CYCLES is done, or has failed or timed out. */
 xgcd_status xgcd_device_await(const xgcd_device *device);
 
-/* Polls a polynomial inverter until it has cleared its rows. Returns whether STATUS is then
- * `expected`. No interrupt tells of this, so the port's `wait` and `max_polls` play no part. */
-int xgcd_device_await_clear(const xgcd_port *port, uint32_t capabilities, uint32_t expected);
+/* Polls until the core has cleared its RAM, or has had the time to, and returns STATUS. No
+ * interrupt tells of this, so the port's `wait` and `max_polls` play no part. */
+uint32_t xgcd_device_await_clear(const xgcd_port *port, uint32_t capabilities);
 
 /* Numbers are as in xgcd.h, and m is odd. No output may overlap an input. */
 typedef struct xgcd_job {

@@ -62,23 +62,8 @@ static inline void copy_words(volatile uint32_t *to, const volatile uint32_t *fr
         store_word(to++, load_word(from++));
 }
 
-static inline void port_read_words(const xgcd_port *port, uint32_t offset, uint32_t *out, size_t n)
-{
-    if (port->base)
-        copy_words(out, port->base + offset / WORD_BYTES, n);
-    else
-        for (; n--; offset += WORD_BYTES)
-            *out++ = port->read(port->context, offset);
-}
-
-static inline void port_write_words(const xgcd_port *port, uint32_t offset, const uint32_t *words,
-                                    size_t n)
-{
-    if (port->base)
-        copy_words(port->base + offset / WORD_BYTES, words, n);
-    else
-        for (; n--; offset += WORD_BYTES)
-            port->write(port->context, offset, *words++);
-}
+/* Transfers of n words, at consecutive offsets. */
+void xgcd_port_read_words(const xgcd_port *port, uint32_t offset, uint32_t *out, size_t n);
+void xgcd_port_write_words(const xgcd_port *port, uint32_t offset, const uint32_t *words, size_t n);
 
 #endif

@@ -52,7 +52,7 @@ static xgcd_status load(const xgcd_device *device, size_t degree, const int16_t 
         port_write(port, XGCD_REG_INTERRUPT, XGCD_INTERRUPT_ENABLE);
     port_write(port, XGCD_REG_COMMAND, XGCD_COMMAND_START);
     const uint32_t loading = XGCD_STATUS_BUSY | XGCD_POLY_STATUS_READY;
-    if (!xgcd_device_await_clear(port, device->capabilities, loading))
+    if (xgcd_device_await_clear(port, device->capabilities) != loading)
         return XGCD_DEVICE_ERROR;
     while (degree--)
         port_write(port, XGCD_POLY_REG_OPERAND, (uint16_t)coefficients[degree]);

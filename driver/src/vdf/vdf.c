@@ -253,9 +253,9 @@ static void read_form(const xgcd_vdf_job *job, xgcd_form *out)
     const xgcd_port *port = &job->device->port;
     const size_t half = half_of(job->bits), n = XGCD_WORDS(half + 1);
     clear_form(out, job->bits);
-    port_read_words(port, XGCD_VDF_REG_RESULT_A, out->a.words, XGCD_WORDS(half));
-    port_read_words(port, XGCD_VDF_REG_RESULT_B, out->b.words, n);
-    port_read_words(port, XGCD_VDF_REG_RESULT_C, out->c.words, XGCD_WORDS(job->bits));
+    xgcd_port_read_words(port, XGCD_VDF_REG_RESULT_A, out->a.words, XGCD_WORDS(half));
+    xgcd_port_read_words(port, XGCD_VDF_REG_RESULT_B, out->b.words, n);
+    xgcd_port_read_words(port, XGCD_VDF_REG_RESULT_C, out->c.words, XGCD_WORDS(job->bits));
     out->b.negative = (int)(out->b.words[n - 1] >> 31);
     uint32_t carry = 1;
     for (size_t i = 0; out->b.negative && i < n; i++) {

@@ -6,7 +6,7 @@ from device_library import Status
 from test_device_probe import Forged
 from test_device_results import WAYS
 
-from xgcd.model.registers import REGISTERS
+from xgcd.model.registers import CLEARING_BIT, REGISTERS
 
 # Three words each, so that a fault can fall between two words of a number.
 X, M = 3**44, 2**70 - 35
@@ -167,6 +167,34 @@ def test_a_last_wipe_that_fails_is_reported(connect):
     bench = connect("full")
     bench.bus = Unwipeable(bench.master)
     assert bench.call("invert", X, M, wiped=False).reason is Status.DEVICE_ERROR
+
+
+def test_a_call_waits_for_a_core_that_has_ram(connect):
+    class Clearing(Bus):
+        """After each wipe, that many reads of STATUS show CLEARING."""
+
+        def __init__(self, master, reads):
+            super().__init__(master)
+            self.reads, self.left = reads, 0
+
+        def write(self, *write):
+            super().write(*write)
+            if write == ("command", 0, WIPE):
+                self.left = self.reads
+
+        def read(self, name, *index):
+            word = super().read(name, *index)
+            if name == "status" and self.left:
+                self.left -= 1
+                return word | 1 << CLEARING_BIT
+            return word
+
+    bench = connect("full")
+    bench.bus = Clearing(bench.master, 2 * bench.design.width + 10)
+    assert bench.call("invert", X, M).reason is Status.OK
+    assert not bench.bus.left
+    bench.bus = Clearing(bench.master, ONES)
+    assert bench.call("invert", X, M).reason is Status.DEVICE_ERROR
 
 
 def polls(bench):

@@ -63,11 +63,18 @@ MUTANTS = {
     "ignores the lack of an inverse": ("mask_if_odd(~errors", "mask_if_odd(~0u",
                                        partial(SOUND, core="full")),
     "no first wipe": (
-        "if (!wipe(&device->port))",
+        "if (!wipe(&device->port, device->capabilities))",
         "if (0)",
         partial(results.test_what_another_user_left_does_no_harm, running=False),
     ),
-    "no last wipe": ("wiped = wipe(&device->port)", "wiped = 1", partial(SOUND, core="full")),
+    "no last wipe": ("wiped = wipe(", "wiped = 1 || wipe(", partial(SOUND, core="full")),
+    "does not wait for the RAM": (
+        "== XGCD_STATUS_CLEARING &&", "== 1 &&", faults.test_a_call_waits_for_a_core_that_has_ram,
+    ),
+    "takes a RAM that never clears": (
+        "(BUSY_OR_DONE | XGCD_STATUS_CLEARING)", "BUSY_OR_DONE",
+        faults.test_a_call_waits_for_a_core_that_has_ram,
+    ),
     "no wipe after a fault": (
         "wiped = wipe(",
         "wiped = status == XGCD_OK && wipe(",

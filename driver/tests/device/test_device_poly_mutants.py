@@ -36,7 +36,7 @@ MUTANTS = {
             "XGCD_INTERRUPT_ENABLE", "0", poly.test_the_interrupt_spares_the_polling,
         ),
         "writes without READY": (
-            "capabilities, loading))", "capabilities, loading) && 0)",
+            "!= loading)", "!= loading && 0)",
             poly.test_a_lost_start_gets_no_coefficient,
         ),
         "waits for a lost word": (
@@ -64,8 +64,11 @@ MUTANTS = {
         ),
     },
     "device/device.c": {
-        "a wipe does not wait": ("!IS_POLY(capabilities) ||", "1 ||", CLEARING),
-        "a probe does not wait": ("!wipe_all(port, capabilities)", "!wipe(port)", CLEARING),
+        "a wipe does not wait": ("== XGCD_STATUS_CLEARING &&", "== 1 &&", CLEARING),
+        "a probe does not wait": (
+            "!wipe(port, capabilities)",
+            "(port_write(port, XGCD_REG_COMMAND, XGCD_COMMAND_WIPE), 0)", CLEARING,
+        ),
         "takes the degree for a width": (
             "IS_POLY(capabilities) ?", "0 ?", poly.test_other_kinds_of_call_leave_an_inverter_alone,
         ),
