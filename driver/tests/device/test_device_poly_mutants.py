@@ -64,7 +64,10 @@ MUTANTS = {
         ),
     },
     "device/device.c": {
-        "a wipe does not wait": ("== XGCD_STATUS_CLEARING &&", "== 1 &&", CLEARING),
+        "a wipe does not wait": (
+            "return wipe(&device->port, device->capabilities)",
+            "return (port_write(&device->port, XGCD_REG_COMMAND, XGCD_COMMAND_WIPE), 1)", CLEARING,
+        ),
         "a probe does not wait": (
             "!wipe(port, capabilities)",
             "(port_write(port, XGCD_REG_COMMAND, XGCD_COMMAND_WIPE), 0)", CLEARING,
