@@ -3,9 +3,9 @@
 import csv
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import MISSING, Field, fields
+from dataclasses import MISSING, fields
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, get_args, get_type_hints
 
 from ...host import InputError
 from ...host.batch.records import RecordFile, as_text
@@ -28,6 +28,14 @@ COLUMNS = (
     "error",
 )
 
+# Version 1 of the file has these, so a default for one would be a guess. A file that lacks a later
+# option is from before it, when every design had its default.
+_FIRST_OPTIONS = (
+    *("engine", "width", "even", "odd", "constant_time", "inverse_only", "late_selects"),
+    *("precomputed_control", "steps", "carry_spacing"),
+    *("with_scale", "with_step_count", "with_raw_state"),
+)
+_TYPES = get_type_hints(Design) | get_type_hints(Point)
 _BOOLEANS = {"true": True, "false": False}
 _FORMS = {
     bool: "true or false",
@@ -83,15 +91,12 @@ def _text(value: object) -> str:
 
 
 def _point(row: Mapping[str, str]) -> Point:
-    # A design's defaults would only be guesses, so each of its own options must be there.
-    names = {"engine", *(name for name in SWEPT_OPTIONS if row["engine"] in owners(name))}
-    own = [field for field in fields(Design) if field.name in names]
-    # Version 1 of the file has no such column, and no such design.
-    row = {**row, "carry_chains": row["carry_chains"] or "false"}
-    needed = [field.name for field in own] + [f.name for f in _FIGURES if f.default is MISSING]
+    own = ["engine", *(name for name in SWEPT_OPTIONS if row["engine"] in owners(name))]
+    needed = [name for name in own if name in _FIRST_OPTIONS]
+    needed += [field.name for field in _FIGURES if field.default is MISSING]
     if empty := [name for name in needed if not row[name]]:
         raise InputError(f"{empty[0]} is empty or missing")
-    point = Point(design=Design(**_values(row, own)), **_values(row, _FIGURES))
+    point = Point(design=Design(**_values(row, own)), **_values(row, [f.name for f in _FIGURES]))
     for name in _POSITIVE:
         value = getattr(point, name)
         if value is not None and not 0 < value < 1e15:
@@ -102,17 +107,15 @@ def _point(row: Mapping[str, str]) -> Point:
     return point
 
 
-def _values(row: Mapping[str, str], wanted: Sequence[Field[Any]]) -> dict[str, Any]:
+def _values(row: Mapping[str, str], wanted: Sequence[str]) -> dict[str, Any]:
     """The cells for the fields ``wanted``, as their types. Empty ones are left out."""
     values = {}
-    for field in wanted:
-        kind: Any = next(iter(get_args(field.type)), field.type)
-        if text := row[field.name]:
+    for name in wanted:
+        kind: Any = next(iter(get_args(_TYPES[name])), _TYPES[name])
+        if text := row[name]:
             try:
                 number = text.removesuffix(".0") if kind is int else text
-                values[field.name] = _BOOLEANS[text.lower()] if kind is bool else kind(number)
+                values[name] = _BOOLEANS[text.lower()] if kind is bool else kind(number)
             except (KeyError, ValueError):
-                raise InputError(
-                    f"{field.name} cannot be {quote(text)}: write {_FORMS[kind]}"
-                ) from None
+                raise InputError(f"{name} cannot be {quote(text)}: write {_FORMS[kind]}") from None
     return values

@@ -14,7 +14,7 @@ from ..lib.harness import Copy
 class Lemmas(ABC):
     """Facts about one engine's registers, which make the claims at its ports inductive.
 
-    Each fact is proved along with the claims, so a wrong one can only make a proof fail.
+    Each fact is proved along with the claims, so a wrong or missing one only fails a proof.
 
     Attributes:
         engine: The component that the Verilog of ``design`` comes from, to read its latencies.
@@ -31,21 +31,21 @@ class Lemmas(ABC):
     def one_copy(self, core: Copy, busy: Value) -> dict[str, Value]:
         """What holds after a reset. ``busy`` is that of ``JobMonitor``."""
 
-    @abstractmethod
     def on_time(self, core: Copy, age: Value) -> dict[str, Value]:
         """How the registers bound a job's ``age``. Only claims about latency pay for these."""
+        return {}
 
-    @abstractmethod
     def holds_request(self, core: Copy, fields: dict[str, Value]) -> Value:
         """What a busy core remembers of the request with these fields, to know if it is bad."""
+        return Const(1)
 
-    @abstractmethod
     def same_timing(self, left: Copy, right: Copy) -> dict[str, Value]:
         """What two copies share in constant time, whatever their operands."""
+        return {}
 
-    @abstractmethod
     def same_job(self, left: Copy, right: Copy) -> dict[str, Value]:
         """What two copies share when they have taken the same request."""
+        return {}
 
     def reach(self) -> int:
         """Enough cycles for a reset, and then a whole job on operands of a few bits."""

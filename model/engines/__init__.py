@@ -33,6 +33,8 @@ ENGINES: Mapping[str, Description] = {
 }
 #: Every option, by name.
 OPTIONS = options_of(AllOptions)
+for _group in (group for engine in ENGINES.values() for group in engine.groups):
+    assert issubclass(AllOptions, _group), f"{_group.__name__} must be a base of AllOptions"
 
 
 def engines_for(job: JobKind[Any, Any]) -> list[str]:

@@ -36,13 +36,13 @@ class Description:
 
     Attributes:
         summary: Follows its name in the command line's help.
-        number: Identifies it in a peripheral's CAPABILITIES, so it never changes.
+        number: Identifies it in CAPABILITIES. It is from 1 to 15, and never changes.
         job: The kind of job that it does.
         widths: Those that it can be built for, or ``None`` if its size is not a width.
         groups: The dataclasses that hold its options. The very first option gives its size.
         settle: Refuses options that do not go together, and returns the values that follow from
-            them, such as ``constant_time`` for an engine with no early exit.
-        tuning: ``None`` if it has no numbers of its own.
+            them, such as ``constant_time`` if it has no early exit, or ``inverse_only``.
+        tuning: ``None`` only if it has no numbers of its own.
         no_bound: ``None`` if every design has a proved worst case.
         model: The golden model: the result that a design gives to a request.
         has_ram: Whether a design has memories, which it overwrites itself after a wipe.

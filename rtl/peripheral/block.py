@@ -138,7 +138,7 @@ class Peripheral(wiring.Component):
         ]
 
         def selected(part: Callable[[Stored], Value | int]) -> Value:
-            return one_hot((shown, Value.cast(part(number))) for shown, number in numbers)
+            return one_hot((shown, Value.cast(part(each)).as_unsigned()) for shown, each in numbers)
 
         m.d.comb += [
             control.stop.eq(registers.debug_stop),

@@ -7,9 +7,12 @@ from ...model import Design, Request, jump
 from ..lib.facts import Modes, Timeline
 
 NUMBER = 2
-LOOP_NUMBERS = "fgdemn"
 #: At 4096 bits, it builds in a fraction of the time with these.
 STRESS_OPTIONS = {"steps": 2, "carry_spacing": 32}
+
+
+def loop_numbers(design: Design) -> str:
+    return "fgde" if design.inverse_only else "fgdemn"
 
 
 def modes(design: Design) -> Modes:

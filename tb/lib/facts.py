@@ -9,7 +9,8 @@ from ...model.engines import engines_for
 from ...model.jobs import GCD
 from .sources import SOURCES
 
-#: By CYCLES, the numbers that a pause there must show. A number is left out where it means nothing.
+#: By CYCLES, which counts from 1, the numbers that a pause there must show. A number is left out
+#: where it means nothing.
 Timeline = dict[int, dict[str, int]]
 
 
@@ -22,12 +23,16 @@ class Modes(NamedTuple):
 
 
 class Facts(Protocol):
-    """The module's names. An engine for another kind of job than integers has only ``NUMBER``."""
+    """The module's names. An engine for another kind of job than integers has only ``NUMBER``.
+
+    It may add ``STRESS_OPTIONS`` for wide cores, and what ``tb/gcd/short_budget.py`` asks for.
+    """
 
     #: The engine's, in CAPABILITIES.
     NUMBER: int
-    #: The loop's numbers, in the order of DEBUG_SELECT. An inverse-only core lacks the last two.
-    LOOP_NUMBERS: Sequence[str]
+
+    def loop_numbers(self, design: Design) -> Sequence[str]:
+        """The names of the loop's numbers, in the order of DEBUG_SELECT."""
 
     def modes(self, design: Design) -> Modes:
         """What CAPABILITIES must say of ``design``."""

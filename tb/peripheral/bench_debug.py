@@ -13,7 +13,7 @@ PAUSED = StatusBits.BUSY | StatusBits.PAUSED | StatusBits.INTERRUPT
 
 def names(device):
     """The loop's numbers that this core has, in the order of DEBUG_SELECT."""
-    return list(device.facts.LOOP_NUMBERS)[: -2 if device.design.inverse_only else None]
+    return list(device.facts.loop_numbers(device.design))
 
 
 async def assert_paused_at(device, cycle):

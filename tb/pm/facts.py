@@ -8,9 +8,12 @@ from ...model.bounds import UNITS_PER_BIT, Budget
 from ..lib.facts import Modes, Timeline
 
 NUMBER = 1
-LOOP_NUMBERS = "abuymn"
 #: Three iterations for every four operand bits.
 SHORT_BUDGET = Budget(cost=4 * UNITS_PER_BIT // 3, slack=0)
+
+
+def loop_numbers(design: Design) -> str:
+    return "abuy" if design.inverse_only else "abuymn"
 
 
 def modes(design: Design) -> Modes:

@@ -7,9 +7,13 @@ from ...model.bounds import Budget
 from ..lib.facts import Modes, Timeline
 
 NUMBER = 3
-LOOP_NUMBERS = [f"{row}_{field}" for field in ("value", "x", "y") for row in ("halved", "kept")]
 #: One iteration for each bit.
 SHORT_BUDGET = Budget(cost=1, slack=0, unit=1)
+
+
+def loop_numbers(design: Design) -> list[str]:
+    fields = ("value", "x") if design.inverse_only else ("value", "x", "y")
+    return [f"{row}_{field}" for field in fields for row in ("halved", "kept")]
 
 
 def modes(design: Design) -> Modes:

@@ -8,6 +8,7 @@ import pytest
 from xgcd.host.flows.report import worst_cycles
 from xgcd.model import MODULI, PRESETS, Design, DesignError
 from xgcd.model.engines import ENGINES
+from xgcd.model.options import COMMON_OPTIONS
 
 
 @pytest.mark.parametrize(
@@ -65,6 +66,15 @@ def test_the_description_shows_every_option() -> None:
             changes.append({"engine": engine, field.name: not field.default})
     descriptions = {str(base), *(str(replace(base, **change)) for change in changes)}
     assert len(descriptions) == len(changes) + 1
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_an_engine_has_words_for_its_own_options(engine):
+    """Or two of its designs would have one description."""
+    description = ENGINES[engine]
+    for name, option in description.options.items():
+        if name not in (*COMMON_OPTIONS, description.size_option):
+            assert option.noun if option.is_switch else description.tuning, name
 
 
 def test_the_papers_designs_are_presets() -> None:

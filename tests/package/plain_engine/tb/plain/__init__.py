@@ -1,0 +1,1 @@
+"""The plain engine's facts."""
