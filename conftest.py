@@ -55,7 +55,20 @@ pytest_runtest_setup = pytest_runtest_call
 
 @pytest.fixture(scope="session")
 def vectors():
-    """Reads the rows of a JSON Lines file in the folder ``$XGCD_VECTORS``, or skips the test."""
+    """Reads the rows of a JSON Lines file in the folder ``$XGCD_VECTORS``, or skips the test.
+
+    These are the files, their columns, and where the values in our copies come from:
+
+    - gcd.jsonl: a, b, gcd. The tests of BoringSSL, OpenSSL and Go's math/big.
+    - modinv.jsonl: x, m, inverse. The tests of libsecp256k1 and BoringSSL, and public bug reports.
+    - slow-inputs.jsonl: a, b, even, odd, iterations. A search for operands on which pm runs long.
+    - classgroup.jsonl: discriminant, iterations, a, b, c, seed, bits, chia_form. chiavdf 1.2.0,
+      squaring (2, 1, c).
+    - sntrup761.jsonl: ring, poly, inverse. NTRU Prime's round 3 known-answer keys, and FLINT.
+
+    In ``make test``, the GCD and inverse rows all go through pm, and those that fit a 64-bit core
+    or a 256-bit inverter through jump too.
+    """
 
     def read(name):
         folder = os.environ.get("XGCD_VECTORS")

@@ -1,9 +1,15 @@
 """An integer core's ports in a simulator, with none of the host's arithmetic."""
 
-from functools import partial
+from contextlib import AbstractContextManager
+from typing import Any
 
+from ..model import Design, Request, Result
 from ..model.jobs import GCD
-from .sim.session import open_session
+from .sim.session import Simulator, open_session
 
-#: ``run`` takes a ``Request``, and gives a ``Result`` and its cycles.
-open_simulator = partial(open_session, GCD)
+
+def open_simulator(
+    design: Design, **options: Any
+) -> AbstractContextManager[Simulator[Request, Result]]:
+    """Run each ``Request`` as it is. The ``options`` and errors are ``open_session``'s."""
+    return open_session(GCD, design, **options)

@@ -1,9 +1,16 @@
 """A squarer's ports in a simulator, with none of the host's arithmetic."""
 
-from functools import partial
+from contextlib import AbstractContextManager
+from typing import Any
 
+from ..model import Design
 from ..model.jobs import VDF
-from .sim.session import open_session
+from ..model.vdf import VdfRequest, VdfResult
+from .sim.session import Simulator, open_session
 
-#: ``run`` takes a ``VdfRequest``, and gives a ``VdfResult`` and its cycles.
-open_vdf_simulator = partial(open_session, VDF)
+
+def open_vdf_simulator(
+    design: Design, **options: Any
+) -> AbstractContextManager[Simulator[VdfRequest, VdfResult]]:
+    """Run each ``VdfRequest`` as it is. The ``options`` and errors are ``open_session``'s."""
+    return open_session(VDF, design, **options)

@@ -20,6 +20,7 @@ class OneShotEngine(Engine):
         self.finishing = Signal(name="finishing")
 
     def join_streams(self, m: Module) -> Value:
+        assert not self.design.has_ram, "clearing RAM needs the streams of Engine.join_streams"
         request, result = self.request, self.result
         # The wipe reaches every register within a cycle, so it starts from two that drive no word.
         (busy,) = copied(m, "busy", Const(1), 1)

@@ -1,7 +1,7 @@
 """The host's side of firmware/example.c: one inversion, in each way."""
 
 from calls import PRIME, Call, Way, check
-from system import FIRMWARE, System
+from system import FIRMWARE, SimulatedSoc
 
 _MAX_CYCLES = 5_000_000
 _X = 3**160
@@ -14,7 +14,7 @@ _CALLS = (
 )
 
 
-def run_example(system: System) -> list[str]:
+def run_example(system: SimulatedSoc) -> list[str]:
     """Runs and checks the example, and returns a table of its cycles."""
     outcomes = system.run(FIRMWARE / "example.c", _MAX_CYCLES)
     check(_CALLS, outcomes)

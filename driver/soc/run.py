@@ -6,7 +6,7 @@ from pathlib import Path
 
 from calls import check_design
 from example import run_example
-from system import DRIVER, RunError, System
+from system import DRIVER, RunError, SimulatedSoc
 from timing import run_timing
 
 from xgcd.host import ToolError
@@ -44,7 +44,7 @@ def main(arguments: list[str] | None = None) -> int:
 
     print(f"PicoRV32 (rv32im) on Wishbone, with {args.preset}: {design}", flush=True)
     try:
-        system = System(design, args.build)
+        system = SimulatedSoc(design, args.build)
         for step in (run_example, run_timing) if args.timing else (run_example,):
             print("", *step(system), sep="\n", flush=True)
     except (RunError, ToolError, OSError) as error:

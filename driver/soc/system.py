@@ -39,7 +39,7 @@ class Outcome:
     result: int
 
 
-class System:
+class SimulatedSoc:
     """The system with a core of ``design``, and the library, whose files go into ``folder``."""
 
     def __init__(self, design: Design, folder: Path, optimisation: str = "-O2") -> None:

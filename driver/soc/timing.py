@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from calls import BITS, PRIME, Call, Way, check
-from system import FIRMWARE, RunError, System
+from system import FIRMWARE, RunError, SimulatedSoc
 
 _MAX_CYCLES_PER_CALL = 2_000_000
 _ONES = 2**BITS - 1
@@ -31,7 +31,7 @@ SUBJECTS: Sequence[Subject] = (
 )
 
 
-def run_timing(system: System, subjects: Sequence[Subject] = SUBJECTS) -> list[str]:
+def run_timing(system: SimulatedSoc, subjects: Sequence[Subject] = SUBJECTS) -> list[str]:
     """Checks each function's results and cycles in each way, and returns a table of the cycles."""
     software_only = {"jacobi", "xgcd_gcd"} if system.design.inverse_only else {"jacobi"}
     groups = {

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import product
 from math import ceil
 
-from xgcd.model import MAX_WIDTH, MIN_WIDTH, MODULI, Design, bounds, pm, reference
+from xgcd.model import MAX_WIDTH, MIN_WIDTH, MODULI, Design, bounds, pm, pm_sizes, reference
 from xgcd.model.engines.jump import MAX_STEPS
 from xgcd.model.engines.pm import FACTORS
 
@@ -67,25 +67,25 @@ def iterations(even: int, odd: int) -> str:
 
 def values() -> str:
     """The values' registers are wide enough."""
-    sizes.prove_values(_designs(), bounds.value_bits)
+    sizes.prove_values(_designs(), pm_sizes.value_bits)
     return f"a + b and a - b fit value_bits {_ALL_DESIGNS}"
 
 
 def coefficients() -> str:
     """The coefficients' registers are wide enough."""
-    sizes.prove_coefficients(_designs(), bounds.coefficient_bits)
+    sizes.prove_coefficients(_designs(), pm_sizes.coefficient_bits)
     return f"every numerator fits coefficient_bits {_ALL_DESIGNS}"
 
 
 def delta() -> str:
     """δ's register is wide enough."""
-    sizes.prove_delta(_designs(), bounds.delta_bits)
+    sizes.prove_delta(_designs(), pm_sizes.delta_bits)
     return f"delta fits delta_bits until a value is zero, {_ALL_DESIGNS}"
 
 
 def reduction() -> str:
     """The last row is one that the finisher can reduce."""
-    sizes.prove_reduction(_designs(), bounds.coefficient_excess)
+    sizes.prove_reduction(_designs(), pm_sizes.coefficient_excess)
     return f"the last x is within coefficient_excess {_ALL_DESIGNS}"
 
 

@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 
-from xgcd.model import Design, bounds, pm
+from xgcd.model import Design, pm, pm_sizes
 
 from .errors import require
 from .loops import BOTH_ODD, OPERAND_PARITIES, plus_minus, residues, weights
@@ -65,7 +65,7 @@ def prove_reduction(designs: Iterable[Design], claim: Claim) -> None:
 
 def _largest_coefficient(design: Design) -> Fraction:
     """In units of max(B, 1) for u and y, and of max(A, 1) for m and n."""
-    iterations = design.worst_case() + bounds.OVERRUN
+    iterations = design.worst_case() + pm_sizes.OVERRUN
     return 1 + _growth(design.even, design.odd) * iterations
 
 

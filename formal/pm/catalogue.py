@@ -5,8 +5,8 @@ from functools import partial
 from itertools import product
 
 from ...model import MIN_WIDTH, Design
-from ...model.bounds import coefficient_bits, value_bits
 from ...model.engines.pm import FACTORS
+from ...model.pm_sizes import coefficient_bits, value_bits
 from ...rtl.lib.shift import GUARD_BITS
 from ...rtl.pm.step import needs_triple
 from .. import carry_save

@@ -6,8 +6,8 @@ from amaranth.hdl import Cat, Const, Mux, Value, signed
 
 from ...host.sim.netlist import netlist
 from ...model import Design
-from ...model.bounds import coefficient_bits, value_bits
 from ...model.pm import Source, branches
+from ...model.pm_sizes import coefficient_bits, value_bits
 from ...rtl.lib.logic import one_hot, wire
 from ...rtl.lib.shift import GUARD_BITS
 from ...rtl.pm.decision import max_shift, multiples, quotients, selects_layout

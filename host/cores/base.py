@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, Generic, Self
 
 from ...model import Design
-from ...model.jobs.kind import JobKind, RequestT, ResultT
+from ...model.jobs.kind import BoardJobKind, JobKind, RequestT, ResultT
 from ...model.serial_protocol import DEFAULT_BAUD
 from ..errors import InputError
 from ..sim.session import Simulator, check_job, open_session
@@ -67,7 +67,8 @@ class BaseCore(Generic[RequestT, ResultT]):
         elif baud is not None:
             raise InputError("a baud rate needs a port")
         elif design is None:
-            raise InputError("give a design to simulate, or the port of a board")
+            other = ", or the port of a board" * isinstance(self._job, BoardJobKind)
+            raise InputError(f"give a design to simulate{other}")
         else:
             self._session = self._resources.enter_context(
                 open_session(self._job, design, trace=trace, backend=simulator, notify=notify)

@@ -1,7 +1,8 @@
 """Which jobs a design takes. Nothing here needs a simulator, so a refusal comes at once."""
 
 from ...model import Design
-from ...model.engines import owners
+from ...model.engines import ENGINES, engines_for, owners
+from ...model.jobs import GCD
 from ...model.options import listed
 from ..errors import InputError
 from ..notation.numbers import MAX_BITS, show
@@ -34,9 +35,12 @@ def check_scaling(design: Design, *, scale: int = 1, montgomery: bool = False) -
     if scale != 1 and not design.with_scale:
         raise InputError(f"a scale needs a {listed(scaling)} core built with one (--with-scale)")
     if montgomery and not (design.engine in scaling or design.has_montgomery):
+        widths = {name: each.widths[0] for name, each in ENGINES.items() if each.widths}
+        inverters = (Design(engine=n, width=widths[n], inverse_only=True) for n in engines_for(GCD))
+        others = [inverter.engine for inverter in inverters if inverter.has_montgomery]
         raise InputError(
             f"Montgomery form needs a {listed(scaling)} core, "
-            "or a sict core built for the inverse only (--inverse-only)"
+            f"or a {listed(others)} core built for the inverse only (--inverse-only)"
         )
 
 

@@ -5,8 +5,8 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design
-from ...model.bounds import delta_bits
 from ...model.pm import branches
+from ...model.pm_sizes import delta_bits
 from ..lib.logic import delayed, one_hot, wire
 from .decision import (
     LowBits,

@@ -4,7 +4,7 @@
 from amaranth.hdl import Const, Module, Signal, Value
 
 from ...model import Design
-from ...model.bounds import coefficient_excess
+from ...model.pm_sizes import coefficient_excess
 from ..gcd.counter import IterationCounter
 from ..gcd.engine import GcdEngine, drive_status
 from ..gcd.finisher import Finisher

@@ -6,7 +6,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design
-from ...model.bounds import coefficient_bits, value_bits
+from ...model.pm_sizes import coefficient_bits, value_bits
 from ..lib.carry_save import CarrySave
 from ..lib.logic import delayed, wire
 from ..lib.shift import GUARD_BITS

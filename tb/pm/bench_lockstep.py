@@ -5,7 +5,7 @@ from dataclasses import asdict
 import cocotb
 
 from xgcd.model import pm
-from xgcd.model.bounds import OVERRUN, delta_bits
+from xgcd.model.pm_sizes import OVERRUN, delta_bits
 from xgcd.model.signed import to_signed
 from xgcd.rtl.pm.decision import selects_layout
 from xgcd.tb.lib.driver import GcdDriver

@@ -12,7 +12,7 @@ import pytest
 from xgcd.formal.bounds import checks, claims
 from xgcd.formal.bounds.__main__ import main
 from xgcd.formal.bounds.exhaustive import longest_run
-from xgcd.model import MAX_WIDTH, Design, bounds, pm
+from xgcd.model import MAX_WIDTH, Design, bounds, pm, pm_sizes
 from xgcd.model.reference import count_divsteps
 
 MANUAL = (Path(__file__).parents[2] / "docs/how-it-works/bounds.md").read_text(encoding="utf-8")
@@ -80,10 +80,13 @@ def test_published_inputs_need_all_590_divsteps(vectors):
 def assert_sizes_hold(design, A, B):
     """Follows one run to the end of its budget, and as far again as hardware may overrun."""
     even, odd, width = design.even, design.odd, design.width
-    length = design.budget.iterations(width) + bounds.OVERRUN
-    excess = bounds.coefficient_excess(design)
-    value_limit, delta_limit = 2 ** bounds.value_bits(design), 2 ** (bounds.delta_bits(design) - 1)
-    coefficient_limit = 2 ** bounds.coefficient_bits(design)
+    length = design.budget.iterations(width) + pm_sizes.OVERRUN
+    excess = pm_sizes.coefficient_excess(design)
+    value_limit, delta_limit = (
+        2 ** pm_sizes.value_bits(design),
+        2 ** (pm_sizes.delta_bits(design) - 1),
+    )
+    coefficient_limit = 2 ** pm_sizes.coefficient_bits(design)
 
     states = list(islice(pm.trace(A, B, even, odd), length + 1))
     for before, state in pairwise(states):

@@ -17,7 +17,7 @@ from xgcd.formal.bounds.polygon import Polygon
 from xgcd.formal.bounds.replay import replay
 from xgcd.formal.bounds.search import plus_minus_hulls, search
 from xgcd.formal.bounds.slow import slow_operands
-from xgcd.model import Design, bounds, pm
+from xgcd.model import Design, bounds, pm, pm_sizes
 
 bounded_pair = pytest.mark.parametrize(("even", "odd"), bounds.BOUNDS)
 coordinates = st.integers(-9, 9)
@@ -196,9 +196,9 @@ def test_a_rule_that_low_bits_do_not_show_is_noticed(alter, name, change):
 @pytest.mark.parametrize(
     ("proof", "claim"),
     [
-        (sizes.prove_values, bounds.value_bits),
-        (sizes.prove_coefficients, bounds.coefficient_bits),
-        (sizes.prove_delta, bounds.delta_bits),
+        (sizes.prove_values, pm_sizes.value_bits),
+        (sizes.prove_coefficients, pm_sizes.coefficient_bits),
+        (sizes.prove_delta, pm_sizes.delta_bits),
     ],
 )
 @pytest.mark.parametrize(("even", "odd"), [(2, 2), (8, 2), (4, 4), (8, 8)])
@@ -208,7 +208,7 @@ def test_one_bit_less_is_rejected(proof, claim, even, odd, width):
         proof([Design(width=width, even=even, odd=odd)], lambda design: claim(design) - 1)
 
 
-@pytest.mark.parametrize("claim", [lambda d: 0, lambda d: bounds.coefficient_excess(d) - 1])
+@pytest.mark.parametrize("claim", [lambda d: 0, lambda d: pm_sizes.coefficient_excess(d) - 1])
 def test_too_small_an_excess_is_rejected(claim):
     with pytest.raises(NotProvedError, match="x can"):
         sizes.prove_reduction([Design(width=255, odd=2)], claim)
@@ -224,7 +224,7 @@ def test_too_small_an_excess_is_rejected(claim):
 def test_the_reduction_does_not_survive_another_multiple(alter, change, complaint):
     alter("multiple", change)
     with pytest.raises(NotProvedError, match=complaint):
-        sizes.prove_reduction([Design(width=255)], bounds.coefficient_excess)
+        sizes.prove_reduction([Design(width=255)], pm_sizes.coefficient_excess)
 
 
 @pytest.mark.parametrize(("check", "bits"), [(claims.exhaustive, 5), (claims.slow, 24)])

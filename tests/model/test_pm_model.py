@@ -8,7 +8,7 @@ from typing import Any
 import gmpy2
 import pytest
 
-from xgcd.model import Design, Request, Status, bounds, pm
+from xgcd.model import Design, Request, Status, bounds, pm, pm_sizes
 
 Vectors = Callable[[str], list[dict[str, Any]]]
 
@@ -81,9 +81,9 @@ def test_trace_invariants(even: int, odd: int) -> None:
             assert state.b == state.y * a + state.n * b
             assert gmpy2.gcd(state.a, state.b) == gmpy2.gcd(a, b)
             assert state.converged == (index >= count)
-            assert abs(state.a) + abs(state.b) < 1 << bounds.value_bits(design)
+            assert abs(state.a) + abs(state.b) < 1 << pm_sizes.value_bits(design)
             for coefficient in (state.u, state.m, state.y, state.n):
-                assert abs(coefficient) < 1 << bounds.coefficient_bits(design)
+                assert abs(coefficient) < 1 << pm_sizes.coefficient_bits(design)
             taken.add(pm.choose(state.a, state.b, state.delta, even, odd))
         assert pm.finish(states[-1], a, b) == pm.finish(states[count], a, b)
     assert taken == set(pm.branches(even, odd))

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from c_tools import DRIVER, run, tool
 from calls import PRIME, Call, Way, check
-from system import Outcome, RunError, System
+from system import Outcome, RunError, SimulatedSoc
 from timing import SUBJECTS, run_timing
 
 from xgcd.model import Design
@@ -25,7 +25,7 @@ def _tools():
 
 @pytest.fixture(scope="module")
 def system(_tools, tmp_path_factory):
-    return System(CORE, tmp_path_factory.mktemp("soc"))
+    return SimulatedSoc(CORE, tmp_path_factory.mktemp("soc"))
 
 
 def test_constant_time_calls_take_equal_cycles(system):
@@ -107,4 +107,4 @@ def test_the_default_preset(tmp_path):
 @pytest.mark.usefixtures("_tools")
 @pytest.mark.parametrize("optimisation", ["-O1", "-O2", "-O3", "-Os"])
 def test_equal_cycles_at_each_optimisation_level(tmp_path, optimisation):
-    run_timing(System(CORE, tmp_path, optimisation))
+    run_timing(SimulatedSoc(CORE, tmp_path, optimisation))
