@@ -3,7 +3,7 @@
 import argparse
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+from typing import Any, NoReturn
 
 from ..host.errors import InputError
 from ..host.notation.numbers import abridge, parse_integer, quote
@@ -55,12 +55,6 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(message)
-
-
-if TYPE_CHECKING:
-    Commands: TypeAlias = argparse._SubParsersAction[Parser]
-else:
-    Commands = argparse.Action
 
 
 def add_hex_option(parser: Parser, numbers: str) -> None:

@@ -3,23 +3,24 @@
 from argparse import Namespace
 
 from . import asic_estimate, asic_harden
-from .arguments import Commands
+from .arguments import Parser
 from .design_options import add_design_options
 from .flows import refuse
 
 
-def add_to(commands: Commands) -> None:
-    """Add this command."""
-    parser = commands.add_parser(
-        "asic",
-        help="harden a core on sky130, or estimate its area and period",
-        description="Take a core to GDS on sky130 with LibreLane. "
-        "With --estimate, give the area and clock period of a core, or of any Verilog.",
-        usage="%(prog)s (--preset NAME | --width N | --ring NAME) [options]\n"
+def define(parser: Parser) -> None:
+    parser.description = (
+        "Take a core to GDS on sky130 with LibreLane. "
+        "With --estimate, give the area and clock period of a core, or of any Verilog."
+    )
+    parser.usage = (
+        "%(prog)s (--preset NAME | --width N | --ring NAME) [options]\n"
         "       %(prog)s --estimate (--preset NAME | --width N | --ring NAME | FILE.v...) "
-        "[options]",
-        epilog="Both need the sky130A PDK in PDK_ROOT. "
-        "Hardening needs `librelane` on PATH, and an estimate Yosys and `openroad`.",
+        "[options]"
+    )
+    parser.epilog = (
+        "Both need the sky130A PDK in PDK_ROOT. "
+        "Hardening needs `librelane` on PATH, and an estimate Yosys and `openroad`."
     )
     parser.add_argument("--json", action="store_true", help="print the figures as one JSON object")
     parser.add_argument(
@@ -30,7 +31,6 @@ def add_to(commands: Commands) -> None:
     asic_harden.add_options(parser)
     asic_estimate.add_options(parser)
     add_design_options(parser)
-    parser.set_defaults(run=run)
 
 
 def run(args: Namespace) -> int:

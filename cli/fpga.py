@@ -14,7 +14,7 @@ from ..fpga.flow import DEFAULT_SEED, build
 from ..host.flows.report import Report
 from ..host.notation.numbers import quote
 from ..model.serial_protocol import DEFAULT_BAUD
-from .arguments import Commands, count
+from .arguments import Parser, count
 from .console import status_line
 from .design_options import add_design_options, required_design
 from .flows import given, print_report, refuse
@@ -22,15 +22,14 @@ from .flows import given, print_report, refuse
 DEFAULT_FOLDER = "build/fpga"
 
 
-def add_to(commands: Commands) -> None:
-    """Add this command."""
-    parser = commands.add_parser(
-        "fpga",
-        help="build a bitstream for an ECP5 board",
-        description="Build a bitstream for an ECP5 board, or route the bare core for its figures.",
-        usage="%(prog)s (--preset NAME | --width N | --ring NAME) [options]",
-        epilog="This needs Yosys, nextpnr and ecppack, which `pip install '.[fpga]'` in xgcd's "
-        "source folder installs.",
+def define(parser: Parser) -> None:
+    parser.description = (
+        "Build a bitstream for an ECP5 board, or route the bare core for its figures."
+    )
+    parser.usage = "%(prog)s (--preset NAME | --width N | --ring NAME) [options]"
+    parser.epilog = (
+        "This needs Yosys, nextpnr and ecppack, which `pip install '.[fpga]'` in xgcd's "
+        "source folder installs."
     )
     parser.add_argument(
         "--clock",
@@ -70,7 +69,6 @@ def add_to(commands: Commands) -> None:
         "--speed", type=count, choices=SPEEDS, help=f"the speed grade ({DEFAULT_PART.speed})"
     )
     add_design_options(parser)
-    parser.set_defaults(run=run)
 
 
 def run(args: Namespace) -> int:

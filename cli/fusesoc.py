@@ -11,7 +11,7 @@ from ..model import PRESETS
 from ..model.engines import OPTIONS
 from ..model.options import flag
 from . import generate
-from .arguments import Commands, Parser, UsageError
+from .arguments import Parser, UsageError
 
 #: The parameters that take a name or a number.
 VALUES = (
@@ -37,16 +37,10 @@ targets:
 """
 
 
-def add_to(commands: Commands) -> None:
-    """Add this command."""
-    parser = commands.add_parser(
-        "fusesoc",
-        help="generate a core for FuseSoC, which runs this itself",
-        description="Write the core that a generator's input asks for into the current folder.",
-        epilog=f"The parameters are {', '.join([*VALUES, *SWITCHES])}.",
-    )
+def define(parser: Parser) -> None:
+    parser.description = "Write the core that a generator's input asks for into the current folder."
+    parser.epilog = f"The parameters are {', '.join([*VALUES, *SWITCHES])}."
     parser.add_argument("input", metavar="FILE", help="the file that FuseSoC gives a generator")
-    parser.set_defaults(run=run)
 
 
 def run(args: Namespace) -> int:

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from ..host import Core
 from ..host.cores.gcd_limits import check_gcd, check_gcd_design
-from .arguments import Commands
+from .arguments import Parser
 from .jobs import IntegerCommand, add_job_options, run_jobs
 
 GCD = IntegerCommand(
@@ -16,15 +16,9 @@ GCD = IntegerCommand(
 )
 
 
-def add_to(commands: Commands) -> None:
-    """Add this command."""
-    parser = commands.add_parser(
-        "gcd",
-        help="compute an extended GCD on a simulated core or a board",
-        description="Find gcd(A, B), and the minimal x and y with A*x + B*y = gcd.",
-    )
+def define(parser: Parser) -> None:
+    parser.description = "Find gcd(A, B), and the minimal x and y with A*x + B*y = gcd."
     add_job_options(parser, GCD)
-    parser.set_defaults(run=run)
 
 
 def run(args: Namespace) -> int:

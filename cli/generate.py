@@ -7,25 +7,19 @@ from ..host.notation.numbers import show_design
 from ..host.tools.files import check_writable, write_whole
 from ..host.tools.processes import keep_log
 from ..model import Design
-from .arguments import Commands, Parser
+from .arguments import Parser
 from .console import say
 from .design_options import add_bus_option, add_design_options, required_design
 from .streams import write_output
 
 
-def add_to(commands: Commands) -> None:
-    """Add this command."""
-    parser = commands.add_parser(
-        "generate",
-        help="write a core as Verilog",
-        description="Write a core as one self-contained Verilog file.",
-        usage="%(prog)s (--preset NAME | --width N | --ring NAME) [options] -o FILE",
-    )
+def define(parser: Parser) -> None:
+    parser.description = "Write a core as one self-contained Verilog file."
+    parser.usage = "%(prog)s (--preset NAME | --width N | --ring NAME) [options] -o FILE"
     parser.add_argument(
         "-o", "--output", required=True, metavar="FILE", help="the file, or - for standard output"
     )
     add_core_options(parser)
-    parser.set_defaults(run=run)
 
 
 def add_core_options(parser: Parser) -> None:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from ..host import Core
 from ..host.cores.gcd_limits import check_invert, check_scaling
 from ..model import PRESETS
-from .arguments import Commands, UsageError, operand
+from .arguments import Parser, UsageError, operand
 from .jobs import IntegerCommand, add_job_options, run_jobs
 
 NO_INVERSE = 1
@@ -19,20 +19,14 @@ INVERT = IntegerCommand(
 )
 
 
-def add_to(commands: Commands) -> None:
-    """Add this command."""
-    parser = commands.add_parser(
-        "invert",
-        help="compute a modular inverse on a simulated core or a board",
-        description="Find the inverse of X modulo M. If a single job has none, exit with 1.",
-    )
+def define(parser: Parser) -> None:
+    parser.description = "Find the inverse of X modulo M. If a single job has none, exit with 1."
     add_job_options(parser, INVERT)
     scaling = parser.add_mutually_exclusive_group()
     scaling.add_argument("--scale", metavar="S", help="give S times the inverse")
     scaling.add_argument(
         "--montgomery", action="store_true", help="give 2^N times the inverse, for an N-bit job"
     )
-    parser.set_defaults(run=run)
 
 
 def run(args: Namespace) -> int:

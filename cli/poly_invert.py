@@ -16,7 +16,7 @@ from ..model import Design
 from ..model.engines import engines_for
 from ..model.jobs import POLY
 from ..model.poly import RINGS, Ring, schedule
-from .arguments import Commands, UsageError, add_hex_option
+from .arguments import Parser, UsageError, add_hex_option
 from .console import progress_bar, say
 from .design_options import add_option, named_design
 from .invert import NO_INVERSE
@@ -27,15 +27,14 @@ from .simulation import add_simulator_options, simulator_options
 LONG_JOB_CYCLES = 2_000_000
 
 
-def add_to(commands: Commands) -> None:
-    """Add this command."""
-    parser = commands.add_parser(
-        "poly-invert",
-        help="invert a polynomial on a simulated core",
-        description="Find a polynomial's inverse in a ring. If a single job has none, exit with 1.",
-        usage="%(prog)s [options] (--ring NAME POLY | --batch FILE)",
-        epilog=f"These rings have names: {', '.join(RINGS)}. With --ring or --preset, a batch "
-        "needs no ring column, and may name no other ring.",
+def define(parser: Parser) -> None:
+    parser.description = (
+        "Find a polynomial's inverse in a ring. If a single job has none, exit with 1."
+    )
+    parser.usage = "%(prog)s [options] (--ring NAME POLY | --batch FILE)"
+    parser.epilog = (
+        f"These rings have names: {', '.join(RINGS)}. With --ring or --preset, a batch "
+        "needs no ring column, and may name no other ring."
     )
     parser.add_argument(
         "poly",
@@ -65,7 +64,6 @@ def add_to(commands: Commands) -> None:
     )
     for name in ("ring", "lanes"):
         add_option(group.add_argument, name)
-    parser.set_defaults(run=run)
 
 
 def run(args: Namespace) -> int:

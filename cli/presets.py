@@ -5,17 +5,13 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from ..model.presets import PRESETS, PURPOSES
-from .arguments import Commands
+from .arguments import Parser
 from .streams import write_lines
 
 
-def add_to(commands: Commands) -> None:
-    """Add this command."""
-    parser = commands.add_parser(
-        "presets", help="list the named designs", description="List the designs for --preset."
-    )
+def define(parser: Parser) -> None:
+    parser.description = "List the designs for --preset."
     parser.add_argument("--json", action="store_true", help="print one JSON object per preset")
-    parser.set_defaults(run=run)
 
 
 def run(args: Namespace) -> int:

@@ -3,17 +3,12 @@
 from argparse import Namespace
 
 from ..model.jobs import GCD, KINDS
-from .arguments import Commands
+from .arguments import Parser
 from .streams import write_output
 
 
-def add_to(commands: Commands) -> None:
-    """Add this command."""
-    parser = commands.add_parser(
-        "registers",
-        help="print the register map",
-        description="Print the peripherals' register maps. Each kind of job has its own.",
-    )
+def define(parser: Parser) -> None:
+    parser.description = "Print the peripherals' register maps. Each kind of job has its own."
     parser.add_argument(
         "--format", choices=["c", "markdown"], default="c", help="a C header (c), or tables"
     )
@@ -23,7 +18,6 @@ def add_to(commands: Commands) -> None:
         default=GCD.registers.name,
         help="whose tables to print (gcd); the header has every map",
     )
-    parser.set_defaults(run=run)
 
 
 def run(args: Namespace) -> int:

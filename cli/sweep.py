@@ -22,7 +22,7 @@ from ..host.notation.numbers import quote
 from ..host.sim.session import BACKENDS, choose_backend
 from ..host.tools.files import check_writable, writing
 from ..model import Design
-from .arguments import Commands, UsageError, count, positive
+from .arguments import Parser, UsageError, count, positive
 from .console import say, status_line
 from .flows import given
 from .streams import write_lines
@@ -32,16 +32,15 @@ _PLOT_FORMATS = ("svg", "png")
 _MEASURING = ("stage", "mode", "samples", "seed", "simulator", "parallel", "output")
 
 
-def add_to(commands: Commands) -> None:
-    """Add this command."""
-    parser = commands.add_parser(
-        "sweep",
-        help="compare designs by cycles, area and period",
-        description="Measure every combination of the options, and plot area against latency. "
-        "With no designs given, compare the 255-bit constant-time inverters of every engine.",
-        usage="%(prog)s [options]",
-        epilog="A LIST is separated by commas, and may hold ranges: 1..4,8. Results are cached, so "
-        "the same command resumes an interrupted sweep.",
+def define(parser: Parser) -> None:
+    parser.description = (
+        "Measure every combination of the options, and plot area against latency. "
+        "With no designs given, compare the 255-bit constant-time inverters of every engine."
+    )
+    parser.usage = "%(prog)s [options]"
+    parser.epilog = (
+        "A LIST is separated by commas, and may hold ranges: 1..4,8. Results are cached, so "
+        "the same command resumes an interrupted sweep."
     )
     add_design_lists(parser)
 
@@ -77,7 +76,6 @@ def add_to(commands: Commands) -> None:
     action = group.add_mutually_exclusive_group()
     action.add_argument("--list", action="store_true", help="name the designs, and measure nothing")
     action.add_argument("--redraw", metavar="FILE.csv", help="plot an earlier sweep's figures")
-    parser.set_defaults(run=run)
 
 
 def run(args: Namespace) -> int:

@@ -12,7 +12,7 @@ from ..model.engines import engines_for
 from ..model.jobs import VDF
 from ..model.vdf.contract import MAX_VDF_WIDTH, MIN_VDF_WIDTH
 from ..model.vdf.discriminant import MIN_BITS, derive_discriminant
-from .arguments import NUMBERS_HELP, Commands, UsageError, add_hex_option, count, integer, operand
+from .arguments import NUMBERS_HELP, Parser, UsageError, add_hex_option, count, integer, operand
 from .console import progress_bar, say
 from .results import print_one
 from .simulation import add_simulator_options, simulator_options
@@ -21,15 +21,12 @@ from .simulation import add_simulator_options, simulator_options
 VDF_WIDTHS = (MIN_VDF_WIDTH, 128, 256, 512, 1024, 1536, MAX_VDF_WIDTH)
 
 
-def add_to(commands: Commands) -> None:
-    """Add this command."""
-    parser = commands.add_parser(
-        "vdf",
-        help="run Chia's verifiable delay function on a simulated core",
-        description="Square a binary quadratic form T times, and print the reduced form (a, b, c).",
-        usage="%(prog)s (--discriminant D | --seed HEX --bits N) --iterations T [options]",
-        epilog=NUMBERS_HELP,
+def define(parser: Parser) -> None:
+    parser.description = (
+        "Square a binary quadratic form T times, and print the reduced form (a, b, c)."
     )
+    parser.usage = "%(prog)s (--discriminant D | --seed HEX --bits N) --iterations T [options]"
+    parser.epilog = NUMBERS_HELP
     parser.add_argument(
         "--discriminant",
         metavar="D",
@@ -62,7 +59,6 @@ def add_to(commands: Commands) -> None:
         help=f"the core's discriminant bits, {MIN_VDF_WIDTH} to {MAX_VDF_WIDTH} "
         "(default: a standard width that fits)",
     )
-    parser.set_defaults(run=run)
 
 
 def run(args: Namespace) -> int:
