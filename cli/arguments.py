@@ -9,6 +9,7 @@ from ..host.errors import InputError
 from ..host.notation.numbers import abridge, parse_integer, quote
 from ..host.notation.rounding import check_argument
 from ..model.moduli import FIELD_PRIMES, NAME_PATTERN
+from ..model.options import flag
 
 #: How numbers are written, for a command's help.
 NUMBERS_HELP = (
@@ -55,6 +56,17 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(message)
+
+
+def given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
+    """Those of the options ``names`` that the command line sets."""
+    return {name: value for name in names if (value := getattr(args, name)) is not None}
+
+
+def refuse(args: argparse.Namespace, names: Iterable[str], use: str) -> None:
+    """Raises :class:`UsageError` if it sets any of them, since they are for another ``use``."""
+    for name in given(args, names):
+        raise UsageError(f"{flag(name)} is for {use}")
 
 
 def add_hex_option(parser: Parser, numbers: str) -> None:

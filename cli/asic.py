@@ -3,9 +3,8 @@
 from argparse import Namespace
 
 from . import asic_estimate, asic_harden
-from .arguments import Parser
+from .arguments import Parser, refuse
 from .design_options import add_design_options
-from .flows import refuse
 
 
 def define(parser: Parser) -> None:

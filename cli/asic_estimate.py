@@ -7,10 +7,9 @@ from dataclasses import asdict
 from ..asic.circuit import CLOCK, Circuit
 from ..asic.estimate import STAGES, Estimate, estimate
 from ..asic.toolchain import find_toolchain
-from .arguments import Parser, UsageError
+from .arguments import Parser, UsageError, given
 from .console import say, status_line
 from .design_options import given_options, required_design
-from .flows import given
 from .streams import write_lines
 
 #: The options that only an estimate takes.

@@ -13,10 +13,10 @@ from ..asic.harden.plan import STAGES, Plan
 from ..asic.harden.products import output_views
 from ..host.flows.report import Report
 from ..host.notation.numbers import quote
-from .arguments import Parser, UsageError, count
+from .arguments import Parser, UsageError, count, given
 from .console import status_line
 from .design_options import add_bus_option, required_design
-from .flows import given, print_report
+from .results import print_report
 
 _FOLDER = "build/asic"
 
@@ -64,7 +64,7 @@ def run(args: Namespace) -> int:
     with status_line() as show:
         report = harden(plan, output, resume=bool(args.resume), threads=args.parallel, notify=show)
     files = f"{Path(output)}/: {' '.join(output_views(plan.top, plan.stop_after))}"
-    print_report(report, _summary(report) | {"files": files}, as_json=args.json)
+    print_report(report, _summary(report) | {"files": files}, json=args.json)
     return 0
 
 

@@ -14,10 +14,10 @@ from ..fpga.flow import DEFAULT_SEED, build
 from ..host.flows.report import Report
 from ..host.notation.numbers import quote
 from ..model.serial_protocol import DEFAULT_BAUD
-from .arguments import Parser, count
+from .arguments import Parser, count, given, refuse
 from .console import status_line
 from .design_options import add_design_options, required_design
-from .flows import given, print_report, refuse
+from .results import print_report
 
 DEFAULT_FOLDER = "build/fpga"
 
@@ -77,7 +77,7 @@ def run(args: Namespace) -> int:
     target = _target(args)
     with status_line() as show:
         report = build(design, target, args.output, seed=args.seed, notify=show)
-    print_report(report, _summary(report, target, Path(args.output)), as_json=args.json)
+    print_report(report, _summary(report, target, Path(args.output)), json=args.json)
     return 0
 
 

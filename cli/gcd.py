@@ -23,5 +23,4 @@ def define(parser: Parser) -> None:
 
 def run(args: Namespace) -> int:
     """Run the jobs."""
-    run_jobs(args, GCD)
-    return 0
+    return run_jobs(args, GCD)

@@ -5,10 +5,8 @@ from argparse import Namespace
 from ..host import Core
 from ..host.cores.gcd_limits import check_invert, check_scaling
 from ..model import PRESETS
-from .arguments import Parser, UsageError, operand
+from .arguments import Parser, UsageError, given, operand
 from .jobs import IntegerCommand, add_job_options, run_jobs
-
-NO_INVERSE = 1
 
 INVERT = IntegerCommand(
     operands={"x": "the integer to invert", "m": "the modulus, at least 1"},
@@ -31,11 +29,9 @@ def define(parser: Parser) -> None:
 
 def run(args: Namespace) -> int:
     """Run the jobs."""
-    sources_of_width = (args.preset, args.width, args.port)
-    if args.montgomery and not args.operand_bits and all(s is None for s in sources_of_width):
+    if args.montgomery and not (args.operand_bits or given(args, ("preset", "width", "port"))):
         raise UsageError("--montgomery needs the N of its 2^N: give --operand-bits or a design")
     scaling: dict[str, int] = {"montgomery": True} if args.montgomery else {}
     if args.scale is not None:
         scaling["scale"] = operand("--scale", args.scale, hexadecimal=args.hex)
-    single = run_jobs(args, INVERT, **scaling)
-    return NO_INVERSE if single is not None and single.inverse is None else 0
+    return run_jobs(args, INVERT, **scaling)

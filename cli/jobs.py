@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from ..host import Core
 from ..host.batch.integers import Batch, Row, open_batch
@@ -16,7 +16,16 @@ from ..model.design import adjusted
 from ..model.engines import ENGINES
 from ..model.jobs import GCD
 from ..model.serial_protocol import DEFAULT_BAUD
-from .arguments import NUMBERS_HELP, Parser, UsageError, add_hex_option, count, operand
+from .arguments import (
+    NUMBERS_HELP,
+    Parser,
+    UsageError,
+    add_hex_option,
+    count,
+    given,
+    operand,
+    refuse,
+)
 from .console import progress_bar, say
 from .design_options import (
     add_design_options,
@@ -31,11 +40,9 @@ from .simulation import add_simulator_options, simulator_options
 #: The widths that a command picks from. They are few, so that compiled simulators are reused.
 STANDARD_WIDTHS = (64, 256, 384, 512, 521, 1024, 2048, 3072, MAX_WIDTH)
 
-Answer = TypeVar("Answer")
-
 
 @dataclass(frozen=True, kw_only=True)
-class IntegerCommand(Generic[Answer]):
+class IntegerCommand:
     """What tells ``gcd`` from ``invert``.
 
     Attributes:
@@ -50,10 +57,10 @@ class IntegerCommand(Generic[Answer]):
     defaults: Mapping[str, Any]
     check_design: Callable[..., None]
     check: Callable[..., int]
-    method: Callable[..., Answer]
+    method: Callable[..., object]
 
 
-def add_job_options(parser: Parser, command: IntegerCommand[Answer]) -> None:
+def add_job_options(parser: Parser, command: IntegerCommand) -> None:
     """Add the operands, the options for running them, and those of the design."""
     parser.usage = f"%(prog)s [options] ({_placeholders(command)} | --batch FILE)"
     parser.epilog = f"{NUMBERS_HELP} Without --preset or --width, a design that fits is picked."
@@ -81,8 +88,8 @@ def add_job_options(parser: Parser, command: IntegerCommand[Answer]) -> None:
     add_design_options(parser, GCD)
 
 
-def run_jobs(args: Namespace, command: IntegerCommand[Answer], **scaling: Any) -> Answer | None:
-    """Check every job, then run and print each. Returns the answer, unless it was a batch.
+def run_jobs(args: Namespace, command: IntegerCommand, **scaling: Any) -> int:
+    """Check every job, then run and print each. Returns the exit status.
 
     ``scaling`` holds the options that were given for scaling an inverse.
     """
@@ -100,7 +107,7 @@ def run_jobs(args: Namespace, command: IntegerCommand[Answer], **scaling: Any) -
         jobs, needed = _read_jobs(args, command, available, scaling, stack)
         if not jobs:
             say("the batch has no jobs")
-            return None
+            return 0
 
         if not (board or named):
             standard = next(width for width in STANDARD_WIDTHS if width >= needed)
@@ -113,10 +120,9 @@ def run_jobs(args: Namespace, command: IntegerCommand[Answer], **scaling: Any) -
             say("running in variable time: add --mode constant for the worst-case count")
         answers = (command.method(core, *operands, **options, **scaling) for operands in jobs)
         if args.batch is None:
-            print_one(vars(answer := next(answers)), json=args.json)
-            return answer
+            return print_one(vars(next(answers)), json=args.json)
         _print_batch(answers, len(jobs), json=args.json)
-        return None
+        return 0
 
 
 def _open_board(args: Namespace, named: Design | None, stack: ExitStack) -> Core | None:
@@ -125,9 +131,7 @@ def _open_board(args: Namespace, named: Design | None, stack: ExitStack) -> Core
         if args.baud is not None:
             raise UsageError("--baud needs --port")
         return None
-    for option in ("trace", "simulator"):
-        if getattr(args, option) is not None:
-            raise UsageError(f"--{option} is for a simulation, and --port runs a board")
+    refuse(args, ("trace", "simulator"), "a simulation, and --port runs a board")
     board = stack.enter_context(Core(named, port=args.port, baud=args.baud, notify=say))
     options = given_options(args)
     check_agrees(board.design, {"engine": chosen_engine(options, board.design.engine), **options})
@@ -135,10 +139,7 @@ def _open_board(args: Namespace, named: Design | None, stack: ExitStack) -> Core
 
 
 def _design_to_simulate(
-    args: Namespace,
-    command: IntegerCommand[Answer],
-    named: Design | None,
-    scaling: Mapping[str, Any],
+    args: Namespace, command: IntegerCommand, named: Design | None, scaling: Mapping[str, Any]
 ) -> Design:
     """The named design, or the command's own at its widest. It gets a scale if it needs one."""
     if (design := named) is None:
@@ -166,7 +167,7 @@ def _check_mode(args: Namespace, design: Design, named: Design | None) -> None:
 
 def _read_jobs(
     args: Namespace,
-    command: IntegerCommand[Answer],
+    command: IntegerCommand,
     available: int,
     scaling: Mapping[str, Any],
     stack: ExitStack,
@@ -181,7 +182,7 @@ def _read_jobs(
     if args.batch is None:
         check(*(operands := _operands(args, command)))
         return [operands], needed
-    if any(getattr(args, name) is not None for name in command.operands):
+    if given(args, command.operands):
         raise UsageError(f"give either {_placeholders(command)} or --batch FILE, not both")
     notation = {"hexadecimal": args.hex, "montgomery": "montgomery" in scaling}
     batch = stack.enter_context(open_batch(args.batch, list(command.operands), check, **notation))
@@ -196,12 +197,12 @@ def _print_batch(answers: Iterable[object], total: int, *, json: bool) -> None:
             bar.show(index + 1)
 
 
-def _operands(args: Namespace, command: IntegerCommand[Answer]) -> Row:
-    texts = {name: getattr(args, name) for name in command.operands}
-    if None in texts.values():
+def _operands(args: Namespace, command: IntegerCommand) -> Row:
+    texts = given(args, command.operands)
+    if len(texts) < len(command.operands):
         raise UsageError(f"give the operands {_placeholders(command)}, or --batch FILE")
     return tuple(operand(name, text, hexadecimal=args.hex) for name, text in texts.items())
 
 
-def _placeholders(command: IntegerCommand[Answer]) -> str:
+def _placeholders(command: IntegerCommand) -> str:
     return " ".join(command.operands).upper()

@@ -1,8 +1,9 @@
 """``xgcd poly-invert``: inverses of polynomials, on a simulated core for each ring."""
 
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from ..host import PolyCore
 from ..host.batch.integers import Batch
@@ -19,7 +20,6 @@ from ..model.poly import RINGS, Ring, schedule
 from .arguments import Parser, UsageError, add_hex_option
 from .console import progress_bar, say
 from .design_options import add_option, named_design
-from .invert import NO_INVERSE
 from .results import print_one, print_row
 from .simulation import add_simulator_options, simulator_options
 
@@ -73,12 +73,8 @@ def run(args: Namespace) -> int:
         check_job(POLY, named.engine)
     simulation = simulator_options(args)
     simulation["notify"] = cache(say)  # Many cores may start, with the same thing to say.
-
-    def start(design: Design) -> PolyCore:
-        return PolyCore(design, **simulation)
-
     if args.batch is None:
-        return _run_one(args, named, start)
+        return _run_one(args, named, simulation)
     if args.poly:
         raise UsageError("give either POLY or --batch FILE, not both")
     batch = open_poly_batch(
@@ -86,7 +82,7 @@ def run(args: Namespace) -> int:
     )
     with batch as (designs, jobs):
         if jobs:
-            _run_batch(args, designs, jobs, start)
+            _run_batch(args, designs, jobs, simulation)
         else:
             say("the batch has no jobs")
     return 0
@@ -96,7 +92,7 @@ def _notation(args: Namespace) -> Notation:
     return Notation(args.form or "coefficients", args.hex)
 
 
-def _run_one(args: Namespace, design: Design | None, start: Callable[[Design], PolyCore]) -> int:
+def _run_one(args: Namespace, design: Design | None, simulation: dict[str, Any]) -> int:
     if not args.poly:
         raise UsageError("give --ring NAME and the coefficients POLY, or --batch FILE")
     if design is None:
@@ -106,17 +102,16 @@ def _run_one(args: Namespace, design: Design | None, start: Callable[[Design], P
     if not args.hex:
         check_argument("poly", text)
     cycles = _announce(design, args)
-    with start(design) as core:
+    with PolyCore(design, **simulation) as core:
         with progress_bar(cycles, "cycles") as bar:
             answer = core.invert(coefficients, progress=bar.show)
-        print_one(vars(answer), json=args.json)
-    return NO_INVERSE if answer.inverse is None else 0
+        return print_one(vars(answer), json=args.json)
 
 
 def _run_batch(
-    args: Namespace, designs: Sequence[Design], jobs: Batch, start: Callable[[Design], PolyCore]
+    args: Namespace, designs: Sequence[Design], jobs: Batch, simulation: dict[str, Any]
 ) -> None:
-    with open_pool(start) as core_for:
+    with open_pool(lambda design: PolyCore(design, **simulation)) as core_for:
         cycles = []
         for design in designs:
             cycles.append(_announce(design, args))

@@ -22,9 +22,8 @@ from ..host.notation.numbers import quote
 from ..host.sim.session import BACKENDS, choose_backend
 from ..host.tools.files import check_writable, writing
 from ..model import Design
-from .arguments import Parser, UsageError, count, positive
+from .arguments import Parser, UsageError, count, given, positive
 from .console import say, status_line
-from .flows import given
 from .streams import write_lines
 from .sweep_designs import add_design_lists, chosen_designs, given_axes
 

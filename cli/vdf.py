@@ -80,8 +80,7 @@ def run(args: Namespace) -> int:
     with VdfCore(design, **simulation) as core:
         with progress_bar(args.iterations, "squarings") as bar:
             answer = core.square(discriminant, args.iterations, form=form, progress=bar.show)
-        print_one(vars(answer), json=args.json)
-    return 0
+        return print_one(vars(answer), json=args.json)
 
 
 def _discriminant(args: Namespace) -> int:
