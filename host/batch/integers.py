@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import IO
 
 from ..errors import InputError
@@ -48,7 +48,6 @@ class Batch:
         return (tuple(int(word, 16) for word in line.split()) for line in self._spool)
 
 
-@contextmanager
 def open_batch(
     path: str,
     columns: Sequence[str],
@@ -56,7 +55,7 @@ def open_batch(
     *,
     hexadecimal: bool = False,
     montgomery: bool = False,
-) -> Iterator[Batch]:
+) -> AbstractContextManager[Batch]:
     """Read the integers in ``columns`` of the whole file at ``path`` (``-`` is standard input).
 
     ``check`` is called with each row's values, and may raise :class:`InputError` to refuse them.
@@ -73,8 +72,7 @@ def open_batch(
 
     unread = _UNREAD | _WIDTHS if montgomery else _UNREAD
     file = JobFile(path, columns, unread=unread, hexadecimal=hexadecimal)
-    with spooled(file.read(parse)) as batch:
-        yield batch
+    return spooled(file.read(parse))
 
 
 @contextmanager

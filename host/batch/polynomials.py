@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from ...model import Design, DesignError
 from ...model.poly import Ring
@@ -32,56 +33,48 @@ def open_poly_batch(
     A row is the place of its design in that list, and then its coefficients.
 
     Args:
-        path: As for :func:`.batch.open_batch`, whose errors this has too.
+        path: As for :func:`.integers.open_batch`, whose errors this has too.
         named: The one design that every row must agree with, if there is one.
         notation: How every row's numbers are meant.
         lanes: Those of each design otherwise, or 0 for the usual number.
         traced: Refuse a second ring.
     """
-    reader = _RowReader(named, notation, lanes=lanes, traced=traced)
-    columns, optional = (["poly"], ["ring"]) if named else (["poly", "ring"], [])
-    file = JobFile(path, columns, optional, unread=_UNREAD, hexadecimal=notation.hexadecimal)
-    with spooled(file.read(reader.row)) as rows:
-        yield list(reader.places), rows
+    places: dict[Design, int] = {}
 
+    @cache
+    def look_up(name: str) -> tuple[int, Ring]:
+        design = _design(unwrapped(name), named, lanes)
+        place = places.setdefault(design, len(places))
+        if place and traced:
+            raise InputError("this is a second ring, and --trace records only one core")
+        return place, Ring.parse(design.ring)
 
-class _RowReader:
-    """Checks the rows of a batch, and gives ``places`` to the designs of their rings."""
-
-    def __init__(
-        self, named: Design | None, notation: Notation, *, lanes: int, traced: bool
-    ) -> None:
-        self._named, self._notation, self._lanes, self._traced = named, notation, lanes, traced
-        self._known: dict[str, tuple[int, Ring]] = {}
-        self.places: dict[Design, int] = {}
-
-    def row(self, cells: list[object]) -> Row:
-        """The place of the row's design, and then its coefficients."""
+    def parse(cells: list[object]) -> Row:
         poly, name = cells
-        name = "" if name is None and self._named else name
+        name = "" if name is None and named else name
         if not isinstance(name, str):
             raise InputError(f"ring is {describe(name)}, not a name")
-        if name not in self._known:
-            design = self._design(unwrapped(name))
-            place = self.places.setdefault(design, len(self.places))
-            if place and self._traced:
-                raise InputError("this is a second ring, and --trace records only one core")
-            self._known[name] = place, Ring.parse(design.ring)
-        place, ring = self._known[name]
-        return place, *parse_polynomial(poly, ring, self._notation)
+        place, ring = look_up(name)
+        return place, *parse_polynomial(poly, ring, notation)
 
-    def _design(self, name: str) -> Design:
-        if not name:
-            if self._named:
-                return self._named
-            raise InputError("ring is empty: name one there, or with --ring NAME")
-        try:
-            design = Design(engine="poly", ring=name, lanes=0 if self._named else self._lanes)
-        except DesignError as error:
-            raise InputError(str(error)) from None
-        if self._named and design.ring != self._named.ring:
-            raise InputError(
-                f"the ring is {abridge(design.ring)}, but the command line asks for "
-                f"{abridge(self._named.ring)}"
-            )
-        return self._named or design
+    columns, optional = (["poly"], ["ring"]) if named else (["poly", "ring"], [])
+    file = JobFile(path, columns, optional, unread=_UNREAD, hexadecimal=notation.hexadecimal)
+    with spooled(file.read(parse)) as rows:
+        yield list(places), rows
+
+
+def _design(name: str, named: Design | None, lanes: int) -> Design:
+    if not name:
+        if named:
+            return named
+        raise InputError("ring is empty: name one there, or with --ring NAME")
+    try:
+        design = Design(engine="poly", ring=name, lanes=0 if named else lanes)
+    except DesignError as error:
+        raise InputError(str(error)) from None
+    if named and design.ring != named.ring:
+        raise InputError(
+            f"the ring is {abridge(design.ring)}, but the command line asks for "
+            f"{abridge(named.ring)}"
+        )
+    return named or design

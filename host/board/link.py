@@ -1,14 +1,11 @@
 """Requests and their replies over a serial port that may lose or change any byte."""
 
 import secrets
-from collections.abc import Sequence
-from typing import NamedTuple
 
 from ...model.serial_protocol import (
     MIN_CLOCKS_PER_BIT,
     VERSION,
     VERSION_SHIFT,
-    Fault,
     Mark,
     find_reply,
     frame,
@@ -16,18 +13,12 @@ from ...model.serial_protocol import (
 )
 from ..errors import ToolError
 from .port import SerialPort
+from .script import Script
 
 #: For each attempt, the seconds allowed beyond the time that the wire and the core need.
 PATIENCE = (0.1, 0.2, 0.4, 0.8, 1.6)
 
 _TAGS = 1 << 32
-
-
-class Reply(NamedTuple):
-    """The words that a request read, and what went wrong with it."""
-
-    words: list[int]
-    faults: Fault
 
 
 class Link:
@@ -42,18 +33,18 @@ class Link:
         # A reply to an earlier run may still be on its way.
         self._tag = secrets.randbelow(_TAGS)
 
-    def exchange(self, commands: Sequence[int], *, reads: int = 0, cycles: int = 0) -> Reply:
-        """Have the bridge run ``commands``, which must be safe to cut short and to repeat.
+    def exchange(self, script: Script, cycles: int) -> dict[str, int] | None:
+        """What ``script`` reads, or ``None`` if the board has not all of those registers.
 
-        They read ``reads`` words, and wait for at most ``cycles`` of the board's clock.
+        It must be safe to cut short and to repeat, and wait for at most ``cycles`` clocks.
 
         Raises:
             ToolError: No attempt got a sound reply, or the port has gone.
         """
         port = self._port
         self._tag = tag = (self._tag + 1) % _TAGS
-        request = frame(Mark.REQUEST, [tag, *commands])
-        needed = port.seconds_for(len(request) + frame_bytes(reads + 2))
+        request = frame(Mark.REQUEST, [tag, *script.commands])
+        needed = port.seconds_for(len(request) + frame_bytes(script.reads + 2))
         needed += cycles / (MIN_CLOCKS_PER_BIT * port.baud)
         heard = b""
         for patience in PATIENCE:
@@ -61,17 +52,18 @@ class Link:
             for data in port.listen(needed + patience):
                 heard += data
                 if Mark.END in data and (words := find_reply(heard, tag)):
-                    return self._reply(words)
+                    return self._values(script, words)
         raise ToolError(self._diagnosis(request, heard))
 
-    def _reply(self, words: list[int]) -> Reply:
-        version, faults = divmod(words[-1], 1 << VERSION_SHIFT)
+    def _values(self, script: Script, reply: list[int]) -> dict[str, int] | None:
+        *words, verdict = reply
+        version, faults = divmod(verdict, 1 << VERSION_SHIFT)
         if version != VERSION:
             raise ToolError(
                 f"the board on {self._port.device} speaks version {version} of the protocol, "
                 f"and this xgcd version {VERSION}: build its bitstream again"
             )
-        return Reply(words[:-1], Fault(faults))
+        return None if faults or len(words) != script.reads else script.values(words)
 
     def _diagnosis(self, request: bytes, heard: bytes) -> str:
         """The likeliest reason why ``heard`` is all that came back."""

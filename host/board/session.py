@@ -92,14 +92,10 @@ class BoardSession(Generic[RequestT, ResultT]):
         return values["capabilities"], values["max_cycles"]
 
     def _ask(self, script: Script, *, cycles: int = 0) -> dict[str, int] | None:
-        """What ``script`` reads, or ``None`` if the board has not all of those registers."""
         with self._turn:
             if self._link is None:
                 raise ToolError(f"{self._device} is closed: open it again")
-            reply = self._link.exchange(script.commands, reads=script.reads, cycles=cycles)
-        if reply.faults or len(reply.words) != script.reads:
-            return None
-        return script.values(reply.words)
+            return self._link.exchange(script, cycles)
 
 
 def job_script(job: BoardJobKind[RequestT, ResultT], design: Design, request: RequestT) -> Script:

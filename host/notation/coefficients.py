@@ -7,7 +7,7 @@ from typing import Literal
 
 from ...model.poly import Ring, RingError
 from ...model.poly.ring import MAX_DEGREE, parse_terms
-from ..batch.records import JsonNumber, describe, unwrapped
+from ..batch.records import JsonNumber, as_text, describe, unwrapped
 from ..errors import InputError
 from .expressions import plain_symbols
 from .numbers import MAX_BITS, abridge, parse_integer, quote, show
@@ -133,11 +133,9 @@ def _words(cell: str | list[object]) -> Sequence[object]:
 
 
 def _integer(subject: str, word: object, hexadecimal: bool, max_bits: int = MAX_BITS) -> int:
-    if not isinstance(word, str):
-        raise InputError(f"{subject} is {describe(word)}, not an integer")
-    if not word.strip():
+    if not (text := as_text(subject, word).strip()):
         raise InputError(f"{subject} is empty, not an integer")
     try:
-        return parse_integer(word, hexadecimal=hexadecimal, expressions=False, max_bits=max_bits)
+        return parse_integer(text, hexadecimal=hexadecimal, expressions=False, max_bits=max_bits)
     except InputError as error:
         raise InputError(f"{subject}: {error}") from None

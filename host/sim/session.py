@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import Any, Generic
 
 from ...model import Design
-from ...model.engines import wrong_job
+from ...model.engines import ENGINES, engines_for
 from ...model.jobs.kind import JobKind, RequestT, ResultT
+from ...model.options import listed
 from ..errors import InputError, ToolError
 from ..tools.files import whole_file
 from ..tools.verilator import NoVerilatorError, find_verilator
@@ -74,8 +75,11 @@ class Simulator(Generic[RequestT, ResultT]):
 
 def check_job(job: JobKind[Any, Any], engine: str) -> None:
     """Raises :class:`InputError` unless ``engine`` does this kind of job."""
-    if reason := wrong_job(job, engine):
-        raise InputError(reason)
+    if (own := ENGINES[engine].job) is not job:
+        raise InputError(
+            f"{job.activity} needs the {listed(engines_for(job))} engine, not {engine}: "
+            f"for its jobs, use {own.usage}"
+        )
 
 
 def choose_backend(backend: str, notify: Callable[[str], None]) -> str:

@@ -49,7 +49,9 @@ class _Harness(Backend):
         self, requests: Sequence[Mapping[str, int]], results: int, progress: Progress | None = None
     ) -> tuple[list[dict[str, int]], int]:
         lines = [self._line(request, 0) for request in requests[:-1]]
-        self._send(b"".join([*lines, self._line(requests[-1], results)]))
+        with suppress(BrokenPipeError):
+            self._input.write(b"".join([*lines, self._line(requests[-1], results)]))
+            self._input.flush()
         first, cycles = self._transfer(progress)
         return [first, *[self._transfer(progress)[0] for _ in range(results - 1)]], cycles
 
@@ -70,11 +72,6 @@ class _Harness(Backend):
     def _line(self, request: Mapping[str, int], results: int) -> bytes:
         words = [_encode(request[field.name], field) for field in self._netlist.request]
         return b"%x %s\n" % (results, b" ".join(words))
-
-    def _send(self, lines: bytes) -> None:
-        with suppress(BrokenPipeError):
-            self._input.write(lines)
-            self._input.flush()
 
     def _transfer(self, progress: Progress | None) -> tuple[dict[str, int], int]:
         """The fields of the next result transfer, and the cycles that it was waited for."""

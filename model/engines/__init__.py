@@ -42,14 +42,6 @@ def engines_for(job: JobKind[Any, Any]) -> list[str]:
     return [name for name, engine in ENGINES.items() if engine.job is job]
 
 
-def wrong_job(job: JobKind[Any, Any], engine: str) -> str | None:
-    """Why ``engine`` cannot do this kind of job, if it cannot."""
-    if (own := ENGINES[engine].job) is job:
-        return None
-    needed = listed(engines_for(job))
-    return f"{job.activity} needs the {needed} engine, not {engine}: for its jobs, use {own.usage}"
-
-
 def owners(option: str) -> list[str]:
     """The engines that have this option."""
     return [name for name, engine in ENGINES.items() if option in engine.options]

@@ -3,14 +3,14 @@
 from ..jobs import VDF
 from ..options import Width
 from ..vdf import core
-from ..vdf.contract import DISCRIMINANT_WIDTHS
+from ..vdf.contract import MAX_VDF_WIDTH, MIN_VDF_WIDTH
 from .description import Description, NoBound, never
 
 DESCRIPTION = Description(
     summary="squares class-group forms",
     number=4,
     job=VDF,
-    widths=DISCRIMINANT_WIDTHS,
+    widths=range(MIN_VDF_WIDTH, MAX_VDF_WIDTH + 1),
     groups=(Width,),
     settle=lambda design: {},
     tuning=None,

@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     from ..design import Design
 
 MIN_VDF_WIDTH, MAX_VDF_WIDTH = 64, 2048
-#: Those that a core can be built for.
-DISCRIMINANT_WIDTHS = range(MIN_VDF_WIDTH, MAX_VDF_WIDTH + 1)
 #: The width of a count of squarings, as in Chia's protocol.
 SQUARING_BITS = 64
 
