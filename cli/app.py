@@ -13,21 +13,12 @@ from .arguments import Parser, UsageError
 from .console import say
 from .streams import replace_closed_streams, settle_output, write_lines
 
-#: Each command's summary. It is a module here, with _ for -, whose ``define(parser)`` gives it its
-#: help and its options, and whose ``run(args)`` returns the exit status.
-COMMANDS = {
-    "generate": "write a core as Verilog",
-    "registers": "print the register map",
-    "gcd": "compute an extended GCD on a simulated core or a board",
-    "invert": "compute a modular inverse on a simulated core or a board",
-    "vdf": "run Chia's verifiable delay function on a simulated core",
-    "poly-invert": "invert a polynomial on a simulated core",
-    "fpga": "build a bitstream for an ECP5 board",
-    "asic": "harden a core on sky130, or estimate its area and period",
-    "sweep": "compare designs by cycles, area and period",
-    "presets": "list the named designs",
-    "fusesoc": "generate a core for FuseSoC, which runs this itself",
-}
+#: Each is a module here, with _ for -. It has a ``SUMMARY``, ``define(parser)`` for its help and
+#: options, and ``run(args) -> status``.
+COMMANDS = (
+    *("generate", "registers", "gcd", "invert", "vdf", "poly-invert"),
+    *("fpga", "asic", "sweep", "presets", "fusesoc"),
+)
 
 BAD_INPUT = 2
 TOOL_FAILED = 3
@@ -89,7 +80,7 @@ def _dispatch(argv: Sequence[str]) -> int:
     # A command starts sooner if it imports no other.
     for name in argv[:1] if argv and argv[0] in COMMANDS else COMMANDS:
         module = import_module(f".{name.replace('-', '_')}", __package__)
-        command = commands.add_parser(name, help=COMMANDS[name])
+        command = commands.add_parser(name, help=module.SUMMARY)
         module.define(command)
         command.set_defaults(run=module.run)
     args = parser.parse_args(argv)

@@ -6,6 +6,8 @@ from . import asic_estimate, asic_harden
 from .arguments import Parser, refuse
 from .design_options import add_design_options
 
+SUMMARY = "harden a core on sky130, or estimate its area and period"
+
 
 def define(parser: Parser) -> None:
     parser.description = (

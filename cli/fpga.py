@@ -19,6 +19,8 @@ from .console import status_line
 from .design_options import add_design_options, required_design
 from .results import print_report
 
+SUMMARY = "build a bitstream for an ECP5 board"
+
 DEFAULT_FOLDER = "build/fpga"
 
 

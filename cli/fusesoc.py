@@ -13,6 +13,8 @@ from ..model.options import flag
 from . import generate
 from .arguments import Parser, UsageError
 
+SUMMARY = "generate a core for FuseSoC, which runs this itself"
+
 #: The parameters that take a name or a number.
 VALUES = (
     "preset",

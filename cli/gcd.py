@@ -7,6 +7,8 @@ from ..host.cores.gcd_limits import check_gcd, check_gcd_design
 from .arguments import Parser
 from .jobs import IntegerCommand, add_job_options, run_jobs
 
+SUMMARY = "compute an extended GCD on a simulated core or a board"
+
 GCD = IntegerCommand(
     operands={"a": "an integer", "b": "another"},
     defaults={"even": 8},

@@ -12,6 +12,8 @@ from .console import say
 from .design_options import add_bus_option, add_design_options, required_design
 from .streams import write_output
 
+SUMMARY = "write a core as Verilog"
+
 
 def define(parser: Parser) -> None:
     parser.description = "Write a core as one self-contained Verilog file."

@@ -8,6 +8,8 @@ from ..model import PRESETS
 from .arguments import Parser, UsageError, given, operand
 from .jobs import IntegerCommand, add_job_options, run_jobs
 
+SUMMARY = "compute a modular inverse on a simulated core or a board"
+
 INVERT = IntegerCommand(
     operands={"x": "the integer to invert", "m": "the modulus, at least 1"},
     defaults=PRESETS["inverse255-fast"].options,

@@ -23,6 +23,8 @@ from .design_options import add_option, named_design
 from .results import print_one, print_row
 from .simulation import add_simulator_options, simulator_options
 
+SUMMARY = "invert a polynomial on a simulated core"
+
 #: A job with more cycles is announced, since off a terminal nothing else shows until it ends.
 LONG_JOB_CYCLES = 2_000_000
 

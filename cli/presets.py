@@ -8,6 +8,8 @@ from ..model.presets import PRESETS, PURPOSES
 from .arguments import Parser
 from .streams import write_lines
 
+SUMMARY = "list the named designs"
+
 
 def define(parser: Parser) -> None:
     parser.description = "List the designs for --preset."

@@ -6,6 +6,8 @@ from ..model.jobs import GCD, KINDS
 from .arguments import Parser
 from .streams import write_output
 
+SUMMARY = "print the register map"
+
 
 def define(parser: Parser) -> None:
     parser.description = "Print the peripherals' register maps. Each kind of job has its own."

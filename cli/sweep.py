@@ -27,6 +27,8 @@ from .console import say, status_line
 from .streams import write_lines
 from .sweep_designs import add_design_lists, chosen_designs, given_axes
 
+SUMMARY = "compare designs by cycles, area and period"
+
 _PLOT_FORMATS = ("svg", "png")
 _MEASURING = ("stage", "mode", "samples", "seed", "simulator", "parallel", "output")
 

@@ -17,6 +17,8 @@ from .console import progress_bar, say
 from .results import print_one
 from .simulation import add_simulator_options, simulator_options
 
+SUMMARY = "run Chia's verifiable delay function on a simulated core"
+
 #: The widths that the command picks from. They are few, so that compiled simulators are reused.
 VDF_WIDTHS = (MIN_VDF_WIDTH, 128, 256, 512, 1024, 1536, MAX_VDF_WIDTH)
 
