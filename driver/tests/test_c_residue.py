@@ -16,6 +16,10 @@ HARNESS = ["residue.c", "observe.S", "echo_device.c", "secret_calls.c", "standar
 # What a report says of each kind in echo_device.h: XGCD_NO_DEVICE, XGCD_OK and XGCD_DEVICE_ERROR.
 REASONS = [5, 0, 8]
 WITHOUT_DEVICE = r"jacobi|_from_|_to_"
+# XSAVE records which register files are in use, and after an interrupt AMD's processors may count
+# a zeroed one as unused. That upsets up to 1 finding in 20. A leak follows from the secrets, which
+# are the same in each repeat, so it shows in all of them.
+REPEATS = 8
 
 on_x86_64 = pytest.mark.skipif(
     (platform.system(), platform.machine()) != ("Linux", "x86_64"), reason="needs x86-64 Linux"
@@ -80,7 +84,8 @@ def on_this_machine(folder, compiler, flags, linking, planted=None):
     else:
         library = [*replacements, shared_library(compiler, *flags)]
     inputs = [*(TESTS / name for name in HARNESS), *library]
-    return examine(build_program(folder / "residue", compiler, inputs, options))
+    program = build_program(folder / "residue", compiler, inputs, options)
+    return [min(same) for same in zip(*(examine(program) for _ in range(REPEATS)), strict=True)]
 
 
 USUAL = [
