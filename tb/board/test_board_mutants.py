@@ -52,10 +52,11 @@ def test_a_fault_is_caught(name, tmp_path):
     copy = copy_package(tmp_path)
     text = (copy / file).read_text(encoding="utf-8")
     (copy / file).write_text(text.replace(old, new), encoding="utf-8")
+    # The copy has the tests, and the checkout's conftest.py the fixtures that they share.
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-qx", "xgcd/tb/board", "-k", test],
+        [sys.executable, "-m", "pytest", "-qx", "-pconftest", "xgcd/tb/board", "-k", test],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [tmp_path, SOURCES]))},
         capture_output=True,
         text=True,
         check=False,
