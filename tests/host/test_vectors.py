@@ -14,18 +14,18 @@ Vectors = Callable[[str], list[dict[str, Any]]]
 
 # Wide simulators are slow to compile, so the tests share as few as they can.
 WIDE = Design(width=1536, even=8, odd=4)
-P256 = PRESETS["p256"]
+PM256 = replace(PRESETS["p25519-pm"], width=256)
 FASTEST = replace(PRESETS["inverse255-fast"], width=256)
 SLOW_INPUT_DESIGNS = {
     (2, 4): PRESETS["pm255"],
-    (4, 4): P256,
+    (4, 4): PM256,
     (2, 8): Design(width=255, even=2, odd=8, inverse_only=True),
     (4, 8): Design(width=255, even=4, odd=8, inverse_only=True),
 }
 
 
 ENGINES = [
-    pytest.param(WIDE, P256, id="pm"),
+    pytest.param(WIDE, PM256, id="pm"),
     pytest.param(
         Design(engine="jump", width=WIDE.width, steps=2, carry_spacing=32),
         FASTEST,
@@ -82,11 +82,12 @@ def test_the_default_gcd_core_on_the_rows_that_fit_it(vectors: Vectors) -> None:
             assert (answer.gcd, answer.x, answer.y) == gmpy2.gcdext(a, b), (a, b)
 
 
-def test_the_default_inverter_on_the_rows_that_fit_it(vectors: Vectors) -> None:
+@pytest.mark.parametrize("design", [FASTEST, PRESETS["p256"]], ids=["default", "p256"])
+def test_a_jump_inverter_on_the_rows_that_fit_it(vectors: Vectors, design: Design) -> None:
     # Five of these rows need 590 divsteps, the most that 256 bits can.
     rows = [row for row in vectors("modinv.jsonl") if int(row["m"], 0) < 2**256]
     assert rows
-    with Core(FASTEST) as core:
+    with Core(design) as core:
         for row in rows:
             expected = None if row["inverse"] is None else int(row["inverse"], 0)
             assert core.invert(int(row["x"], 0), int(row["m"], 0)).inverse == expected, row
