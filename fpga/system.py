@@ -13,14 +13,17 @@ from ..rtl.serial.uart import Receiver, Transmitter, clocks_per_bit
 
 
 class System(wiring.Component):
-    """The peripheral for ``design``, which a host reaches through ``rx`` and ``tx``.
-
-    ``rx`` may be asynchronous. ``busy`` is high while a request is being answered, for an LED.
+    """The peripheral, which a host reaches through a serial port.
 
     Args:
         design: The engine to build.
         clock_hz: The frequency of the ``sync`` domain.
         baud: The serial port's bits per second.
+
+    Ports:
+        rx: The serial line from the host, high when idle. It may be asynchronous.
+        tx: The serial line to the host, high when idle.
+        busy: High while a request is being answered, for an LED.
 
     Raises:
         DesignError: The clock cannot give ``baud`` accurately.

@@ -35,6 +35,16 @@ class Engine(wiring.Component):
     If its design ``has_ram``, it must then overwrite that itself, in at most 2·size + 10 cycles,
     where the size is its width or degree. It is clearing for as long as ``request`` is not ready.
 
+    Ports:
+        request: A job.
+        request.valid: Offers a request, which is taken at an edge where ready is high too.
+        request.ready: High when the core can take a request. It runs one job at a time, and
+            copies the fields, so they may change once they are taken.
+        result: The job's answer.
+        result.valid: Offers a result, which holds still until it is taken. The result's fields
+            are 0 unless this is high.
+        result.ready: Takes the result, at an edge where valid is high too.
+
     Attributes:
         design: What the engine was built for.
         max_cycles: No job takes more cycles than this. For ``vdf``, no squaring does.

@@ -18,9 +18,23 @@ def control_layout(width: int, targets: int) -> data.StructLayout:
 
 
 class Accumulator(wiring.Component):
-    """Takes a term in any cycle. ``LATENCY`` edges after a ``last`` one, ``total`` has the sum.
+    """Shifts terms and adds them up, modulo ``2**width``. It takes a term in any cycle.
 
-    The sum is taken modulo ``2**width``. Its ``length`` is the bits below its sign.
+    Ports:
+        term: A term of a sum.
+        term.valid: High in each cycle that brings a term.
+        term.ready, total.ready: Always high.
+        term.value: The number to shift and add, signed.
+        term.control.down: The term counts as ⌊value·2^(width − down)⌋.
+        term.control.negate: High to subtract it.
+        term.control.first: Marks a sum's first term, which starts from zero.
+        term.control.last: Marks a sum's last term.
+        term.control.target: Which number the sum is for.
+        total: A finished sum.
+        total.valid: High for one cycle, ``LATENCY`` = 4 edges after a last term.
+        total.value: The sum, signed.
+        total.length: The bits below its sign.
+        total.target: The target that came with its last term.
     """
 
     LATENCY = 4

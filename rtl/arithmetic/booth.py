@@ -9,10 +9,15 @@ from ..lib.logic import delayed, one_hot, wire
 
 
 class Booth(wiring.Component):
-    """``product`` is ``x·y`` from ``LATENCY`` cycles ago. It takes a new pair in each cycle.
+    """A signed multiplier, which takes a new pair in each cycle.
 
     y is read as radix-4 digits from −2 to 2, so there is a row for every two of its bits. The first
     cycle sums the rows to two words, and the second adds those.
+
+    Ports:
+        x: The factor whose multiples make the rows, signed.
+        y: The factor whose digits choose them, signed.
+        product: x·y from ``LATENCY`` = 2 cycles ago.
     """
 
     LATENCY = 2

@@ -11,14 +11,27 @@ from .program import Program
 
 
 class Divider(wiring.Component):
-    """``divmod(dividend, divisor)`` as Python has it, one job at a time, on a Toom-3 multiplier.
+    """Divides and rounds down, as ``divmod`` does, one job at a time, on a Toom-3 multiplier.
 
-    The dividend and the quotient have ``width`` bits and a sign. A divisor of zero raises
-    ``by_zero``, and gives zeros. The time depends on the operands' lengths.
+    The dividend and the quotient have ``width`` bits and a sign. The time depends on the operands'
+    lengths.
 
     Args:
         width: The bits of the divisor.
         digit_bits: The bits that the multiplier takes at once, at least 12.
+
+    Ports:
+        request: A division.
+        request.valid: Offers a request, which is taken at an edge where ready is high too.
+        request.ready: High when the divider can take a request.
+        request.dividend: The number to divide, signed.
+        request.divisor: The number to divide it by, unsigned.
+        result: The division's answer.
+        result.valid: Offers a result, until it is taken.
+        result.ready: Takes the result, at an edge where valid is high too.
+        result.quotient: The quotient, signed and rounded towards minus infinity.
+        result.remainder: What is left, in [0, divisor).
+        result.by_zero: High if the divisor was zero. The quotient and remainder are then 0.
     """
 
     def __init__(self, width: int, *, digit_bits: int) -> None:

@@ -11,13 +11,26 @@ from .toom import Toom3
 class Products(wiring.Component):
     """Turns a product of long factors into terms for the accumulator, one for each pair of digits.
 
-    ``request`` is ready once the last pair has gone to the multiplier. The lengths say how many
-    digits there are, so short factors take less time. ``busy`` says that terms are still to come.
+    The lengths say how many digits there are, so short factors take less time.
 
     Args:
         width: The bits of each factor, with its sign.
         digit_bits: The bits of a digit. Only a factor's top digit has a sign.
         control: The layout of the accumulator's control.
+
+    Ports:
+        request: A product to find.
+        request.valid: Asks for a product. The fields must hold still until it is ready.
+        request.ready: High as the last pair of digits goes to the multiplier.
+        request.x.value, request.y.value: A factor, signed.
+        request.x.length, request.y.length: The bits below that factor's sign.
+        request.control: What the accumulator is to do with the whole product.
+        term: A term for the accumulator.
+        term.valid: High for one cycle with each term.
+        term.ready: Always high.
+        term.value: The product of one pair of digits, signed.
+        term.control: What the accumulator is to do with this term.
+        busy: High while terms are still to come from the multiplier.
     """
 
     def __init__(self, width: int, digit_bits: int, control: data.StructLayout) -> None:

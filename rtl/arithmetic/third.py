@@ -16,6 +16,10 @@ class Third(wiring.Component):
     less the dividend's digit.
 
     A word of residues is two words, ``ones`` and ``twos``, with a digit's bits at its even place.
+
+    Ports:
+        dividend: A signed multiple of 3.
+        quotient: A third of it, signed.
     """
 
     def __init__(self, width: int) -> None:

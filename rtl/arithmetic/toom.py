@@ -22,8 +22,14 @@ class Toom3(wiring.Component):
     Each factor is cut into three limbs, and read as a quadratic in X = 2^limb. A narrow multiplier
     finds the product polynomial at five points, in as many cycles, and those values give it at X.
 
-    ``request`` takes a pair every ``INTERVAL`` cycles. Its product is on ``result`` for one cycle,
-    ``LATENCY`` edges after the one that took the pair.
+    Ports:
+        request: A pair of factors.
+        request.valid: Offers a pair, which is taken at an edge where ready is high too.
+        request.ready: High when it can take a pair, which is every ``INTERVAL`` = 5 cycles.
+        request.x, request.y: A factor, signed.
+        result: The product, signed.
+        result.valid: High for one cycle, ``LATENCY`` = 10 edges after the one that took the pair.
+        result.ready: Always high.
     """
 
     INTERVAL = len(_POINTS)

@@ -8,11 +8,20 @@ from ...model.bounds import Budget
 
 
 class IterationCounter(wiring.Component):
-    """Raises ``exhausted`` when ``count`` reaches ``budget.iterations(bits)``.
+    """Counts a job's iterations against the budget for its width.
 
-    ``restart`` zeroes the count and reads ``bits``, and ``advance`` adds one. The limit needs no
-    multiplier, because each iteration subtracts a constant from what the bits are worth.
-    ``max_count`` makes room to count on past the budget, where ``exhausted`` means nothing.
+    The limit needs no multiplier, because each iteration subtracts a constant from what the bits
+    are worth.
+
+    Args:
+        max_count: Makes room to count on past the budget.
+
+    Ports:
+        restart: Zeroes the count and reads ``bits``.
+        bits: The job's width, which sets the budget.
+        advance: Adds one to the count, unless ``restart`` is high.
+        count: The iterations since the restart.
+        exhausted: High when the count reaches the budget. Past the budget it means nothing.
     """
 
     def __init__(self, budget: Budget, max_bits: int, max_count: int = 0) -> None:

@@ -13,7 +13,34 @@ ITERATION_BITS = 16
 
 
 class GcdEngine(OneShotEngine):
-    """An engine that finds an extended GCD, or just an inverse."""
+    """An engine that finds an extended GCD, or just an inverse.
+
+    Ports:
+        request.a: The first operand, unsigned: the number to invert. It may be larger than b.
+        request.b: The second operand, unsigned: the modulus. One of the two must be odd, and on
+            an inverse-only core b must be.
+        request.constant_time: 1 to run the worst-case count of iterations, whatever a and b are.
+        request.operand_bits: 0 for the full width, or a width that both operands fit. It sets the
+            worst-case count, and may not exceed the core's width.
+        request.scale: Multiplies the coefficients. At most max(b, 1). Send 1, not 0, for none.
+        request.iterations: The exact count of iterations to run, or 0 for the usual one.
+        request.montgomery: 1 for the inverse times 2^(the job's width), modulo b.
+        result.status: 0 OK: the GCD is 1. 1 NO_INVERSE: it is above 1. 2 BAD_OPERANDS: the request
+            breaks a rule of its fields. 3 NOT_CONVERGED: the loop ran out of iterations.
+        result.gcd: The greatest common divisor of a and b, or 0 if the status is 2 or 3.
+        result.x: The coefficient of a, in [0, b). With OK it is the inverse of a modulo b, times
+            any scale. If b is 0, it is 1 or the scale. It is 0 if the status is 2 or 3, and on an
+            inverse-only core unless the status is OK.
+        result.y: The coefficient of b, signed: a·x + b·y is the GCD, times any scale. It is 0 if
+            the status is 2 or 3.
+        result.iterations: The iterations until a value was zero, or else the fixed count: the
+            worst case in constant time, or the request's own.
+        result.raw_f: The loop's odd value, signed. The raw fields hold after a fixed count on
+            good operands, even if the loop has not converged. Otherwise they are 0.
+        result.raw_g: The loop's other value, signed, which is 0 once it has converged.
+        result.raw_d: A signed number with d·a = scale·f, modulo b. It is not reduced.
+        result.raw_e: A signed number with e·a = scale·g, modulo b. It is not reduced.
+    """
 
     TITLE = "an extended GCD"
     NOTES: ClassVar = {

@@ -43,10 +43,6 @@ class _Accumulator:
 class Finisher(wiring.Component):
     """Turns a row ``±gcd = x·a + y·b`` into binary, with ``gcd ≥ 0`` and ``0 ≤ x < b``.
 
-    ``start`` reads the row, once after each reset, and from then on ``a`` and ``b`` must hold
-    still. The result is there from the cycle after ``finishing``. ``coprime`` says that the GCD
-    is 1.
-
     The work is done in passes through segmented adders, each of ``pass_cycles`` whether it
     changes anything or not. One resolves the carries, one negates the row if its value is
     negative, and one adds (b, −a) to (x, y) if x is negative.
@@ -58,6 +54,18 @@ class Finisher(wiring.Component):
         excess: With 0, the row must have |x| < b, and the time is fixed. Otherwise |x| may reach
             ``excess·b``, and further passes step x down and up until it is in range. If b is zero,
             x must come out positive, and is left as it is.
+
+    Ports:
+        start: Reads the row, once after each reset.
+        a, b: The operands, which must hold still from ``start`` on.
+        row_gcd: The row's value, which is ±gcd, in carry-save form.
+        row_x: The row's coefficient of a, in carry-save form.
+        row_y: The row's coefficient of b, in carry-save form.
+        finishing: High in the cycle before the result is there.
+        coprime: With the result, high if the GCD is 1.
+        gcd: The magnitude of the row's value.
+        x: The reduced coefficient of a.
+        y: The coefficient of b that goes with it, in two's complement.
     """
 
     def __init__(self, width: int, *, inverse_only: bool, excess: int = 0) -> None:

@@ -55,8 +55,12 @@ def clear_from(
 class OperandCheck(wiring.Component):
     """Finds the job's width and whether its operands are bad, from inputs that hold still.
 
-    ``bits`` follows after one cycle: it is ``operand_bits``, or the core's width in place of 0 or
-    of too much. ``bad`` follows after ``LATENCY`` cycles.
+    Ports:
+        a, b: The operands, unsigned.
+        operand_bits: The width that the request says both fit, or 0 for the core's.
+        bits: After one cycle, ``operand_bits``, or the core's width in place of 0 or of too much.
+        bad: After ``LATENCY`` = 4 cycles, high if the core does not take these parities, an
+            operand exceeds ``bits``, or ``operand_bits`` exceeds the core's width.
     """
 
     LATENCY = 2 + ALL_SET_LATENCY

@@ -13,13 +13,24 @@ from .terms import jump_layout, multiples_layout
 class JumpColumn(wiring.Component):
     """Two numbers, which each cycle multiplies by the ``next_jump`` of the cycle before.
 
-    ``load`` takes the unsigned ``start_first``, and ``start_second`` times 2^K. Without ``run``,
-    ``first`` holds still, and on a design with the raw state so does ``second``. ``low_first`` and
-    ``low_second`` are the low bits of their next values.
+    Each is a two's complement word, less a saved borrow where each digit but the first begins.
+    K is the number of divsteps in a jump.
 
     Args:
         number: The format of the two numbers.
         sign: As for :class:`RowProduct`. Unless it is 0, there is an ``operand`` and its multiples.
+
+    Ports:
+        load: Takes the two starting values.
+        run: Without it ``first`` holds still. On a core with the raw state, so does ``second``.
+        next_jump: The select lines of the next cycle's matrix.
+        start_first: What a load puts in ``first``, unsigned.
+        start_second: An unsigned number, which a load puts in ``second`` times 2^K.
+        operand: The number whose multiples make the rows divisible by 2^K.
+        next_multiples: The select lines of the next cycle's multiples of the operand.
+        first: The entry in row f, straight from its registers.
+        second: The entry in row g, with K more places, straight from its registers.
+        low_first, low_second: The low K bits of the entry's next value, in binary.
     """
 
     def __init__(self, design: Design, number: BorrowSaveFormat, sign: int) -> None:

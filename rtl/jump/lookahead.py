@@ -20,8 +20,18 @@ def _inverse(odd: Value) -> Value:
 class Chooser(wiring.Component):
     """Keeps η, and looks up the next jump from the low bits of the next ``f`` and ``g``.
 
-    ``jump`` is ``next_jump`` a cycle later. ``load`` makes it one that only divides g by 2^K and
-    brings η to 0, which fills the cycle in which a job's first true jump is looked up.
+    A jump is the matrix of K divsteps, and what they do to η.
+
+    Ports:
+        load: Makes the next jump one that only divides g by 2^K and brings η to 0. That fills the
+            cycle in which a job's first true jump is looked up.
+        f, g: The low K bits that the value has in the next cycle.
+        next_jump: The select lines of the next cycle's jump.
+        next_jump.row0.terms, next_jump.row1.terms: A line for each term of the row (p, q).
+        next_jump.row0.corrections, next_jump.row1.corrections: 2^K − p, 2^K − q and 2^K − p − q.
+        next_jump.negates: High if the jump inverts the bits of η.
+        next_jump.offset: What it then adds to η.
+        jump: The lines of ``next_jump``, a cycle later.
     """
 
     def __init__(self, steps: int, width: int) -> None:
@@ -60,8 +70,12 @@ class Chooser(wiring.Component):
 class MultipleFinder(wiring.Component):
     """Finds the multiples of an operand that make both rows of a column divisible by 2^K.
 
-    ``first`` and ``second`` are the low bits of the column that ``jump`` is about to be applied
-    to. ``operand`` must be odd, and have held still for a cycle. ``load`` makes the multiples zero.
+    Ports:
+        load: Makes the multiples zero.
+        jump: The select lines of the jump that the column is about to take.
+        first, second: The low K bits of the entry that the jump is applied to.
+        operand: The operand's low K bits. It must be odd, and have held still for a cycle.
+        multiples: A select line for each value but zero of each digit of a row's multiple.
     """
 
     def __init__(self, steps: int) -> None:

@@ -28,12 +28,24 @@ def formats(design: Design) -> dict[str, BorrowSaveFormat]:
 
 
 class JumpLoop(wiring.Component):
-    """The model's ``iterate``, once in each cycle with ``run``.
+    """Applies a jump of several divsteps to the rows (f, d, m) and (g, e, n) in each cycle.
 
-    ``load`` reads ``new_a`` and ``new_b``. From the next cycle, ``a``, ``b`` and ``scale`` must
-    hold the job's, and ``run`` must be high. That cycle makes ``f`` and ``g`` the model's first
-    state. The coefficients feed nothing back, so they follow one cycle later. Once ``run`` falls,
-    row f holds still. On a design with the raw state, so does row g.
+    The cycle after ``load`` gives f and g their first state. The coefficients feed nothing back,
+    so they follow one cycle later. Each output is a two's complement word, less a saved borrow
+    where each digit but the first begins.
+
+    Ports:
+        load: Reads ``new_a`` and ``new_b``.
+        run: Runs an iteration, and must be high from the cycle after ``load``. Once it falls, row
+            f holds still. On a core with the raw state, so does row g.
+        new_a, new_b: The operand, in the cycle with ``load``.
+        a: The job's first operand, from the cycle after ``load``. Only m and n need it.
+        b: The job's second operand, from the cycle after ``load``.
+        scale: What multiplies the job's coefficients, from the cycle after ``load``.
+        f: The odd value, which ends as ±gcd.
+        g: The other value, which ends as zero.
+        d, e: The row's coefficient of a.
+        m, n: The row's coefficient of b.
     """
 
     def __init__(self, design: Design) -> None:

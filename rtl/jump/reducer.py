@@ -22,15 +22,23 @@ def _lines_for(multiple: int) -> int:
 class Reducer(wiring.Component):
     """Turns a row ``f = d·a + m·b`` with −b < d < 2·b into ``gcd = |f|`` and ``0 ≤ x < b``.
 
-    ``f`` must hold still from the cycle with ``start``, ``a`` and ``b`` from the one before, and
-    ``d`` and ``m`` from the next. The ``pending`` bits must be 1. The outputs are valid in the
-    cycle with ``done``, which is ``latency`` cycles after ``start``. ``coprime``, which says that f
-    is ±1, is valid from two cycles after ``start``. If b is zero, f must be positive, and the row
-    is left as it is.
+    The ``pending`` bits must be 1. If b is zero, f must be positive, and the row is left as it is.
 
     One adder finds the sign of d, then that of d − b, and then adds the multiple of b that they
     call for. For a negative f, each sum is 1 less and its bits come out inverted, so negating takes
     no time of its own. ``slowly`` gives the last sum one more cycle, to suit a short period.
+
+    Ports:
+        start: Begins a reduction.
+        a, b: The operands, which must hold still from the cycle before ``start``.
+        f: The row's value in carry-save form, held still from the cycle with ``start``.
+        d: Its coefficient of a in carry-save form, held still from the cycle after ``start``.
+        m: Its coefficient of b in carry-save form, held still from the cycle after ``start``.
+        done: High in the cycle in which the outputs are valid: 5 after ``start``, or 6 if slowly.
+        coprime: High if f is ±1. It is valid from two cycles after ``start``.
+        gcd: The magnitude of f.
+        x: The reduced coefficient of a.
+        y: The coefficient of b that goes with it, in two's complement.
     """
 
     def __init__(self, width: int, *, inverse_only: bool, slowly: bool) -> None:

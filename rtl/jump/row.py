@@ -19,15 +19,25 @@ from .terms import row_layout, slots
 class RowProduct(wiring.Component):
     """``result = (p·first + q·second + k·operand) / 2**steps``, where that divides exactly.
 
-    The row (p, q) and k come from the select lines ``next_row`` and ``next_multiple`` of the cycle
-    before. Each slice of places has its own copy of them. The lowest slice is just wide enough for
-    the result's lowest ``steps`` bits, which have no borrow, so those settle first.
+    The row (p, q) and k come from the select lines of the cycle before. Each slice of places has
+    its own copy of them. The lowest slice is just wide enough for the result's lowest ``steps``
+    bits, which have no borrow, so those settle first.
 
     Args:
         design: Gives the ``steps`` in the matrix, and whether the sums take carry chains.
         number: The format of the entries. ``second`` has ``steps`` extra places.
         row: Which of the matrix's two rows this is.
         sign: 1 to add the multiple of the operand, −1 to subtract it, or 0 if there is none.
+
+    Ports:
+        first: The column's entry in row f, as a word less its saved borrows.
+        second: The column's entry in row g, as a word less its saved borrows.
+        next_row: The next cycle's row (p, q).
+        next_row.terms: A line for each term of the next cycle's row: an entry times ±2^i.
+        next_row.corrections: What a digit adds for a borrow in the first entry, the second or both.
+        operand: The number whose multiple makes the sum divisible.
+        next_multiple: A line for each value but zero of each digit of the next cycle's k.
+        result: The new entry, as a word less its saved borrows.
     """
 
     def __init__(self, design: Design, number: BorrowSaveFormat, row: int, sign: int) -> None:

@@ -11,15 +11,24 @@ from ..lib.logic import ALL_SET_LATENCY, delayed_by, wire
 
 
 class JumpSequencer(wiring.Component):
-    """Takes a job through its loop, once, from ``idle`` in the cycle that takes its request.
+    """Takes a job through its loop, once.
 
-    ``first`` is high in the next cycle. From then on, the job's ``bits``, ``constant_time`` and
-    ``asked`` count must hold still. ``stop`` ends the loop, and ``converged`` is valid by the end
-    of the reduction that follows.
+    The test for a zero g trails the loop. A core that can exit early waits for it, and so runs a
+    few iterations too far. They are harmless, since they leave row f as it is. A constant-time
+    core does not wait.
 
-    ``is_zero`` says that g was zero ``ALL_SET_LATENCY`` cycles ago. A core that can exit early
-    waits for that, and so runs a few iterations too far. They are harmless, since they leave row f
-    as it is, and ``iterations`` leaves them out. A constant-time core does not wait.
+    Ports:
+        bits: The job's width. It must hold still from ``first`` on.
+        asked: The exact count to run, or 0 for the usual one. It must hold still from ``first`` on.
+        constant_time: High to run the worst-case count. It must hold still from ``first`` on.
+        is_zero: High if g was zero ``ALL_SET_LATENCY`` = 2 cycles ago.
+        idle: High up to and in the cycle that takes the job's request.
+        first: High in the cycle after that one.
+        run: High with ``first``, and then in each cycle that runs an iteration.
+        stop: High for one cycle, which ends the loop.
+        fixed: High if the count is fixed, by constant time or by ``asked``.
+        converged: High if g ended as zero. It is valid by the end of the reduction after ``stop``.
+        iterations: The job's count, without any iterations that ran too far.
 
     Attributes:
         lag: The cycles by which the decision to stop trails the loop.

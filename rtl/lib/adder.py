@@ -16,6 +16,11 @@ class SegmentedAdder(wiring.Component):
     One cycle finds which segments generate a carry and which propagate one. That leaves the same
     problem with one place per segment, which a narrower adder solves. A second cycle holds the
     carry into each segment. So the latency is 2 up to 272 bits, and 4 up to 4,352.
+
+    Ports:
+        a, b: The words to add, which must hold still for the latency.
+        carry_in: Added at the lowest place. It must hold still too.
+        sum: The total, without the carry out of the top place.
     """
 
     def __init__(self, width: int) -> None:

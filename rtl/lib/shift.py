@@ -22,6 +22,12 @@ class Shift(wiring.Component):
     its own. But all that lies below the guard bits adds up to less than 2^(k+1), which leaves
     −2, −1 or 0 times 2^k for the guard bits. Their two-bit sum is therefore a true signed number,
     and can be extended.
+
+    Ports:
+        i_sum, i_carry: The two words of the number to divide. Its pending carry is not needed.
+        o_sum: The quotient's first word, extended by its sign.
+        o_carry: The quotient's second word, extended by zeros.
+        o_pending: A carry that is still to be added at the quotient's lowest place.
     """
 
     def __init__(self, width: int, amount: int) -> None:

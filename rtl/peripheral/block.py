@@ -25,7 +25,7 @@ _BINDINGS: dict[object, type[JobBinding]] = {GCD: GcdBinding, VDF: VdfBinding, P
 
 
 class Peripheral(wiring.Component):
-    """The engine for ``design`` behind its register map, with a level interrupt ``irq``.
+    """An engine behind its register map, with an interrupt.
 
     A wipe takes the cycle in which its write is answered, so the next access finds it complete. It
     puts every flip-flop, here and in the engine, at its initial value. So does a reset. An engine
@@ -34,6 +34,10 @@ class Peripheral(wiring.Component):
     Args:
         design: The engine to build.
         debug: Add the debug mode, which pauses a job and shows the loop's numbers.
+
+    Ports:
+        bus: The neutral bus, which reaches the registers.
+        irq: A level interrupt: high while one is pending and enabled.
 
     Attributes:
         binding: What is particular to the engine's kind of job.

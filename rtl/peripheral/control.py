@@ -8,14 +8,30 @@ from amaranth.lib.wiring import In, Out
 class JobControl(wiring.Component):
     """Takes a job from ``start`` through the engine's two handshakes to ``done``.
 
-    The job is then ``answered`` until the next start. A start that is ``unsupported`` never reaches
-    the engine, and ends as ``refused``. ``ignored`` remembers an ``ignored_write``, or a start
-    while busy.
-
     A ``streamed`` job is ``starting`` for as long as software takes to write its request. Since
-    that may never end, another start replaces it. ``begins`` marks each start that counts.
+    that may never end, another start replaces it. Only the debug mode pauses a job.
 
-    With ``debug``, the job is ``paused`` once ``cycles`` reaches ``stop``, until ``resume``.
+    Ports:
+        start: Starts a job. It is ignored while busy, unless a streamed job is still starting.
+        acknowledge: Clears the interrupt.
+        resume: Ends a pause, and clears its interrupt.
+        unsupported: High if the registers ask for what the engine lacks. A start then never
+            reaches the engine, and ends as refused.
+        ignored_write: Marks a write that the registers have held off.
+        request_ready: While starting, says that the engine takes the last of the request.
+        result_valid: High when the engine offers its result.
+        stop: In the debug mode, the job pauses once ``cycles`` reaches this count.
+        busy: High from a start until the engine answers.
+        done: High while the job is answered or refused.
+        paused: High from when ``cycles`` reaches ``stop``, until ``resume``.
+        interrupt: Rises when a job is answered, refused or paused. It falls at an acknowledge, a
+            resume, or the next job's start.
+        answered: High from the engine's result until the next start.
+        refused: High from an unsupported start until the next start.
+        ignored: Remembers an ignored write or start, until a start that counts.
+        starting: High from a start until the engine has the whole request.
+        begins: Marks each start that counts.
+        cycles: The cycles that the job has run since its request was taken, without pauses.
     """
 
     def __init__(self, max_cycles: int, *, debug: bool, streamed: bool) -> None:

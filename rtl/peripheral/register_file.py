@@ -31,7 +31,7 @@ class RegisterFile(wiring.Component):
     """Decodes the bus, and stores what may be written.
 
     Each register is a port under its own name: an input if the bus only reads it, and otherwise an
-    output. ``ignored`` marks a write that ``busy`` has held off.
+    output.
 
     A stream's register stores nothing. While ``<name>_ready`` is high, a write to one that pushes
     shows on its port and on ``<name>_strobes``, and otherwise it is ``ignored``. A read of one that
@@ -40,6 +40,18 @@ class RegisterFile(wiring.Component):
     Args:
         register_map: The registers that there can be.
         sizes: The words in each one that is mapped.
+
+    Ports:
+        bus: The neutral bus.
+        bus.address: The byte address. Its two lowest bits are ignored.
+        bus.read, bus.write: High for one cycle of an access. Both are then low for at least one.
+        bus.write_data: The word to write.
+        bus.strobes: A bit for each byte of that word, high to write it.
+        bus.read_data: In the cycle after a read, the word. It is 0 at all other times.
+        bus.error: High in the cycle after an access to no register, or a write to a read-only one.
+        busy: High during a job. It holds off writes to the registers that the job reads.
+        paused: High during a pause, when the registers that allow it take writes again.
+        ignored: Marks a write that is held off, by ``busy`` or by a stream that is not ready.
     """
 
     def __init__(self, register_map: RegisterMap, sizes: Mapping[str, int]) -> None:

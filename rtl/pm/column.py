@@ -14,15 +14,20 @@ from .step import ColumnStep, needs_triple
 
 
 class PlusMinusColumn(wiring.Component):
-    """Two carry-save registers, and the :class:`ColumnStep` that writes to one in each cycle.
+    """Two carry-save registers, and the arithmetic that writes to one in each cycle.
 
-    ``load`` sets the rows to ``start_a`` and ``start_b``. It must not come with a write. A column
-    with a ``sign`` has an ``operand``, which must be ``settling`` cycles old at the first write.
-    ``next_a`` and ``next_b`` are what ``row_a`` and ``row_b`` will be in the next cycle, but for
-    a wipe.
+    The engine's ``wipe`` clears the rows in any case. Here it also acts as a load of zero, so
+    that synthesis can leave out the gate that it would put before each flip-flop.
 
-    The engine's ``wipe`` clears the rows in any case. Here it also acts as a load of zero, so that
-    synthesis can leave out the gate that it would put before each flip-flop.
+    Ports:
+        selects: What this cycle's iteration computes, and which row it writes.
+        load: Sets the rows to ``start_a`` and ``start_b``. It must not come with a write.
+        wipe: Sets both rows to zero, whatever else is asked.
+        start_a, start_b: The entry's first value, in carry-save form.
+        operand: The number whose multiples a column of coefficients takes. If it is tripled, it
+            must be ``settling`` cycles old at the first write: one more than the adder's latency.
+        row_a, row_b: The entry in carry-save form, straight from its registers.
+        next_a, next_b: What the entry will be in the next cycle, but for a wipe.
     """
 
     def __init__(self, design: Design, width: int, sign: int = 0) -> None:

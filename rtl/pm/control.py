@@ -22,14 +22,24 @@ from .lookahead import Lookahead
 
 
 class PlusMinusControl(wiring.Component):
-    """Drives ``selects`` for one iteration in the cycle after each one in which ``run`` is high.
+    """Keeps δ, and decides each iteration from the low bits of the state, in binary.
 
-    It reads the low ``window_bits`` of the values ``a`` and ``b``, and of coefficients ``u`` and
-    ``y`` that move by −k times the odd ``modulus``, all in binary. ``load`` zeroes δ, and must not
-    come with an iteration.
+    With precomputed control, a look-ahead finds the next state's low bits early enough to decide
+    on them in the same cycle. The wide selects then come straight from registers.
 
-    With precomputed control, a :class:`Lookahead` finds the next state's low bits early enough to
-    decide on them in the same cycle. The wide selects then come straight from registers.
+    Ports:
+        load: Zeroes δ. It must not come with an iteration.
+        run: Asks for one iteration, in the next cycle.
+        a, b: The low bits of the two values.
+        u, y: The low bits of their coefficients, which move by −k times the modulus.
+        modulus: The low bits of that modulus, which is odd.
+        selects: The lines that steer this cycle's iteration.
+        selects.quotient: One-hot: the source and the shift, together.
+        selects.use_a, selects.use_b: High if that row is part of the source.
+        selects.subtract: High if the source is row a less row b.
+        selects.shift: One-hot: the bits to divide out, from 1 up.
+        selects.multiple: A line for each k but zero, from the most negative up.
+        selects.write_a, selects.write_b: High if the iteration writes that row.
     """
 
     def __init__(self, design: Design) -> None:

@@ -12,9 +12,19 @@ from .decision import decision_layout, max_shift, quotients, takes
 class Lookahead(wiring.Component):
     """The low bits that a column will have after this cycle, early in the cycle.
 
-    ``row_a`` and ``row_b`` are the low ``2·max_shift`` bits that it has now. The ``decision``
-    adds ``offset`` and drops up to ``max_shift`` bits, which leaves as many for the next decision.
-    The values take no offset, and leave that input at zero.
+    It reads twice as many bits as an iteration can drop, which leaves enough for the next decision.
+
+    Ports:
+        decision: This cycle's iteration.
+        decision.active: High if there is an iteration. Otherwise nothing moves.
+        decision.use_a, decision.use_b: High if that row is part of the source.
+        decision.subtract: High if the source is row a less row b.
+        decision.shift: How many bits the iteration drops.
+        decision.into_b: High if it writes row b, and low for row a.
+        decision.multiple: A line for each k but zero. It is not read, since ``offset`` has k.
+        row_a, row_b: The low bits that the entry has now, in binary.
+        offset: Added to the source before the shift. The values take none, and leave it at zero.
+        next_a, next_b: The low bits that the entry has in the next cycle.
     """
 
     def __init__(self, design: Design) -> None:

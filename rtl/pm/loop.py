@@ -15,12 +15,20 @@ from .control import PlusMinusControl
 
 
 class PlusMinusLoop(wiring.Component):
-    """Holds the model's ``State`` for the operands A and B, and steps it once a cycle.
+    """Holds two rows, a = u·A + m·B and b = y·A + n·B, and steps them once a cycle.
 
-    ``load`` sets the first state. From then on the operands must hold still. Each cycle with
-    ``run`` high is followed by one iteration; the first may come ``lead`` cycles after ``load``.
-    The outputs ``a``, ``b``, ``u``, ``y`` and, unless the core is inverse-only, ``m`` and ``n``
-    come straight from the registers. ``wipe`` is the engine's.
+    The outputs come straight from the registers. An inverse-only core keeps no m and n.
+
+    Ports:
+        operand_a: A, which must hold still from ``load`` on.
+        operand_b: B, which must hold still from ``load`` on.
+        load: Sets the first state.
+        run: Asks for one iteration, in the next cycle. The first may come ``lead`` cycles after
+            ``load``: one, or the latency of the adder that triples an operand.
+        wipe: The engine's wipe, which sets the rows to zero.
+        a, b: The row's value, in carry-save form.
+        u, y: The row's coefficient of A, in carry-save form.
+        m, n: The row's coefficient of B, in carry-save form.
     """
 
     def __init__(self, design: Design) -> None:

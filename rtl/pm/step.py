@@ -13,14 +13,27 @@ from .decision import max_shift, multiples, quotients, selects_layout
 class ColumnStep(wiring.Component):
     """``quotient = (source + sign·k·operand) / 2**shift``, with no clock.
 
-    The source is ``row_a``, ``row_b``, their sum or their difference. ``selects`` names it, the
-    shift and k. The numerator must meet the preconditions of :class:`~xgcd.rtl.lib.shift.Shift`.
+    The source is ``row_a``, ``row_b``, their sum or their difference. The numerator must be a
+    multiple of ``2**shift``, and leave the shifter its guard bits.
 
     Args:
         design: Gives the factors, and whether the selects come late.
         width: The bits in each carry-save word.
         sign: 0 for the values a and b, which take no multiple. Otherwise −1 or 1, and there is an
-            input ``operand``. With a factor of 8 there is also ``triple``, which is 3·``operand``.
+            input ``operand``. With a factor of 8 there is also ``triple``.
+
+    Ports:
+        selects: The lines that name the source, the shift and k.
+        selects.quotient: One-hot: the source and the shift, together.
+        selects.use_a, selects.use_b: High if that row is part of the source.
+        selects.subtract: High if the source is row a less row b.
+        selects.shift: One-hot: the bits to divide out, from 1 up.
+        selects.multiple: A line for each k but zero, from the most negative up.
+        selects.write_a, selects.write_b: High if that row takes the quotient. Not read here.
+        row_a, row_b: The column's entry in that row, in carry-save form.
+        operand: The number whose multiple is added.
+        triple: Three times the operand.
+        quotient: The new entry, in carry-save form.
     """
 
     def __init__(self, design: Design, width: int, sign: int = 0) -> None:

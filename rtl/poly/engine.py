@@ -21,6 +21,16 @@ class PolyEngine(Engine):
     A job is one request for each coefficient, the leading one first, and its answer is as many
     results. The wipe that follows them, or a reset, makes the engine clear its rows.
 
+    Ports:
+        request.coefficient: A residue, below the prime. A job is one for each power, from the
+            highest down, leading zeros too.
+        result.status: The same in all of a job's transfers. 0 OK. 1 NO_INVERSE: the polynomial
+            has none in this ring. 2 BAD_OPERANDS: a coefficient was not below the prime.
+        result.coefficient: One of the inverse's, from the highest power down, or 0 unless the
+            status is OK.
+        result.last: High with the constant term. The core then clears itself for the next job,
+            and takes no request until it has.
+
     Attributes:
         ring: The design's.
         rows: The loop.

@@ -16,10 +16,15 @@ _LANES_PER_COPY = 4
 
 
 class Lanes(wiring.Component):
-    """``sums`` is ``b + factor * a`` in each of ``count`` lanes, ``latency`` cycles later.
+    """``sums`` is ``b + factor * a`` modulo a prime, in each of several lanes.
 
-    A word is its lanes' residues side by side, the first in the lowest bits. The factor has far to
-    go, so it comes a cycle before them, as ``next_factor``.
+    A word is its lanes' residues side by side, the first in the lowest bits.
+
+    Ports:
+        next_factor: The factor of every lane. It has far to go, so it comes a cycle early.
+        a: The residues to multiply.
+        b: The residues to add to the products.
+        sums: The results, the lanes' ``latency`` after a and b. Primes 2 and 3 have none.
     """
 
     def __init__(self, ring: Ring, count: int) -> None:

@@ -13,11 +13,16 @@ from .lanes import Lanes
 class Pivot(wiring.Component):
     """Gives each step its ``factor`` and ``swap``. A reset starts a job.
 
-    ``decide`` marks the lower row's ``head``, and ``decided`` marks the answer, after the lanes'
-    latency. The factor is −head / pivot, where the pivot is the head of the upper row.
+    The pivot is the head of the upper row.
 
-    The decision after the last step is ``closing``. Its factor is 1 / pivot, which scales the
-    result. By then ``invertible`` says whether the GCD is a constant.
+    Ports:
+        decide: Asks for a decision on ``head``.
+        closing: Marks the decision after the last step, whose factor scales the result.
+        head: The leading coefficient of the lower row.
+        decided: Marks the answer, which follows ``decide`` after the lanes' latency.
+        factor: With ``decided``, −head / pivot, or 1 / pivot for the closing decision.
+        swap: With ``decided``, high if the lower row is to become the upper one.
+        invertible: By the closing decision, high if the GCD is a constant.
     """
 
     def __init__(self, ring: Ring) -> None:

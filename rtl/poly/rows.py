@@ -12,9 +12,18 @@ from ...model.poly.rows import first_rows
 class PolyRows(wiring.Component):
     """The loop of :mod:`xgcd.model.poly.rows`, for one job after each reset.
 
-    The rows first take their starting values, which erases the last job, and then are ``waiting``.
-    Each ``push`` shifts in a ``coefficient``. After the ``last`` one the steps run. The scaled
-    cofactor then comes out of ``inverse``, leading coefficient first, with anything after it.
+    The rows first take their starting values, which erases the last job. They then take the
+    operand, run the steps, and give out the scaled cofactor.
+
+    Ports:
+        waiting: High from when the rows have their starting values until they are loaded.
+        push: Shifts in ``coefficient``, while the rows are waiting.
+        last: With ``push``, marks the operand's last coefficient. The steps then run.
+        coefficient: A residue of the operand, the leading one first.
+        inverse: The scaled cofactor's coefficients, the leading one first, with anything after.
+        inverse.valid: High while a coefficient is on offer.
+        inverse.ready: Takes the coefficient that is on offer.
+        invertible: Once the steps have run, high if the operand has an inverse.
     """
 
     def __init__(self, ring: Ring, lanes: int) -> None:

@@ -13,12 +13,19 @@ from ..lib.logic import wire
 class Sweep(wiring.Component):
     """Takes a job through clearing, loading, the steps and unloading, from a reset.
 
-    To clear, and in each step, it is ``sweeping``: each cycle's ``address`` is a word to read and
-    write back, up to the ``last``. A step's words are those of ``schedule.visits``, and from the
-    start of the final one it is ``closing``.
+    Clearing sweeps every word. A step sweeps only those that ``schedule.visits`` lists for it.
 
-    While ``loading`` or ``unloading``, the address waits for ``advance``. ``loaded`` starts the
-    steps, and ``settled`` says that the word being unloaded has come through the lanes.
+    Ports:
+        advance: While loading or unloading, moves the address on. It waits otherwise.
+        loaded: Ends the loading, and starts the steps.
+        address: The word to sweep, load or unload.
+        clearing: High from a reset until the rows have their starting values.
+        loading: High while the operand is written to the lower row.
+        unloading: High once the steps are over, while the result is read.
+        sweeping: High if this cycle's address is a word to read and write back.
+        last: Marks a sweep's last word.
+        closing: High from the start of the final step.
+        settled: While unloading, high once the word has come through the lanes.
     """
 
     def __init__(self, ring: Ring, lanes: int) -> None:

@@ -12,10 +12,21 @@ from .uart import RECEIVED
 
 
 class Bridge(wiring.Component):
-    """Stores a request, runs it if it proves sound, and is ``busy`` while it replies.
+    """Stores a request, runs it if it proves sound, and replies.
 
     A request mark abandons whatever came before it: half a frame, a reply, or a wait that would
     never end. So the bridge needs no time-out, and the host needs no more to regain it.
+
+    Ports:
+        i: What the receiver gives.
+        i.byte: A byte from the host.
+        i.valid: Marks that byte, for one cycle.
+        i.error: Marks a byte with no stop bit, for one cycle.
+        o: The next byte for the host.
+        o.valid: High while a byte is on offer.
+        o.ready: Takes the byte that is on offer.
+        bus: The neutral bus, of which this is the master.
+        busy: High while it runs a request or replies.
     """
 
     def __init__(self) -> None:

@@ -28,10 +28,29 @@ _COMMAND = data.StructLayout(
 
 
 class Executor(wiring.Component):
-    """Runs the buffered request after a pulse of ``start``, and makes its reply.
+    """Runs the buffered request, and makes its reply.
 
     A word that it reads goes straight into the reply, so the bus moves at the pace of the wire. It
-    has the buffer cleared before it sends the verdict. While ``idle``, it passes ``reject`` on.
+    has the buffer cleared before it sends the verdict.
+
+    Ports:
+        start: While idle, a pulse runs the request.
+        reject: While idle, a pulse is passed on to the framer, which sends that mark.
+        idle: High while no request is being run.
+        request: The buffered request.
+        request.word: While the buffer is ready, the request's next word.
+        request.more: High if that word comes before the CRC.
+        request.ready: High when the buffer's word has settled, and it is not clearing.
+        request.take: A pulse moves on to the next word.
+        request.clear: A pulse zeroes the buffer.
+        reply: The reply, for the framer.
+        reply.begin: A pulse opens the reply.
+        reply.send: A pulse adds the word to it.
+        reply.end: A pulse adds the CRC, and closes it.
+        reply.reject: Outside a reply, a pulse sends the mark that rejects a request.
+        reply.word: The word to send: the tag, a word that was read, or the verdict.
+        reply.ready: High when the framer can take a pulse.
+        bus: The neutral bus, of which this is the master.
     """
 
     def __init__(self) -> None:

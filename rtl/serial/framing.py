@@ -20,8 +20,17 @@ _LAST_GROUP_BITS = WORD_BITS - GROUP_BITS * (GROUPS - 1)
 class Deframer(wiring.Component):
     """Finds requests among the received bytes. All outputs but ``word`` are one-cycle pulses.
 
-    A request is ``begun``, has each ``word`` (the CRC too) ``complete``, and is then ``sound`` or
-    ``damaged``. A byte with no stop bit is ``damaged`` at once, within a request or not.
+    Ports:
+        i: What the receiver gives.
+        i.byte: A byte from the host.
+        i.valid: Marks that byte, for one cycle.
+        i.error: Marks a byte with no stop bit, for one cycle.
+        begun: A request mark has come.
+        word: With ``complete``, a word of the request. The CRC is one too.
+        complete: The word has all its bits.
+        sound: A request has ended whole, with the right CRC.
+        damaged: A request has ended otherwise. A byte with no stop bit gives this at once, within
+            a request or not.
     """
 
     def __init__(self) -> None:
@@ -86,7 +95,20 @@ REPLY = wiring.Signature(
 
 
 class Framer(wiring.Component):
-    """Turns a reply into bytes. It keeps nothing of one that has ended."""
+    """Turns a reply into bytes. It keeps nothing of one that has ended.
+
+    Ports:
+        i: The reply to send.
+        i.begin: A pulse opens a reply.
+        i.send: A pulse adds the word to it.
+        i.end: A pulse adds the CRC, and closes it.
+        i.reject: Outside a reply, a pulse sends the mark that rejects a request.
+        i.word: The word to add, read with ``send``.
+        i.ready: High when it can take a pulse.
+        o: The next byte for the host.
+        o.valid: High while a byte is on offer.
+        o.ready: Takes the byte that is on offer.
+    """
 
     def __init__(self) -> None:
         super().__init__({"i": In(REPLY), "o": Out(stream.Signature(8))})

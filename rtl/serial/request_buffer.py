@@ -16,11 +16,23 @@ REQUEST = wiring.Signature(
 
 
 class RequestBuffer(wiring.Component):
-    """Takes a ``word`` at each pulse of ``store``, and after ``rewind`` gives them back.
+    """Stores a request's words, and gives them back in order.
 
-    ``fits`` says that it holds at least a tag and a CRC, and has not overflowed. A reset or
-    ``discard`` clears it. That takes ``MAX_WORDS`` cycles, which is less than the first word of a
-    request takes to arrive.
+    A reset clears it. Clearing takes a cycle for each of its ``MAX_WORDS`` words, which is less
+    than the first word of a request takes to arrive.
+
+    Ports:
+        word: The word to store.
+        store: A pulse adds that word to the request.
+        rewind: A pulse goes back to the first word, to give them out.
+        discard: A pulse clears the buffer.
+        fits: High if it holds at least a tag and a CRC, and has not overflowed.
+        o: The stored request.
+        o.word: While ready, the request's next word.
+        o.more: High if that word comes before the CRC.
+        o.ready: High when the word has settled, and the buffer is not clearing.
+        o.take: A pulse moves on to the next word.
+        o.clear: A pulse clears the buffer, once the request has been run.
     """
 
     def __init__(self) -> None:

@@ -36,9 +36,16 @@ def clocks_per_bit(clock_hz: float, baud: int) -> int:
 
 
 class Receiver(wiring.Component):
-    """Takes bytes from an asynchronous ``line``, whose bits last ``divisor`` clocks.
+    """Takes bytes from a serial line, whose bits last ``divisor`` clocks.
 
     It ignores pulses shorter than a quarter of a bit. A line that stays low gives one error.
+
+    Ports:
+        line: The serial input, high when idle. It may be asynchronous.
+        o: What was received.
+        o.byte: The eight data bits, the first in the lowest place.
+        o.valid: Marks a byte, for one cycle.
+        o.error: Marks a byte with no stop bit, for one cycle, in place of ``valid``.
     """
 
     def __init__(self, divisor: int) -> None:
@@ -97,7 +104,14 @@ class Receiver(wiring.Component):
 
 
 class Transmitter(wiring.Component):
-    """Puts bytes on a ``line``, whose bits last ``divisor`` clocks."""
+    """Puts bytes on a serial line, whose bits last ``divisor`` clocks.
+
+    Ports:
+        i: The byte to send, lowest bit first.
+        i.valid: Offers a byte, which is taken at an edge where ready is high too.
+        i.ready: High while no byte is being sent.
+        line: The serial output, high when idle.
+    """
 
     def __init__(self, divisor: int) -> None:
         self.divisor = divisor

@@ -50,11 +50,26 @@ class SerialColumn(wiring.Component):
         width: The bits of the operand and of the result.
         is_y: The modulus counts as negative, and the kept ring takes no operand.
 
-    Attributes:
-        starts_at_one: During setup, the row whose coefficient is 1. The other's is 0.
-        operand: Loaded while the core is idle. Its digits come out of ``kept`` during setup.
+    Ports:
+        timing: Where the job stands.
+        controls: What the column does in this pass.
+        controls.reverse: The difference is kept − halved, and not the other way round.
+        controls.double: The difference takes twice the kept coefficient.
+        controls.difference_up: Adds the modulus to the difference.
+        controls.difference_down: Subtracts the modulus from the difference.
+        controls.halved_up: Adds the modulus to the halved coefficient, to make it even.
+        controls.halve_difference: The new halved coefficient is half of the difference.
+        controls.halve_halved: The new halved coefficient is half of the old one, made even.
+        controls.keep_difference: The new kept coefficient is the difference.
+        controls.keep_halved: The new kept coefficient is the old halved one.
+        controls.keep_kept: The kept coefficient stays as it is.
+        modulus: The digits of B in the x column. In the y column those of A, which counts as −A.
+        starts_at_one: During setup, high for the row whose coefficient is 1 and not 0.
+        operand: The x column loads it while the core is idle. The y column ignores it.
+        kept: The digits of the kept coefficient. During setup, those of the operand.
         odd: Which coefficients are odd, throughout a pass.
-        negative: Likewise, which are negative.
+        negative: Which coefficients are negative, throughout a pass.
+        result: The whole kept coefficient, once the job is done.
     """
 
     def __init__(self, number: DigitFormat, width: int, *, is_y: bool) -> None:

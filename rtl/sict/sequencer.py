@@ -31,9 +31,24 @@ SINGLE_PASSES = 4
 
 
 class PassSequencer(wiring.Component):
-    """Goes through the phases once. It is ``finishing`` in the cycle before the last one.
+    """Goes through a job's phases once. Each but the first and the last is made of whole passes.
 
-    Attributes:
+    Ports:
+        operand_bits: The request's width, or 0 for the core's. It is read while the core is idle.
+        montgomery: High to add the doublings for Montgomery form. It is read while idle too.
+        finishing: High in the cycle before the last phase.
+        timing: Where the job stands.
+        timing.phase.idle: High up to and in the cycle that takes the request.
+        timing.phase.setup: The pass that checks the operands, and makes the first two rows.
+        timing.phase.iterate: The loop's passes, two for each bit of the job's width.
+        timing.phase.test: The pass that finds the status, and clears the halved coefficients.
+        timing.phase.double: The passes that double x modulo B, one for each bit of the width.
+        timing.phase.fold: The pass that takes x from [−B, B] to [−B, B).
+        timing.phase.reduce: The pass that adds B to a negative x, or zeroes a flagged job's.
+        timing.phase.done: High once the result is there.
+        timing.running: High in every phase but the first and the last.
+        timing.beat.first: Marks the cycle with a number's lowest digit.
+        timing.beat.last: Marks the cycle with its highest digit.
         iterations: The job's count.
         beyond: During setup, the places of the current digit that lie outside the job's width.
     """

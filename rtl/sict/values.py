@@ -21,13 +21,17 @@ class Values(wiring.Component):
 
     The new values are compared as they are written, so the next pass knows which is smaller.
 
-    Attributes:
+    Ports:
+        timing: Where the job stands.
         first_halved: During setup, the digits that the halved value starts with.
-        first_kept: Likewise, an odd number.
-        blank: Leave zero in place of the GCD.
+        first_kept: During setup, the digits that the kept value starts with. It must be odd.
+        blank: Leaves zero in place of the GCD.
+        branch: What decides this pass's iteration.
+        branch.odd: High throughout a pass if the halved value is odd.
+        branch.less: High throughout a pass if the halved value is less than the kept one.
         halved: The digits of the halved value.
         kept: The digits of the kept value.
-        gcd: The kept value, once the job is done. It needs ``hold_gcd``.
+        gcd: The kept value, once the job is done. Without ``hold_gcd`` (inverse only), it is 0.
     """
 
     def __init__(self, number: DigitFormat, *, hold_gcd: bool) -> None:

@@ -11,13 +11,15 @@ from .serial import DigitFormat
 
 
 class Verdict(wiring.Component):
-    """Gathers three facts in flip-flops. ``status`` is final once the test pass has ended.
+    """Gathers three facts in flip-flops, which give the job's status.
 
-    Attributes:
+    Ports:
+        timing: Where the job stands.
         refused: While the core is idle, whether the request has a bad parity or width.
         stray_bits: During setup, the operands' bits that lie outside the job's width.
         halved: The digits of the halved value, which must end as zero.
         kept: The digits of the kept value, which ends as the GCD.
+        status: The result's status code. It is final once the test pass has ended.
     """
 
     def __init__(self, number: DigitFormat) -> None:

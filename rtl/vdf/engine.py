@@ -17,7 +17,24 @@ from .squaring import SquaringProgram
 
 
 class VdfEngine(Engine):
-    """Squares a form as often as a request asks. ``progress`` counts along as it goes."""
+    """Squares a form as often as a request asks.
+
+    Ports:
+        request.discriminant: The magnitude of the negative discriminant D.
+        request.a: The first coefficient of a form of that discriminant, unsigned. The form need
+            not be reduced, and the core works out c.
+        request.b: The form's second coefficient, signed.
+        request.iterations: How many times to square the form. With 0, it is only reduced.
+        result.status: 0 OK: all the squarings are done. 1 NO_INVERSE: the form reached has
+            gcd(a, b) > 1. 2 BAD_OPERANDS: D is not 1 modulo 4, a is 0, or 4a does not divide
+            b² − D. The GCD's bound rules out 3 NOT_CONVERGED.
+        result.a: The reduced form's first coefficient, or 0 unless the status is OK.
+        result.b: Its second coefficient, signed, or 0 unless the status is OK.
+        result.c: Its third coefficient, or 0 unless the status is OK.
+        result.iterations: The squarings done. After NO_INVERSE, that form has gcd(a, b) > 1.
+        progress: The squarings done so far in this job, or else in the last one. Before the first
+            job it may have any value.
+    """
 
     TITLE = "a class-group squaring"
     NOTES: ClassVar = {

@@ -15,6 +15,10 @@ class Adapter(wiring.Component):
     """A :class:`Peripheral` on a standard bus. Each member has the name of its Verilog port.
 
     In Amaranth it runs in the ``sync`` domain. Only its Verilog has ``CLOCK`` and ``RESET``.
+
+    Ports:
+        irq: A level interrupt, active high, if enabled. It rises when a job ends or pauses, and
+            stays until software acknowledges it, resumes the job, starts another or wipes.
     """
 
     TITLE: ClassVar[str]

@@ -12,7 +12,20 @@ from .adapter import Adapter
 
 
 class Apb(Adapter):
-    """An APB4 completer with no wait states: it acts in the setup phase. ``pprot`` is ignored."""
+    """An APB4 completer with no wait states: it acts in the setup phase.
+
+    Ports:
+        psel: Selects this completer.
+        penable: Low in a transfer's setup phase, and high in its access phase.
+        pwrite: High for a write, and low for a read.
+        paddr: The byte address. Its two lowest bits are ignored.
+        pprot: The protection type, which is ignored.
+        pstrb: A bit for each byte of ``pwdata``, high to write it.
+        pwdata: The word to write.
+        prdata: In a read's access phase, the word. It is 0 at all other times.
+        pready: Always high.
+        pslverr: High in the access phase if no register is there, or a write finds it read-only.
+    """
 
     TITLE = "APB4"
     CLOCK, RESET, RESET_LEVEL = "pclk", "presetn", 0

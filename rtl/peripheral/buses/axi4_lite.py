@@ -12,11 +12,30 @@ from .adapter import Adapter
 
 
 class Axi4Lite(Adapter):
-    """A subordinate that takes three cycles for a transfer. The ``prot`` inputs are ignored.
+    """An AXI4-Lite subordinate that takes three cycles for a transfer.
 
     It waits for a write's address and data, and takes both at once, so it keeps no copy of either.
     A stalled response holds up only its own direction. Only the reset reaches an output within a
     cycle: it withdraws any response at once, since AXI (A3.1.2) allows none during a reset.
+
+    Ports:
+        s_axi_awvalid: Offers a write's address.
+        s_axi_awready, s_axi_wready: High for one cycle, which takes a write's address and data.
+        s_axi_awaddr: The byte address to write. Its two lowest bits are ignored.
+        s_axi_awprot, s_axi_arprot: The protection type, which is ignored.
+        s_axi_wvalid: Offers a write's data.
+        s_axi_wdata: The word to write.
+        s_axi_wstrb: A bit for each byte of that word, high to write it.
+        s_axi_bvalid: Offers a write's response, until it is taken.
+        s_axi_bready: Takes a write's response.
+        s_axi_bresp: 0 OKAY, or 2 SLVERR if no register is there or it is read-only.
+        s_axi_arvalid: Offers a read's address.
+        s_axi_arready: High for one cycle, which takes a read's address. A write goes first.
+        s_axi_araddr: The byte address to read. Its two lowest bits are ignored.
+        s_axi_rvalid: Offers a read's data and response, until they are taken.
+        s_axi_rready: Takes a read's data and response.
+        s_axi_rdata: The word that was read. It is 0 again once it is taken.
+        s_axi_rresp: 0 OKAY, or 2 SLVERR if no register is there.
     """
 
     TITLE = "AXI4-Lite"

@@ -12,10 +12,21 @@ from .adapter import Adapter
 
 
 class Wishbone(Adapter):
-    """A classic slave with byte addresses. A transfer takes two cycles.
+    """A classic Wishbone slave with byte addresses. A transfer takes two cycles.
 
     A transfer takes effect in its first cycle. If the master then gives up, it gets no answer,
     and the data lines stay at 0.
+
+    Ports:
+        wb_cyc_i: High throughout a bus cycle.
+        wb_stb_i: With ``wb_cyc_i``, asks this slave for a transfer.
+        wb_we_i: High for a write, and low for a read.
+        wb_adr_i: The byte address. Its two lowest bits are ignored.
+        wb_sel_i: A bit for each byte of ``wb_dat_i``, high to write it.
+        wb_dat_i: The word to write.
+        wb_dat_o: In a read's second cycle, the word. It is 0 at all other times.
+        wb_ack_o: High in a transfer's second cycle, unless it fails.
+        wb_err_o: High in its place if no register is there, or a write finds it read-only.
     """
 
     TITLE = "Wishbone B4 classic"
