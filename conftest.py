@@ -121,7 +121,9 @@ def tool(tmp_path):
 @pytest.fixture
 def lint(tool):
     """Fails the test if Verilator warns of anything in the given text."""
-    return lambda text: tool(text, "verilator", "--lint-only", "core.v")
+    return lambda text: tool(
+        text, "verilator", "--lint-only", "-Wall", "-Wno-DECLFILENAME", "core.v"
+    )
 
 
 @pytest.fixture

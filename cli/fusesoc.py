@@ -21,6 +21,7 @@ VALUES = (
     "engine",
     *(n for n, each in OPTIONS.items() if not each.is_switch),
     "bus",
+    "reset",
     "top",
 )
 #: Those that take true or false, and their defaults.

@@ -2,10 +2,8 @@
 
 from argparse import Namespace
 
-from ..host.errors import ToolError
 from ..host.notation.numbers import show_design
 from ..host.tools.files import check_writable, write_whole
-from ..host.tools.processes import keep_log
 from ..model import Design
 from .arguments import Parser
 from .console import say
@@ -31,6 +29,12 @@ def add_core_options(parser: Parser) -> None:
     parser.add_argument(
         "--debug", action="store_true", help="let the bus pause a job and read the loop's state"
     )
+    parser.add_argument(
+        "--reset",
+        choices=["sync", "async-low"],
+        default="sync",
+        help="async-low: an asynchronous, active-low reset, as most ASIC flows want (sync)",
+    )
     add_design_options(parser)
 
 
@@ -43,6 +47,7 @@ def run(args: Namespace) -> int:
         check_writable(args.output)
         write_whole(args.output, verilog_for(design, args))
         extras = f", on {args.bus}" * (args.bus != "none") + ", with the debug mode" * args.debug
+        extras += ", with an asynchronous reset" * (args.reset != "sync")
         say(f"wrote {args.output}: {show_design(design)}{extras}")
     return 0
 
@@ -53,10 +58,7 @@ def wanted_design(args: Namespace) -> Design:
 
 
 def verilog_for(design: Design, args: Namespace) -> str:
-    """Its Verilog, with the name, bus and debug mode that they ask for."""
+    """Its Verilog, with the name, bus, debug mode and reset that they ask for."""
     from ..rtl import verilog  # Amaranth is slow to import
 
-    try:
-        return verilog(design, top=args.top, bus=args.bus, debug=args.debug)
-    except RuntimeError as error:
-        raise ToolError("cannot generate the Verilog", keep_log(f"{error}\n".encode())) from None
+    return verilog(design, top=args.top, bus=args.bus, debug=args.debug, reset=args.reset)

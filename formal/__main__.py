@@ -19,7 +19,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Returns the exit status: 0 if every chosen proof passes, and 1 otherwise."""
     parser = _parser()
     options = parser.parse_args(arguments)
-    available = [*catalogue.HARNESSES, *([] if options.search else catalogue.CALCULATIONS)]
+    others = [] if options.search else [*catalogue.COMPARISONS, *catalogue.CALCULATIONS]
+    available = [*catalogue.HARNESSES, *others]
     for pattern in options.patterns:
         if not any(fnmatchcase(name, pattern) for name in available):
             parser.error(f"no proof matches {pattern!r}; --list names them")
@@ -64,6 +65,9 @@ def _check(name: str, options: argparse.Namespace) -> tuple[bool, str]:
         if build := catalogue.HARNESSES.get(name):
             (sby.search if options.search else sby.prove)(build(), folder, options.time_limit)
             outcome = "no counterexample in reach" if options.search else "proved"
+        elif compare := catalogue.COMPARISONS.get(name):
+            compare()(folder, options.time_limit)
+            outcome = "proved"
         else:
             outcome = catalogue.CALCULATIONS[name]()
     except Exception as error:  # noqa: BLE001 - a broken proof must not hide the others.

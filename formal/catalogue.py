@@ -1,6 +1,7 @@
 """Every proof by name, roughly the slowest first.
 
 An engine's own are in ``formal/<engine>/catalogue.py``, as ``HARNESSES`` and any ``CALCULATIONS``.
+Its ``SMALL`` has a narrow design of each kind, by name.
 """
 
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..model.engines import ENGINES
-from . import bounds
+from . import bounds, equivalence
 from .lib import sums
 from .lib.families import distinct_presets, each
 from .lib.harness import Harness
@@ -32,6 +33,13 @@ HARNESSES: dict[str, Callable[[], Harness]] = {
     **each(secrecy.residue, distinct_presets()),
     **peripheral.HARNESSES,
     "sums": partial(sums.against_adders, 3),
+}
+
+#: The proofs that the Verilog is what Amaranth makes of the source: of each preset, and of a narrow
+#: core of each engine on each bus and with each reset.
+COMPARISONS: dict[str, Callable[[], equivalence.Comparison]] = {
+    **each(equivalence.equivalence, distinct_presets()),
+    **equivalence.variants(_of_engines("SMALL")),
 }
 
 #: The checks that need no solver. Each returns what it found, or raises.

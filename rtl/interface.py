@@ -9,6 +9,7 @@ from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..model import Design
+from .lib.logic import documented
 from .lib.wipe import wiped
 
 
@@ -55,8 +56,6 @@ class Engine(wiring.Component):
 
     #: What the Verilog's header calls it, before the word "core" or "peripheral".
     TITLE: ClassVar[str]
-    #: What the header says about each port whose name does not say enough, if the core has it.
-    NOTES: ClassVar[Mapping[str, str]]
     #: Whether the numbers are public, so that there is no wipe.
     PUBLIC: ClassVar[bool] = False
     #: The width of each output that belongs to neither stream.
@@ -76,6 +75,8 @@ class Engine(wiring.Component):
         self.operands = Signal(self.request_layout(design), name="operands")
         self.answer = Signal(self.result_layout(design), name="answer")
         self.wipe = Signal(name="wipe")
+        documented(self.operands, "A field of the request, in the cycle that takes it.")
+        documented(self.wipe, "The next edge gives every register its initial value.")
 
     def build(self, m: Module) -> None:
         """Adds the engine's own circuit, which drives ``answer`` and its side of the handshakes."""

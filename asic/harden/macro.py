@@ -3,8 +3,6 @@
 
 from dataclasses import dataclass
 
-from ...host.errors import ToolError
-from ...host.tools.processes import keep_log
 from ..circuit import CLOCK
 from .plan import Plan
 
@@ -27,10 +25,7 @@ def generate(plan: Plan) -> Macro:
     """
     from ...rtl import make_peripheral, ports, verilog  # Amaranth is slow to import
 
-    try:
-        text = verilog(plan.design, top=plan.top, bus=plan.bus)
-    except RuntimeError as error:
-        raise ToolError("cannot generate the Verilog", keep_log(f"{error}\n".encode())) from None
+    text = verilog(plan.design, top=plan.top, bus=plan.bus)
     if plan.bus == "none":
         clock, outline = CLOCK, ports(plan.design)
     else:

@@ -7,7 +7,7 @@ from amaranth.hdl import Module, Mux, Value
 from ...host.sim.netlist import netlist
 from ...model import Design
 from ...model.divsteps import Jump, look_up
-from ...rtl.jump.terms import encode
+from ...rtl.jump.terms import encode, jump_layout
 from ...rtl.lib.logic import wire
 from ...rtl.lib.table import table
 from ..lib.harness import Harness
@@ -41,7 +41,11 @@ def chooser(design: Design) -> Harness:
     """
     h = Harness(netlist(design).verilog, reach=2)
     m, core, steps = h.m, h.place("core"), design.steps
-    load, jump = core["engine.loop.load"], core["engine.loop.chooser.jump"]
+    load, layout = core["engine.loop.load"], jump_layout(steps)
+    jump, next_jump = (
+        core.struct(f"engine.loop.chooser.{name}", layout).as_value()
+        for name in ("jump", "next_jump")
+    )
     eta = core["engine.loop.chooser.eta"].as_signed()
     f, g = (core[f"engine.loop.fg.{name}_word"][:steps] for name in ("first", "second"))
 
@@ -49,7 +53,7 @@ def chooser(design: Design) -> Harness:
     model = _Lookup(m, eta, ratio)
     moved = Mux(model.read(lambda j: j.negates), -eta, eta) + model.read(lambda j: j.offset)
     follows = ~load & (jump == model.lines) & (abs(moved) <= design.width)
-    before = (load, core["engine.loop.run"], follows, moved, core["engine.loop.chooser.next_jump"])
+    before = (load, core["engine.loop.run"], follows, moved, next_jump)
     loaded, ran, followed, model_eta, announced = map(h.past, before)
     h.assume("in_a_job", ~core["engine.wipe"])
 

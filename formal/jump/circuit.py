@@ -13,6 +13,7 @@ from ...host.sim.netlist import TOP
 from ...host.tools.installed import require_tool
 from ...host.tools.processes import run_process
 from ..lib.sby import UnprovedError
+from ..lib.verilog import field_paths
 
 #: As in Yosys's JSON, a net is a number and a constant is a string. An adder's carries are tuples.
 Net = Hashable
@@ -86,9 +87,9 @@ class FlatCircuit:
             for net, *reads in zip(ports["Y"], *inputs, strict=False):
                 self.gates[net] = (kind, (*reads, *ports.get("S", ())))
 
-    def field(self, path: str, field: data.Field) -> list[Net]:
-        """The nets of one field of a named signal."""
-        return self[path][field.offset : field.offset + field.width]
+    def struct(self, path: str, layout: data.Layout) -> list[Net]:
+        """The nets of a named signal that has ``layout``, lowest first."""
+        return [net for field in field_paths(path, layout) for net in self[field]]
 
     def delayed(self, net: Net) -> list[Net]:
         """The flip-flops that hold ``net`` a cycle later."""

@@ -88,7 +88,7 @@ class JumpLemmas(Lemmas):
         stopped = 3 + self.engine.sequencer.lag
         column = r"(first|second)_(word|borrows)|row\d\.\w+_copy\d+"
         since = {
-            rf"job_\w+|loop\.fg\.({column})|loop\.chooser\.(eta|jump)": 1,
+            rf"job_\w+|loop\.fg\.({column})|loop\.chooser\.(eta|jump_\w+)": 1,
             rf"clear|loop\.(de|mn)\.({column})|loop\.multiple_finder\.inverse": 2,
             r"is_zero_groups": 2,
             r"bad|is_zero|reducer\.multiple_copy\d+": stopped,

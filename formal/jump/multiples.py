@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ...model import Design
 from ...model.divsteps import Jump, jumps
 from ...model.jump import digits
-from ...rtl.jump.terms import encode, multiples_layout
+from ...rtl.jump.terms import encode, jump_layout, multiples_layout
 from ..lib.sby import UnprovedError
 from .circuit import FlatCircuit, Net
 
@@ -24,7 +24,9 @@ def prove_multiples(circuit: FlatCircuit, design: Design) -> None:
     """
     steps, late_load = design.steps, circuit.delayed(circuit["engine.loop.load"][0])
     loading = dict.fromkeys(late_load, -1)
-    if any(circuit.evaluate(net, loading) for net in circuit[_LINES]):
+    if any(
+        circuit.evaluate(net, loading) for net in circuit.struct(_LINES, multiples_layout(steps))
+    ):
         raise UnprovedError("found a multiple in a load")
 
     cases = _counting(3 * steps - 1)
@@ -33,7 +35,9 @@ def prove_multiples(circuit: FlatCircuit, design: Design) -> None:
         known = dict.fromkeys([*late_load, circuit["engine.job_b"][0]], 0)
         known.update(zip(circuit[f"engine.job_{name}"], odd, strict=False))
         for row, bits in enumerate((first, second)):
-            known.update(zip(circuit[f"engine.loop.{letters}.row{row}.result"], bits, strict=False))
+            known.update(
+                zip(circuit[f"engine.loop.{letters}.row{row}.result_word"], bits, strict=False)
+            )
         for net in circuit["engine.loop.multiple_finder.inverse"]:
             known[net] = circuit.evaluate(circuit.registers[net], known)
         step = _sum([(sign, odd)])
@@ -52,11 +56,14 @@ def _clears(
     """Whether, in every case, no digit has two lines high and each row's low bits add up to 0."""
     steps = len(step)
     code = encode(steps, jump)
-    known |= {net: -(code >> i & 1) for i, net in enumerate(circuit["engine.loop.chooser.jump"])}
+    known |= {
+        net: -(code >> i & 1)
+        for i, net in enumerate(circuit.struct("engine.loop.chooser.jump", jump_layout(steps)))
+    }
     for row, weights in enumerate(jump.rows):
         terms = list(zip(weights, column, strict=True))
         if digits(steps, row):
-            lines = iter(circuit.field(_LINES, multiples_layout(steps)[f"row{row}"]))
+            lines = iter(circuit[f"{_LINES}_row{row}"])
         for digit in digits(steps, row):
             taken = 0
             for k in digit:

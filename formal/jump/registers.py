@@ -27,7 +27,7 @@ def prove_registers(circuit: FlatCircuit, design: Design) -> None:
             (line,) = circuit[f"engine.loop.{name}"]
             known |= dict.fromkeys([line] if letters == "fg" else circuit.delayed(line), -high)
 
-        number, path = formats(design)[letters], f"engine.loop.{letters}"
+        path = f"engine.loop.{letters}"
         starts = _start(circuit, design, letters, b_is_odd=b_is_odd)
         for row, name in enumerate(("first", "second")):
             word, borrows = (circuit[f"{path}.{name}_{part}"] for part in ("word", "borrows"))
@@ -36,7 +36,7 @@ def prove_registers(circuit: FlatCircuit, design: Design) -> None:
                 wanted += ["0"] * (len(word) + len(borrows) - len(wanted))
             elif run:
                 low, lent = (
-                    circuit.field(f"{path}.row{row}.result", f) for _, f in number.layout()
+                    circuit[f"{path}.row{row}.result_{part}"] for part in ("word", "borrows")
                 )
                 wanted = low + low[-1:] * (len(word) - len(low)) + lent
             elif row == 0 or design.with_raw_state:

@@ -10,7 +10,7 @@ from ...model.divsteps import jumps
 from ...model.jump import digits
 from ...rtl.jump.borrow_save import BorrowSaveFormat
 from ...rtl.jump.loop import formats
-from ...rtl.jump.terms import encode, jump_layout, multiples_layout
+from ...rtl.jump.terms import encode, jump_layout
 from ..lib.sby import UnprovedError
 from .algebra import Polynomial, Terms, expand
 from .circuit import FlatCircuit, Net
@@ -39,8 +39,9 @@ def prove_rows(circuit: FlatCircuit, design: Design) -> None:
 def _row(circuit: FlatCircuit, design: Design, letters: str, row: int) -> None:
     steps, number, path = design.steps, formats(design)[letters], f"engine.loop.{letters}"
     field = jump_layout(steps)[f"row{row}"]
-    selects = circuit.field(
-        f"engine.loop.chooser.{'jump' if letters in _MULTIPLES else 'next_jump'}", field
+    selects = circuit.struct(
+        f"engine.loop.chooser.{'jump' if letters in _MULTIPLES else 'next_jump'}_row{row}",
+        field.shape,
     )
     first, second = (
         _value(number, circuit[f"{path}.{name}_word"], circuit[f"{path}.{name}_borrows"])
@@ -57,9 +58,7 @@ def _row(circuit: FlatCircuit, design: Design, letters: str, row: int) -> None:
     if letters in _MULTIPLES and digits(steps, row):
         sign, register = _MULTIPLES[letters]
         operand = [(1 << i, (net,)) for i, net in enumerate(circuit[register][: design.width])]
-        selects += circuit.field(
-            "engine.loop.multiple_finder.multiples", multiples_layout(steps)[f"row{row}"]
-        )
+        selects += circuit[f"engine.loop.multiple_finder.multiples_row{row}"]
         settings = _multiples(steps, row).items()
         multiples = {high << field.width: [(sign * k, operand)] for high, k in settings}
 
@@ -91,8 +90,7 @@ def _numerator(circuit: FlatCircuit, path: str, number: BorrowSaveFormat, steps:
     The remainder is l + r − 2^K·c, for the low K bits l and r of the row's last two words, where
     c is the OR of their top bits. If 2^K divides l + r, that is 0 or 2^K, and c says which.
     """
-    parts = (circuit.field(f"{path}.result", field) for _, field in number.layout())
-    quotient = _value(number, *parts)
+    quotient = _value(number, circuit[f"{path}.result_word"], circuit[f"{path}.result_borrows"])
     left, right = (circuit[f"{path}.{name}"][:steps] for name in ("left", "right"))
     carry: Terms = [(1, left[-1:]), (1, right[-1:]), (-1, (left[-1], right[-1]))]
     return [

@@ -6,11 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from amaranth.back import rtlil
 from amaranth.hdl import Cat, ClockDomain, Const, Instance, Module, Shape, Signal, Value
+from amaranth.lib import data
 
 from ...host.sim.netlist import TOP
-from .verilog import declarations
+from .verilog import declarations, field_paths
 
 _CELLS = {"claim": "$assert", "lemma": "$assert", "assume": "$assume", "cover": "$cover"}
+
+#: What Yosys adds to a register's name, for the port that shows its input.
+NEXT = ".d"
 
 
 class Copy:
@@ -25,12 +29,21 @@ class Copy:
     def __getitem__(self, path: str) -> Signal:
         if path in self.inputs:
             return self.inputs[path]
-        if path not in self._shapes:
+        signal = path.removesuffix(NEXT)
+        if signal not in self._shapes:
             raise KeyError(f"the design has no signal {path}")
         if path not in self.probes:
-            name = re.sub(r"\W", "_", f"{self.name}_{path}")
-            self.probes[path] = Signal(self._shapes[path], name=name)
+            name = re.sub(r"\W", "__", f"{self.name}.{path}")
+            self.probes[path] = Signal(self._shapes[signal], name=name)
         return self.probes[path]
+
+    def struct(self, path: str, layout: data.Layout) -> data.View:
+        """The fields of a signal that has ``layout``."""
+        return layout(Cat(self[each] for each in field_paths(path, layout)))
+
+    def next(self, path: str) -> Signal:
+        """What a register takes at the next edge. The solver then picks what it holds, freely."""
+        return self[path + NEXT]
 
     def matching(self, pattern: str) -> Value:
         """All the signals whose paths match the regular expression ``pattern``, as one word."""

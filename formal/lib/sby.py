@@ -11,7 +11,7 @@ from ...host.errors import ToolError
 from ...host.sim.netlist import TOP
 from ...host.tools.installed import require_tool
 from ...host.tools.processes import run_tool
-from .harness import Harness
+from .harness import NEXT, Harness
 from .places import Gates
 from .verilog import module_name
 
@@ -42,6 +42,7 @@ def _write_model(harness: Harness, folder: Path, time_limit: float) -> list[str]
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     probes = sorted({f"w:{path}" for copy in harness.copies for path in copy.probes})
+    opened = [probe.removesuffix(NEXT) for probe in probes if probe.endswith(NEXT)]
     script = [
         "read_verilog design.v",
         f"hierarchy -check -top {TOP}",
@@ -49,8 +50,8 @@ def _write_model(harness: Harness, folder: Path, time_limit: float) -> list[str]
         *(f"cutpoint {module_name(path)}" for path in harness.cut),
         "flatten -noscopeinfo",
         "delete t:$meminit*",
+        *([f"expose -evert-dff {' '.join(opened)} c:*"] if opened else []),
         *(["memory_collect", "memory_map"] if any("[" in probe for probe in probes) else []),
-        "setattr -unset init",
         "opt_expr -keepdc",
         f"select -assert-count {len(probes)} {' '.join(probes)}",
         f"expose {' '.join(probes)}",
@@ -71,7 +72,7 @@ def _write_model(harness: Harness, folder: Path, time_limit: float) -> list[str]
     sources = {"design.v": harness.verilog, "harness.il": harness.rtlil()}
     for name, text in {**sources, "model.ys": "\n".join(script)}.items():
         (folder / name).write_text(text, encoding="utf-8")
-    _run(
+    run_logged(
         ["yosys", "-q", "model.ys"],
         "join the harness and the design",
         folder / "model.log",
@@ -108,14 +109,14 @@ def _sby(folder: Path, mode: str, depth: int, time_limit: float, script: list[st
 
     log = folder / f"{mode}.log"
     try:
-        _run(["sby", f"{mode}.sby"], "finish the proof", log, time_limit)
+        run_logged(["sby", f"{mode}.sby"], "finish the proof", log, time_limit)
     except ToolError:
         if log.exists() and (verdict := _verdict(log.read_text(encoding="utf-8"), mode)):
             raise UnprovedError(verdict, log) from None
         raise
 
 
-def _run(words: list[str], purpose: str, log: Path, time_limit: float) -> None:
+def run_logged(words: list[str], purpose: str, log: Path, time_limit: float) -> None:
     """Run a command in the folder of ``log``. SymbiYosys's own time limit can hang."""
     command: list[str | Path] = [require_tool(words[0]), *words[1:]]
     try:

@@ -4,17 +4,18 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from amaranth.hdl import Const, Shape
+from amaranth.hdl import Const, Shape, ShapeLike
+from amaranth.lib import data
 
 from ...host.sim.netlist import TOP
 
-_MODULE = re.compile(rf"(?ms)^module {TOP}(\w*)\((.*?)^endmodule")
-_SIGNAL = re.compile(r"(?m)^  (input|output|wire|reg) (signed )?(?:\[(\d+):0\] )?\\?([^ ;\[]+)[ ;]")
-_CLOCKED = re.compile(r"always @\(posedge clk\)\n +\\?([^ ;\[]+) +<= *(.*);")
-_RAM = re.compile(r"(?m)^  reg \[(\d+):0\] (\w+) \[(\d+):0\];")
-_RAM_WRITE = re.compile(r"always @\(posedge clk\) begin\n +if .*\n +\w+\[.*\] <= .*\n  end")
-_RAM_READ = re.compile(r"always @\(posedge clk\) begin\n +(\w+) <= \w+\[.*\];\n  end")
-_INITIAL = re.compile(r"(?m)^  reg (?:signed )?(?:\[\d+:0\] )?\\?(\S+) += \d+'s?([dh])(\w+);")
+_MODULE = re.compile(rf"(?ms)^module {TOP}(\w*) \((.*?)^endmodule")
+_SIGNAL = re.compile(
+    r"(?m)^  (input|output|) *(wire|reg) +(signed )?(?:\[(\d+):0\] )?(\w+)\b(?! \[0:)"
+)
+_RAM = re.compile(r"(?m)^  reg +(?:\[(\d+):0\] )?(\w+) \[0:(\d+)\];")
+_RESET = re.compile(r"always @\(posedge clk\)\n +if \(rst\)\s+(\w+) <=([^;]*);")
+_LABEL = re.compile(r"(?m)^  localparam \S+ (\w+) = (.*);")
 
 
 @dataclass(frozen=True)
@@ -39,20 +40,20 @@ def declarations(verilog: str) -> Declarations:
     for suffix, body in _MODULE.findall(verilog):
         scope = suffix.split("__")[1:]
         ports: dict[str, list[str]] = {"input": [], "output": []}
-        for kind, signed, top_bit, name in _SIGNAL.findall(body):
+        for kind, _, signed, top_bit, name in _SIGNAL.findall(body):
             path = ".".join([*scope, name])
             found.shapes[path] = Shape(int(top_bit or 0) + 1, bool(signed))
             if kind in ports:
                 ports[kind].append(path)
         for top_bit, name, last in _RAM.findall(body):
             for index in range(int(last) + 1):
-                found.shapes[".".join([*scope, f"{name}[{index}]"])] = Shape(int(top_bit) + 1)
+                found.shapes[".".join([*scope, f"{name}[{index}]"])] = Shape(int(top_bit or 0) + 1)
         found.inputs[".".join(scope)], found.outputs[".".join(scope)] = ports.values()
     return found
 
 
 def flip_flops(verilog: str) -> dict[str, Const]:
-    """The path of each register that a clock writes, and its declared initial value.
+    """The path of each register, and the constant that a reset gives it, or else 0.
 
     Those of a RAM are in :func:`ram_storage` instead.
 
@@ -61,26 +62,18 @@ def flip_flops(verilog: str) -> dict[str, Const]:
     """
     shapes, found = declarations(verilog).shapes, {}
     for suffix, body in _MODULE.findall(verilog):
-        initial = {
-            name: int(digits, 16 if base == "h" else 10)
-            for name, base, digits in _INITIAL.findall(body)
-        }
-        for name, _ in _CLOCKED.findall(body):
-            path = _path(suffix, name)
-            found[path] = Const(initial[name], shapes[path])
-    ram_ports = len(_RAM_READ.findall(verilog)) + len(_RAM_WRITE.findall(verilog))
-    if len(found) + ram_ports != len(re.findall(r"\b(?:pos|neg)edge\b", verilog)):
+        resets, labels = dict(_RESET.findall(body)), dict(_LABEL.findall(body))
+        for name in [] if _RAM.search(body) else _registers(body):
+            path, value = _path(suffix, name), resets.get(name, "1'b0").strip()
+            found[path] = Const(_number(labels.get(value, value)), shapes[path])
+    blocks = len(_registers(verilog)) + len(_RAM.findall(verilog))
+    if (
+        not blocks
+        == verilog.count("always @(posedge clk)")
+        == len(re.findall(r"edge clk", verilog))
+    ):
         raise ValueError("the design has a clocked block that is not one whole register")
     return found
-
-
-def next_values(verilog: str) -> dict[str, str]:
-    """The path of what each flip-flop takes at an edge, by the flip-flop's own path."""
-    return {
-        _path(suffix, name): _path(suffix, source)
-        for suffix, body in _MODULE.findall(verilog)
-        for name, source in _CLOCKED.findall(body)
-    }
 
 
 def ram_storage(verilog: str) -> list[str]:
@@ -89,8 +82,16 @@ def ram_storage(verilog: str) -> list[str]:
     return words + [
         _path(suffix, name)
         for suffix, body in _MODULE.findall(verilog)
-        for name in _RAM_READ.findall(body)
+        if _RAM.search(body)
+        for name in _registers(body)
     ]
+
+
+def field_paths(path: str, shape: ShapeLike) -> list[str]:
+    """The paths of a struct's wires, the lowest first. The Verilog has one for each field."""
+    if not isinstance(shape, data.Layout):
+        return [path]
+    return [each for name, field in shape for each in field_paths(f"{path}_{name}", field.shape)]
 
 
 def module_name(path: str) -> str:
@@ -101,3 +102,18 @@ def module_name(path: str) -> str:
 def _path(suffix: str, name: str) -> str:
     """The path of ``name`` in the module that is called ``TOP`` with ``suffix``."""
     return ".".join([*suffix.split("__")[1:], name])
+
+
+def _registers(text: str) -> list[str]:
+    return [name for _, kind, _, _, name in _SIGNAL.findall(text) if kind == "reg"]
+
+
+def _number(constant: str) -> int:
+    """The value of a literal, or of several that are joined and repeated."""
+
+    def bits(literal: re.Match[str]) -> str:
+        return f"{int(literal[3], {'b': 2, 'd': 10, 'h': 16}[literal[2]]):0{literal[1]}b}"
+
+    text = re.sub(r"(\d+)'([bdh])(\w+)", bits, "".join(constant.split()))
+    text = re.sub(r"\{(\d+)\{([01]+)\}\}", lambda copies: int(copies[1]) * copies[2], text)
+    return int(re.sub("[{},]", "", text), 2)

@@ -16,7 +16,7 @@ ENGINE = f"{BLOCK}.engine"
 
 
 class PeripheralCopy:
-    """One copy of a peripheral. ``device["status.busy"]`` reads a signal of its register block.
+    """One copy of a peripheral. ``device["control.busy"]`` reads a signal of its register block.
 
     Without ``engine``, the solver drives the engine's outputs, and the claims hold for any engine.
 
@@ -43,10 +43,10 @@ class PeripheralCopy:
             for path, initial in flip_flops(text).items()
             if engine or not path.startswith(f"{ENGINE}.")
         }
-        self.read, self.write = self["bus__read"], self["bus__write"]
-        self.address, self.strobes = self["bus__address"], self["bus__strobes"]
-        self.write_data = self["bus__write_data"]
-        self.read_data, self.error = self["bus__read_data"], self["bus__error"]
+        self.read, self.write = self["bus_read"], self["bus_write"]
+        self.address, self.strobes = self["bus_address"], self["bus_strobes"]
+        self.write_data = self["bus_write_data"]
+        self.read_data, self.error = self["bus_read_data"], self["bus_error"]
 
     def __getitem__(self, path: str) -> Value:
         return self.core[f"{BLOCK}.{path}"]

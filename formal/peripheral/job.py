@@ -38,11 +38,11 @@ def _follows(device: PeripheralCopy, job: BusJobMonitor) -> None:
     """STATUS and the engine's handshakes show where the job is."""
     h = device.h
     with h.m.If(device.reset.seen):
-        h.claim("one_request_for_each_start", device["request__valid"] == job.requesting)
-        h.claim("result_kept_until_next_start", device["result__ready"] == job.requesting)
-        h.claim("busy", device["status.busy"] == job.busy)
-        h.claim("done", device["status.done"] == job.answered | job.refused)
-        h.claim("unsupported", device["error.unsupported"] == job.refused)
+        h.claim("one_request_for_each_start", device["engine.request_valid"] == job.requesting)
+        h.claim("result_kept_until_next_start", device["engine.result_ready"] == job.requesting)
+        h.claim("busy", device["registers.status_busy"] == job.busy)
+        h.claim("done", device["registers.status_done"] == job.answered | job.refused)
+        h.claim("unsupported", device["registers.error_unsupported"] == job.refused)
         h.claim("pause_is_within_a_job", job.running | ~job.paused)
         h.lemma("running", device["control.running"] == job.running)
         h.lemma("answered", device["control.answered"] == job.answered)
@@ -57,9 +57,9 @@ def _asks(device: PeripheralCopy, job: BusJobMonitor) -> None:
     variable_time = stored_field(device, "config", "variable_time")
     with h.m.If(device.reset.seen & job.busy):
         for name, value in _request(device).items():
-            h.claim(f"request_{name}", device[f"request__payload.{name}"] == value)
+            h.claim(f"request_{name}", device[f"engine.request_{name}"] == value)
     if not design.has_bound:
-        with h.m.If(device.reset.seen & device["request__valid"]):
+        with h.m.If(device.reset.seen & device["engine.request_valid"]):
             h.claim("variable_time_only_if_allowed", variable_time)
 
 
@@ -87,7 +87,10 @@ def _undisturbed(device: PeripheralCopy, job: BusJobMonitor) -> None:
     h, goes_on = device.h, device.reset.seen & ~job.wiped
     locked = [name for name in device.sizes if REGISTERS[name].access is Access.IDLE]
     stored = Cat(word for name in locked for word in stored_words(device, name))
-    ports = set(declarations(h.verilog).inputs[ENGINE]) - {f"{ENGINE}.clk", f"{ENGINE}.paused"}
+    ports = set(declarations(h.verilog).inputs[ENGINE]) - {
+        f"{ENGINE}.clk",
+        f"{ENGINE}.control_paused",
+    }
     inputs = Cat(device.core[port] for port in sorted(ports))
     was_busy, was_running = h.past(goes_on & job.busy), h.past(goes_on & job.running)
     h.claim("registers_hold_still", ~was_busy | (stored == h.past(stored)))
@@ -103,7 +106,7 @@ def _undisturbed(device: PeripheralCopy, job: BusJobMonitor) -> None:
 
 
 def _interrupts(device: PeripheralCopy, job: BusJobMonitor) -> None:
-    h, pending = device.h, device["status.interrupt"]
+    h, pending = device.h, device["registers.status_interrupt"]
     enabled = stored_field(device, "interrupt", "enable")
     just_ended = h.past(device.reset.seen & job.running) & job.answered
     with h.m.If(device.reset.seen):

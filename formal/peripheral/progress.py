@@ -25,7 +25,7 @@ class BusJobMonitor:
             Signal(name=name) for name in ("requesting", "running", "answered", "refused")
         ]
         self.busy = self.requesting | self.running
-        self.paused = device["status.paused"]
+        self.paused = device["registers.status_paused"]
         self.wiped = h.past(device.commands("wipe") & ~device.reset.now) | device.reset.now
 
         with m.If(self.wiped):
@@ -33,9 +33,9 @@ class BusJobMonitor:
         with m.Elif(device.commands("start") & ~device.commands("wipe") & ~self.busy):
             can = _is_supported(device)
             m.d.sync += [self.requesting.eq(can), self.refused.eq(~can), self.answered.eq(0)]
-        with m.Elif(self.requesting & device["request__ready"]):
+        with m.Elif(self.requesting & device["engine.request_ready"]):
             m.d.sync += [self.requesting.eq(0), self.running.eq(1)]
-        with m.Elif(self.running & device["result__valid"] & ~self.paused):
+        with m.Elif(self.running & device["engine.result_valid"] & ~self.paused):
             m.d.sync += [self.running.eq(0), self.answered.eq(1)]
 
 

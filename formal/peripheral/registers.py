@@ -42,7 +42,7 @@ def claim_reads(device: PeripheralCopy, job: BusJobMonitor) -> None:
         h.claim(f"{name}_reads", ~was_read | (device.read_data == h.past(chosen)))
 
     asks = device.reset.over & device.read & device.at("x")
-    h.cover("x_hidden", asks & job.running & device["result__payload.x"].any())
+    h.cover("x_hidden", asks & job.running & device["engine.result_x"].any())
     h.cover("x_shown", h.past(asks) & device.read_data.any())
     if device.debug:
         windows = Cat(device.at(f"debug_{name}") for name in ("sum", "carry", "format")).any()
@@ -59,9 +59,10 @@ def _contents(device: PeripheralCopy, job: BusJobMonitor) -> Iterator[tuple[str,
     """What each of the registers that a job touches should read as."""
     for name in _stored(device):
         yield name, Cat(stored_words(device, name))
-    yield "status", device["status"]
+    flags = REGISTERS["status"].fields
+    yield "status", Cat(device[f"registers.status_{flag.name}"] for flag in flags)
     for name, field in GcdEngine.result_layout(device.design):
         if name != "status":
-            value = device["result__payload"][field.offset : field.offset + field.width]
+            value = device[f"engine.result_{name}"]
             signed = Shape.cast(field.shape).signed
             yield name, Mux(job.answered, value.as_signed() if signed else value, 0)

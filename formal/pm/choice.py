@@ -32,7 +32,12 @@ class ColumnSignals:
 
     def next_row(self, core: Copy, row: str) -> list[Value]:
         """What those registers will hold in the next cycle."""
-        return terms(core, f"{self.path}.next_{row}__")
+        return [core.next(f"{self.path}.{row}_{part}") for part in ("sum", "carry", "pending")]
+
+
+def select_lines(core: Copy, design: Design) -> data.View:
+    """What the control drives the columns with."""
+    return core.struct("engine.loop.control.selects", selects_layout(design))
 
 
 def columns(design: Design) -> list[ColumnSignals]:

@@ -5,12 +5,12 @@ from amaranth.hdl import Cat, Const, Module, Mux, Value, signed
 from ...model import Design, pm
 from ...rtl.lib.logic import one_hot, wire
 from ...rtl.lib.table import table
-from ...rtl.pm.decision import decision_layout, max_shift, selects_layout
+from ...rtl.pm.decision import max_shift
 from ..lib.harness import Copy, Harness
 from ..lib.sums import represents, terms
 from ..ports.jobs import one_core
 from ..ports.lemmas import lemmas_for
-from .choice import Choice, columns
+from .choice import Choice, columns, select_lines
 
 # Enough cycles for a reset, a request, and the first few iterations.
 _REACH = 14
@@ -28,7 +28,7 @@ def control(design: Design) -> Harness:
     h, core, jobs = one_core(design, induction=1, reach=_REACH)
     m = h.m
     A, B, delta = core["engine.job_a"], core["engine.job_b"], core["engine.loop.control.delta"]
-    selects = selects_layout(design)(core["engine.loop.control.selects"])
+    selects = select_lines(core, design)
     load, iterating = core["engine.loop.load"], h.past(core["engine.loop.run"])
     taken = B[0] if design.inverse_only else A[0] | B[0]
 
@@ -56,7 +56,7 @@ def control(design: Design) -> Harness:
         with m.If(iterating & (selects == wanted)):
             h.assume("exact_step", exact_step)
         with m.If(taken & ~load):
-            h.claim("delta", delta.as_unsigned() == model_delta)
+            h.claim("delta", delta == model_delta)
             for name, fact in look_ahead.items():
                 h.lemma(name, fact)
     return h
@@ -92,7 +92,7 @@ def _exact_step(m: Module, core: Copy, choice: Choice) -> Value:
         if column.sign:
             numerator += column.sign * choice.k * core[column.operand][: 2 * bits]
         numerator = wire(m, "numerator", numerator, 2 * bits)
-        parts = terms(core, f"{column.path}.step.quotient__")
+        parts = terms(core, f"{column.path}.step.quotient_")
         quotient = wire(m, "quotient", sum(part[:bits] for part in parts), bits)
         for s in range(1, bits + 1):
             divides = choice.has_shift(s) & (numerator[:s] == 0)
@@ -111,20 +111,21 @@ def _look_ahead(m: Module, core: Copy, choice: Choice, iterating: Value) -> dict
 
     bits = 2 * max_shift(design)
     low = _low_bits(m, design, core, bits)
-    decision = decision_layout(design)(held("decision"))
     fields = [
-        decision.use_a == ~choice.has_source(pm.Source.B),
-        decision.use_b == ~choice.has_source(pm.Source.A),
-        decision.subtract == choice.has_source(pm.Source.DIFFERENCE),
-        decision.into_b == choice.where(lambda branch: branch.into_b),
-        Cat(choice.has_shift(s) == (decision.shift == s) for s in range(1, bits // 2 + 1)).all(),
+        held("decision_use_a") == ~choice.has_source(pm.Source.B),
+        held("decision_use_b") == ~choice.has_source(pm.Source.A),
+        held("decision_subtract") == choice.has_source(pm.Source.DIFFERENCE),
+        held("decision_into_b") == choice.where(lambda branch: branch.into_b),
+        Cat(
+            choice.has_shift(s) == (held("decision_shift") == s) for s in range(1, bits // 2 + 1)
+        ).all(),
         held("offset") == (-choice.k * held("modulus"))[:bits],
     ]
     guide = Mux(B[0], Cat(low[1]), Cat(low[-1]))
     return {
         "windows": Cat(map(held, "abuy")) == Cat(low[0], guide),
         "modulus": held("modulus") == Mux(B[0], B[:bits], -A[:bits])[:bits],
-        "decision": (decision.active == iterating) & (~iterating | Cat(fields).all()),
+        "decision": (held("decision_active") == iterating) & (~iterating | Cat(fields).all()),
     }
 
 

@@ -1,7 +1,5 @@
 """Each branch of the loop computes its equation, and meets the preconditions of its shift."""
 
-from itertools import product
-
 from amaranth.hdl import Cat, Const, Mux, Value, signed
 
 from ...host.sim.netlist import netlist
@@ -10,11 +8,10 @@ from ...model.pm import Source, branches
 from ...model.pm_sizes import coefficient_bits, value_bits
 from ...rtl.lib.logic import one_hot, wire
 from ...rtl.lib.shift import GUARD_BITS
-from ...rtl.pm.decision import max_shift, multiples, quotients, selects_layout
+from ...rtl.pm.decision import max_shift, multiples, quotients
 from ..lib.harness import Copy, Harness
 from ..lib.sums import congruent, implies, represents, terms, when
-from ..lib.verilog import next_values
-from .choice import Choice, ColumnSignals, columns
+from .choice import Choice, ColumnSignals, columns, select_lines
 
 # What `ColumnStep` calls each source.
 _SOURCES = {Source.A: "a", Source.B: "b", Source.SUM: "a_plus_b", Source.DIFFERENCE: "a_minus_b"}
@@ -25,7 +22,7 @@ def datapath(design: Design) -> Harness:
 
     - The branch's shift gets the numerator, source ± k·operand, modulo the column's width.
     - If the numerator is divisible and within the model's bound, the quotient is exact.
-    - A row takes the quotient, or the model's first value at a load, or stays as it is.
+    - Short of a wipe, a row takes the quotient, or at a load the model's first value, or stays.
     """
     h = Harness(netlist(design).verilog)
     core = h.place("core")
@@ -35,7 +32,7 @@ def datapath(design: Design) -> Harness:
         k=h.free("k", signed(max_shift(design) + 1)),
     )
     exists = choice.where(lambda _: True) & choice.k.matches(0, *multiples(design))
-    selected = core["engine.loop.control.selects"] == choice.selects(h.m).as_value()
+    selected = select_lines(core, design) == choice.selects(h.m)
     asked = wire(h.m, "asked", exists & selected)
     for column in columns(design):
         source, shifted = _route(h, core, column, choice)
@@ -45,26 +42,20 @@ def datapath(design: Design) -> Harness:
             whole = congruent(h.m, len(source[0]), source + multiple, shifted)
             h.claim_places(f"{column.name}_numerator", whole)
             _quotient(h, core, column, choice, shifted)
-        for row in "ab":
-            _update(h, core, design, column, row)
+        with h.m.If(~core["engine.wipe"]):
+            for row in "ab":
+                _update(h, core, design, column, row)
     return h
 
 
 def registers(design: Design) -> Harness:
-    """Short of a wipe, the rows take their next values, and only an idle core changes operands."""
-    verilog = netlist(design).verilog
-    h = Harness(verilog, cut=[f"{column.path}.step" for column in columns(design)])
+    """Short of a wipe, only an idle core changes its operands."""
+    h = Harness(netlist(design).verilog, cut=[f"{column.path}.step" for column in columns(design)])
     core = h.place("core")
-    expected: dict[str, Value] = {}
-    for column, row, part in product(columns(design), "ab", ("sum", "carry", "pending")):
-        expected[f"{column.path}.{row}_{part}"] = core[f"{column.path}.next_{row}__{part}"]
-    for name in "ab":
-        held = f"engine.job_{name}"
-        expected[held] = Mux(core["engine.idle"], core[f"request_{name}"], core[held])
-    sources = next_values(verilog)
-    taken = Cat(core[sources[register]] for register in expected)
+    taken = Cat(core.next(f"engine.job_{name}") for name in "ab")
+    offered, held = (Cat(core[f"{place}_{n}"] for n in "ab") for place in ("request", "engine.job"))
     with h.m.If(~core["engine.wipe"]):
-        h.claim_places("follow", ~(taken ^ Cat(expected.values())))
+        h.claim_places("follow", ~(taken ^ Mux(core["engine.idle"], offered, held)))
         h.cover("written", taken != 0)
     return h
 
@@ -73,11 +64,21 @@ def _name(design: Design, source: Source) -> str:
     return _SOURCES[source] if design.late_selects else "first_with_second"
 
 
-def _number(core: Copy, column: ColumnSignals, name: str) -> list[Value]:
-    """The carry-save number that the column's ``ColumnStep`` calls ``name``."""
-    return (
-        column.row(core, name) if name in ("a", "b") else terms(core, f"{column.path}.step.{name}_")
-    )
+def _number(core: Copy, column: ColumnSignals, choice: Choice, name: str) -> list[Value]:
+    """The carry-save number that the column's ``ColumnStep`` calls ``name``.
+
+    A shift infers the pending bit, so a number that only shifts may have no wire for it. The claims
+    hold with the bit that is given here, and need no more than that there is one.
+    """
+    if name in ("a", "b"):
+        return column.row(core, name)
+    words = (core[f"{column.path}.step.{name}_{part}"] for part in ("sum", "carry"))
+    return [*words, choice.has_source(Source.DIFFERENCE)]
+
+
+def _takes_away(column: ColumnSignals, choice: Choice) -> Value:
+    """Whether the column's multiple is negative, which leaves a bit pending in its numerator."""
+    return choice.k < 0 if column.sign > 0 else choice.k > 0
 
 
 def _route(h: Harness, core: Copy, column: ColumnSignals, choice: Choice) -> list[list[Value]]:
@@ -91,10 +92,10 @@ def _route(h: Harness, core: Copy, column: ColumnSignals, choice: Choice) -> lis
         shifted = [
             core[f"{unit}.i_sum"],
             core[f"{unit}.i_carry"],
-            _number(core, column, numerator)[2],
+            _takes_away(column, choice) if column.sign else _number(core, column, choice, name)[2],
         ]
         line = choice.has_source(source) & choice.has_shift(shift)
-        options.append([(line, part) for part in _number(core, column, name) + shifted])
+        options.append([(line, part) for part in _number(core, column, choice, name) + shifted])
     chosen = [wire(h.m, "routed", one_hot(part)) for part in zip(*options, strict=True)]
     return [chosen[:3], chosen[3:]]
 
@@ -109,7 +110,7 @@ def _source(h: Harness, core: Copy, column: ColumnSignals, choice: Choice) -> No
     }
     for source in dict.fromkeys(source for source, _ in quotients(choice.design)):
         added, taken = sides[source]
-        built = _number(core, column, _name(choice.design, source))
+        built = _number(core, column, choice, _name(choice.design, source))
         with h.m.If(choice.has_source(source)):
             equal = congruent(h.m, len(a[0]), added, taken + built)
             h.claim_places(f"{column.name}_source_{_SOURCES[source]}", equal)
@@ -117,7 +118,7 @@ def _source(h: Harness, core: Copy, column: ColumnSignals, choice: Choice) -> No
 
 def _multiple(h: Harness, core: Copy, column: ColumnSignals, choice: Choice) -> list[Value]:
     """The word and the bit that the step adds to its source."""
-    word, bit = (core[f"{column.path}.step.{name}"] for name in ("multiple", "multiple_pending"))
+    word, bit = core[f"{column.path}.step.multiple"], _takes_away(column, choice)
     options = []
     for k in multiples(choice.design):
         # `control.triples` proves that this register holds three times the operand.
@@ -127,8 +128,7 @@ def _multiple(h: Harness, core: Copy, column: ColumnSignals, choice: Choice) -> 
             size = core[column.operand].shift_left(abs(k).bit_length() - 1)
         options.append((choice.k == k, size))
     size = wire(h.m, "size", one_hot(options))
-    up = wire(h.m, "up", choice.k > 0 if column.sign > 0 else choice.k < 0)
-    equal = congruent(h.m, len(word), when(up, [size]), [*when(~up, [size]), word, bit])
+    equal = congruent(h.m, len(word), when(~bit, [size]), [*when(bit, [size]), word, bit])
     h.claim_places(f"{column.name}_multiple", equal)
     return [word, bit]
 
@@ -145,7 +145,7 @@ def _quotient(
     shifts = [(choice.has_shift(s), s) for s in range(1, max_shift(design) + 1)]
     quotient = one_hot((line, numerator.shift_right(s)) for line, s in shifts)
     given = represents(m, shifted, numerator)
-    exact = represents(m, terms(core, f"{column.path}.step.quotient__"), quotient)
+    exact = represents(m, terms(core, f"{column.path}.step.quotient_"), quotient)
     with m.If(one_hot((line, numerator[:s] == 0) for line, s in shifts)):
         h.claim_places(f"{column.name}_quotient", implies(m, given, exact))
         h.cover(f"{column.name}_negative_with_carry", given.all() & numerator[-1] & shifted[1][0])
@@ -153,8 +153,8 @@ def _quotient(
 
 def _update(h: Harness, core: Copy, design: Design, column: ColumnSignals, row: str) -> None:
     m, letter = h.m, column.name["ab".index(row)]
-    write = selects_layout(design)(core["engine.loop.control.selects"])[f"write_{row}"]
-    upcoming, quotient = column.next_row(core, row), terms(core, f"{column.path}.step.quotient__")
+    write = select_lines(core, design)[f"write_{row}"]
+    upcoming, quotient = column.next_row(core, row), terms(core, f"{column.path}.step.quotient_")
     with m.If(write | ~core["engine.loop.load"]):
         wanted = Mux(write, Cat(quotient), Cat(column.row(core, row)))
         h.claim_places(f"{letter}_written", ~wanted ^ Cat(upcoming))

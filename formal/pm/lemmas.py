@@ -23,7 +23,7 @@ class PmPhase(IntEnum):
 
 # The registers that two copies share, each from some phase to the job's end.
 _TIMING = {
-    PmPhase.IDLE: r"phase_state|start|finisher\.(phase_state|wait)",
+    PmPhase.IDLE: r"phase_state|finisher_start|finisher\.(phase_state|timer)",
     PmPhase.LOAD: r"job_operand_bits",
     PmPhase.START: r"timer|check\.bits",
     PmPhase.ITERATE: r"counter\.(count|remaining)",
@@ -31,7 +31,7 @@ _TIMING = {
 _DATA = {
     PmPhase.LOAD: r"job_\w+",
     PmPhase.START: r"loop\.(ab|uy|mn)\.[ab]_(sum|carry|pending)|loop\.control\.delta",
-    PmPhase.ITERATE: r"loop\.control\.(selects|decision|offset)",
+    PmPhase.ITERATE: r"loop\.control\.(selects_\w+|decision_\w+|offset)",
     PmPhase.FINISH: r"converged|take_[ab]",
 }
 
@@ -45,23 +45,23 @@ class PmLemmas(Lemmas):
 
     def one_copy(self, core: Copy, busy: Value) -> dict[str, Value]:
         design, engine = self.design, self.engine
-        phase, start = core["engine.phase_state"], core["engine.start"]
-        stage, wait = core["engine.finisher.phase_state"], core["engine.finisher.wait"]
+        phase, start = core["engine.phase_state"], core["engine.finisher_start"]
+        stage, timer = core["engine.finisher.phase_state"], core["engine.finisher.timer"]
         last_stage, pass_cycles = _last_stage(design), engine.finisher.pass_cycles
         facts = {
             "phase": (phase <= PmPhase.FINISH) & (busy == (phase != PmPhase.IDLE)),
-            "finisher_range": (stage <= last_stage) & (wait < pass_cycles),
+            "finisher_range": (stage <= last_stage) & (timer < pass_cycles),
             "finisher_turn": (phase == PmPhase.FINISH) == (start | (stage != 0)),
-            "finisher_rests": Mux(stage == 0, wait == 0, ~start),
+            "finisher_rests": Mux(stage == 0, timer == 0, ~start),
             "phase_lines": (core["engine.idle"] == (phase == PmPhase.IDLE))
             & (core["engine.loading"] == (phase == PmPhase.LOAD)),
-            "offering": core["result_valid"] == ((stage == last_stage) & (wait == 0)),
-            "commit": core["engine.finisher.commit"] == (wait == 1),
+            "offering": core["result_valid"] == ((stage == last_stage) & (timer == 0)),
+            "commit": core["engine.finisher.commit"] == (timer == 1),
             "bits": core["engine.check.bits"] <= design.width,
         }
         acting = ("sign", "down", "up") if engine.finisher.excess else ("sign", "up")
         for number, name in enumerate(acting, 1):
-            turn = (stage == number) & (wait == 0)
+            turn = (stage == number) & (timer == 0)
             facts[f"{name}_turn"] = core[f"engine.finisher.{name}_turn"] == turn
         if design.has_bound:
             plan, count = design.budget, core["engine.counter.count"]
@@ -71,13 +71,13 @@ class PmLemmas(Lemmas):
                 & (allowed < UNITS_PER_BIT * design.width + plan.slack)
             )
         else:
-            facts["no_last_pass"] = (stage != last_stage) | (wait == 0)
+            facts["no_last_pass"] = (stage != last_stage) | (timer == 0)
         return facts
 
     def on_time(self, core: Copy, age: Value) -> dict[str, Value]:
         """That each phase leaves enough cycles for the rest of a job, on a design with a bound."""
         engine, phase = self.engine, core["engine.phase_state"]
-        stage, wait = core["engine.finisher.phase_state"], core["engine.finisher.wait"]
+        stage, timer = core["engine.finisher.phase_state"], core["engine.finisher.timer"]
         limit = self.design.worst_case()
         pass_cycles = engine.finisher.pass_cycles
         finishing = _last_stage(self.design) * pass_cycles
@@ -85,7 +85,7 @@ class PmLemmas(Lemmas):
             PmPhase.LOAD: engine.max_cycles - 1,
             PmPhase.START: core["engine.timer"] + limit + 2 + finishing,
             PmPhase.ITERATE: limit - core["engine.counter.count"] + 1 + finishing,
-            PmPhase.FINISH: finishing - stage * pass_cycles + wait,
+            PmPhase.FINISH: finishing - stage * pass_cycles + timer,
         }
         return {
             f"{state.name.lower()}_on_time": (phase != state) | (age + left <= engine.max_cycles)

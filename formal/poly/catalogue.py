@@ -24,8 +24,8 @@ PAGED = {
 # The registers that steer a job. The lemma that two copies agree on them is proved with the claims.
 _CONTROL = r"""(?x) engine\. (
     count | offering_last | answering | push_1 | has_spare
-    | rows\. (waiting | working_1 | left | clearing | closing | scaling | inverse__valid)
-    | rows\. (lane | padding | holding | past_pivot | slot\d)
+    | rows\. (waiting | working_1 | left | clearing | closing | scaling | inverse_valid)
+    | rows\. (lane | padding | holding | past_pivot | slot\d_\w+)
     | rows\.sweep\. (phase_state | address | timer | bottom | top | lane | closing)
 )"""
 

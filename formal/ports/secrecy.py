@@ -30,7 +30,7 @@ def residue(design: Design) -> Harness:
     payload = Cat(core[f"result_{field.name}"] for field in ports.result)
     with h.m.If(h.past(1) & ~core["result_valid"]):
         h.claim("zero_unless_valid", payload == 0)
-        h.cover("answer_hidden", core["engine.answer"] != 0)
+        h.cover("answer_hidden", core.matching(r"engine\.answer_\w+") != 0)
     if kind.PUBLIC:
         return h
 

@@ -16,7 +16,7 @@ from ..ports.lemmas import Lemmas
 
 # Every register that carries something from one pass to the next, outside the sequencer.
 _DATA = (
-    r"engine\.((\w+\.)?\w+_ring|b_is_\w+|values\.branch|[xy]\.(odd|negative)"
+    r"engine\.((\w+\.)?\w+_ring|b_is_\w+|values\.branch_\w+|[xy]\.(odd|negative)_\w+"
     r"|verdict\.(bad|unfinished|shared_factor))"
 )
 
@@ -39,7 +39,8 @@ class SictLemmas(Lemmas):
     def on_time(self, core: Copy, age: Value) -> dict[str, Value]:
         """A job's exact ``age``, from the passes that it has made and the digits of this one."""
         phase, digits = _phase(core), DigitFormat.of(self.design).digits
-        index, bits, left, montgomery = _sequencer(core, "index", "bits", "left", "montgomery")
+        index, bits, left, montgomery = _sequencer(core, "index", "bits", "left", "doubles")
+        left = left.as_signed()
         iterations, doublings = bits * self.design.budget.unit, Mux(montgomery, bits, 0)
         passes_before = {
             "setup": 0,
@@ -66,7 +67,7 @@ class SictLemmas(Lemmas):
         return _phase(core).setup | (core["engine.verdict.bad"] == ~is_taken(self.design, fields))
 
     def same_timing(self, left: Copy, right: Copy) -> dict[str, Value]:
-        job = r"engine\.sequencer\.(index|bits|left|montgomery)"
+        job = r"engine\.sequencer\.(index|bits|left|doubles)"
         return {
             "same_phase": _phase(left) == _phase(right),
             "same_progress": _phase(left).idle | (left.matching(job) == right.matching(job)),
@@ -79,12 +80,12 @@ class SictLemmas(Lemmas):
 
 def holds_options(design: Design, core: Copy, fields: dict[str, Value]) -> Value:
     """That a busy core has the width and the form that the request with these fields asked for."""
-    bits, montgomery = _sequencer(core, "bits", "montgomery")
+    bits, montgomery = _sequencer(core, "bits", "doubles")
     return (bits == job_bits(design, fields)) & (montgomery == fields.get("montgomery", 0))
 
 
 def _phase(core: Copy) -> data.View:
-    return PHASE(core["engine.sequencer.phase"])
+    return core.struct("engine.sequencer.phase", PHASE)
 
 
 def _sequencer(core: Copy, *names: str) -> list[Value]:

@@ -53,7 +53,7 @@ class Division:
         self._divisor = divisor
         p.set(d, divisor << (point - divisor.length))
         p.let(self._round, 0)
-        p.set(x, (Operand(3) << point) - (d << 1))
+        p.set(x, (Operand(3, "three") << point) - (d << 1))
         with p.loop() as newton:
             p.set(error, (ONE << point) - (d * x >> point))
             p.set(x, x + (x * error >> point))

@@ -9,6 +9,8 @@ from typing import Any
 
 from amaranth.hdl import Const, Signal, Value, signed
 
+from ..lib.logic import documented
+
 
 @dataclass(frozen=True, eq=False)
 class Term:
@@ -53,8 +55,8 @@ class Formula:
 class Operand(Formula):
     """Any Amaranth value that a formula reads. It must hold still until it has been read."""
 
-    def __init__(self, value: Value | int) -> None:
-        self.value = Value.cast(value)
+    def __init__(self, value: Value | int, name: str = "constant") -> None:
+        self.value, self.name = Value.cast(value), name
         super().__init__(Term(self, None, Const(0), Const(0)))
 
 
@@ -66,8 +68,8 @@ class Variable(Operand):
     """
 
     def __init__(self, name: str, bits: int) -> None:
-        super().__init__(Signal(signed(bits + 1), name=name, reset_less=True))
-        self.name = name
+        super().__init__(Signal(signed(bits + 1), name=name, reset_less=True), name)
+        documented(self.value, f"The program's number {name}, signed.")
         self.length = Signal(range(bits + 1), name=f"{name}_length", reset_less=True)
 
     @property
@@ -95,4 +97,4 @@ def _fold(operator: Callable[[Any, Any], Any], old: Value, new: Value | int) -> 
     return new if isinstance(old, Const) and old.value == 0 else operator(old, new)
 
 
-ZERO, ONE = Operand(0), Operand(1)
+ZERO, ONE = Operand(0, "zero"), Operand(1, "one")

@@ -113,7 +113,7 @@ class Machine(Elaboratable):
             for step, part in self._sums.items():
                 if source := choose(part.term):
                     users[source].append(self.at[step])
-            lines = {s: wire(m, f"{name}_select", Cat(at).any()) for s, at in users.items()}
+            lines = {s: wire(m, f"{name}_is_{s.name}", Cat(at).any()) for s, at in users.items()}
             lengths = [(line, s.length) for s, line in lines.items() if isinstance(s, Variable)]
             m.d.comb += [
                 request[name].value.eq(one_hot((line, s.value) for s, line in lines.items())),

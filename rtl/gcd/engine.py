@@ -1,7 +1,5 @@
 """What the integer engines have in common: their ports, and how their latency is stated."""
 
-from typing import ClassVar
-
 from amaranth.hdl import Module, ShapeLike, Value, signed, unsigned
 from amaranth.lib import data
 
@@ -43,17 +41,6 @@ class GcdEngine(OneShotEngine):
     """
 
     TITLE = "an extended GCD"
-    NOTES: ClassVar = {
-        "request_operand_bits": "0 for the full width, or a width that both operands fit.",
-        "request_constant_time": "1 for the worst-case count.",
-        "request_scale": "multiplies the coefficients. At most max(b, 1). Send 1, not 0, for none.",
-        "request_iterations": "the exact count to run, or 0 for the usual one.",
-        "request_montgomery": "1 for the inverse times 2^(the job's width), modulo b.",
-        "result_raw_f": "the loop's odd value, after a fixed count on good operands. Otherwise 0.",
-        "result_raw_g": "likewise its other value, which is 0 once it has converged.",
-        "result_raw_d": "likewise a number with d * a = scale * f, modulo b.",
-        "result_raw_e": "likewise a number with e * a = scale * g, modulo b.",
-    }
 
     @staticmethod
     def request_layout(design: Design) -> data.StructLayout:

@@ -143,15 +143,16 @@ class Finisher(wiring.Component):
         These drive whole words, so each comes from a register of its own. Decoded from the count
         and the phase, they would set the routed clock period.
         """
-        wait, next_wait = (Signal(range(self.pass_cycles), name=n) for n in ("wait", "next_wait"))
+        timer = Signal(range(self.pass_cycles))
+        next_timer = Signal.like(timer)
         commit = Signal()
         phases = ("SIGN", "DOWN", "UP") if self.excess else ("SIGN", "UP")
         turn = {phase: Signal(name=f"{phase.lower()}_turn") for phase in phases}
-        begin_pass = next_wait.eq(self.pass_cycles - 1)
-        m.d.sync += [wait.eq(next_wait), commit.eq(next_wait == 1)]
+        begin_pass = next_timer.eq(self.pass_cycles - 1)
+        m.d.sync += [timer.eq(next_timer), commit.eq(next_timer == 1)]
 
-        with m.If(wait != 0):
-            m.d.comb += next_wait.eq(wait - 1)
+        with m.If(timer != 0):
+            m.d.comb += next_timer.eq(timer - 1)
         with m.Else(), m.FSM(name="phase") as fsm:
             with m.State("IDLE"), m.If(self.start):
                 m.d.comb += begin_pass

@@ -1,6 +1,6 @@
 """One column of the loop's state, and the two rows that give its next value."""
 
-from amaranth.hdl import Cat, Const, Module, Signal
+from amaranth.hdl import Cat, Const, Module
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -61,10 +61,7 @@ class JumpColumn(wiring.Component):
                 m.d.comb += row.operand.eq(self.operand)
                 m.d.comb += row.next_multiple.eq(self.next_multiples[f"row{index}"])
 
-            port = getattr(self, name)
-            word = Signal(len(port.word), name=f"{name}_word", reset_less=True)
-            borrows = Signal(len(port.borrows), name=f"{name}_borrows", reset_less=True)
-            m.d.comb += port.eq(Cat(word, borrows))
+            word, borrows = getattr(self, name).word, getattr(self, name).borrows
             with m.If(self.load):
                 start = Cat(Const(0, index * self.design.steps), getattr(self, f"start_{name}"))
                 m.d.sync += [word.eq(start), borrows.eq(0)]

@@ -61,7 +61,7 @@ class Chooser(wiring.Component):
             found = int(f"{reversed_ratio:0{steps}b}"[::-1], 2)
             return codes[max(-steps, min(value, steps - 1)), found]
 
-        looked_up = table(code, [ratio[::-1], clamped])
+        looked_up = wire(m, "looked_up", table(code, [ratio[::-1], clamped]))
         m.d.comb += self.next_jump.eq(Mux(self.load, codes[-steps, 0], looked_up))
         m.d.comb += jump.eq(delayed(m, "held_jump", self.next_jump.as_value()))
         return m

@@ -4,7 +4,7 @@ from amaranth.hdl import Cat, Module
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from .logic import add, delayed, pieces, wire
+from .logic import add, carries_out, delayed, pieces, wire
 
 #: The most places that a carry crosses in one cycle.
 SEGMENT_BITS = 16
@@ -41,7 +41,7 @@ class SegmentedAdder(wiring.Component):
         segments = list(
             zip(pieces(self.a, SEGMENT_BITS), pieces(self.b, SEGMENT_BITS), strict=True)
         )
-        generates = delayed(m, "generates", Cat((a + b)[-1] for a, b in segments[:-1]))
+        generates = delayed(m, "generates", carries_out(m, "carry_out", segments[:-1]))
         propagates = delayed(m, "propagates", Cat((a ^ b).all() for a, b in segments[:-1]))
 
         m.submodules.across = across = SegmentedAdder(len(segments))

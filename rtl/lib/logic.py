@@ -8,6 +8,24 @@ from amaranth.hdl import Cat, Const, Module, Mux, ShapeLike, Signal, Value
 #: The cycles from the input of :func:`all_set` to its answer.
 ALL_SET_LATENCY = 2
 
+#: The attribute in which a signal has its comment.
+COMMENT = "comment"
+
+# Each tool's own way to say "do not merge this register": Yosys, Vivado, Quartus and Synplify.
+_KEEP = {"keep": 1, "dont_touch": "true", "preserve": 1, "dont_merge": 1, "syn_preserve": 1}
+
+
+def documented(signal: Signal, comment: str, /, **fields: str) -> Signal:
+    """``signal``, with the comment that it gets where it is a port in the Verilog.
+
+    A component's own ports take theirs from its docstring. This is for any other signal that
+    leaves its module. A struct's ``fields`` may each have their own.
+    """
+    attributes = Value.cast(signal).attrs
+    attributes[COMMENT] = comment
+    attributes.update({f"{COMMENT}.{name}": text for name, text in fields.items()})
+    return signal
+
 
 def wire(m: Module, name: str, value: Value, shape: ShapeLike | None = None) -> Signal:
     """``value`` under a name that shows in Verilog and waveforms, cut or extended to ``shape``."""
@@ -41,17 +59,23 @@ def delayed_by(m: Module, name: str, value: Value, cycles: int) -> Value:
 def copied(m: Module, name: str, value: Value, count: int) -> list[Signal]:
     """``value`` one cycle later, from ``count`` registers that each drive a share of its loads.
 
-    ``convert`` knows them by the ends of their names, and tells synthesis not to merge them.
+    Their attributes tell synthesis not to merge them. A tool that has no such attribute can find
+    them by the ends of their names.
     """
     copies = [delayed(m, f"{name}_copy{index}", value) for index in range(count)]
     for copy in copies:
-        copy.attrs["keep"] = 1
+        copy.attrs.update(_KEEP)
     return copies
 
 
 def add(a: Value, b: Value, carry: Value) -> Value:
     """``a + b + carry``, with its carry out, from one adder."""
     return (Cat(1, a) + Cat(carry, b))[1:]
+
+
+def carries_out(m: Module, name: str, pairs: Iterable[tuple[Value, Value]]) -> Value:
+    """For each pair of words, whether their sum carries out of its top place."""
+    return Cat(wire(m, f"{name}{index}", (a + b)[-1]) for index, (a, b) in enumerate(pairs))
 
 
 def complement(word: Value) -> Value:

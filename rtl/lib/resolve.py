@@ -5,7 +5,7 @@ from math import isqrt
 from amaranth.hdl import Cat, Value
 
 from .carry_save import CarrySave
-from .logic import add, delayed, pieces, wire
+from .logic import add, carries_out, delayed, pieces, wire
 
 
 def resolve(number: CarrySave, *, slowly: bool = False) -> tuple[Value, Value]:
@@ -23,11 +23,11 @@ def resolve(number: CarrySave, *, slowly: bool = False) -> tuple[Value, Value]:
     m, name, size = number.m, number.name, isqrt(number.width - 2) + 1
     words = (pieces(word[:-1], size) for word in (number.sum, number.carry))
     segments = list(zip(*words, strict=True))
-    generates = delayed(m, f"{name}_generates", Cat((a + b)[-1] for a, b in segments))
+    generates = delayed(m, f"{name}_generates", carries_out(m, f"{name}_carry_out", segments))
     propagates = delayed(m, f"{name}_propagates", Cat((a ^ b).all() for a, b in segments))
     top = delayed(m, f"{name}_top", number.sum[-1] ^ number.carry[-1])
 
-    across = add(generates, generates | propagates, number.pending)
+    across = wire(m, f"{name}_across", add(generates, generates | propagates, number.pending))
     carries = wire(m, f"{name}_carries", across ^ propagates)
     into = delayed(m, f"{name}_held_carries", carries[:-1]) if slowly else carries
     bits = Cat(

@@ -12,7 +12,7 @@ from ...model.jobs import GCD, POLY, VDF
 from ...model.registers import CLEARING_BIT, WORD_BITS
 from ..engines import make_engine
 from ..interface import Stored
-from ..lib.logic import delayed, one_hot
+from ..lib.logic import delayed, documented, one_hot
 from ..lib.wipe import wiped
 from .control import JobControl
 from .jobs.binding import JobBinding
@@ -72,6 +72,7 @@ class Peripheral(wiring.Component):
         self._registers = RegisterFile(register_map, self.sizes)
         self._control = JobControl(binding.most_cycles(), debug=debug, streamed=binding.STREAMED)
         self._restart = Signal(name="restart")
+        documented(self._restart, "A start has begun a streamed job, which resets the engine.")
         super().__init__({"bus": In(BUS), "irq": Out(1)})
 
     def elaborate(self, platform: object) -> Fragment:
@@ -89,6 +90,9 @@ class Peripheral(wiring.Component):
             self._show_state(m)
 
         wiping = delayed(m, "wiping", registers.command.wipe)
+        documented(
+            wiping, "After COMMAND.WIPE: the next edge gives every register its initial value."
+        )
         return wiped(m, wiping, platform, skip_memories=self.design.has_ram)
 
     def _identify(self, m: Module) -> None:

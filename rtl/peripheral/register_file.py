@@ -7,7 +7,7 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model.registers import ADDRESS_BITS, WORD_BITS, WORD_BYTES, Access, Register, RegisterMap
-from ..lib.logic import one_hot, pieces, wire
+from ..lib.logic import documented, one_hot, pieces, wire
 
 #: The neutral bus, as its master sees it. ``read`` or ``write`` is high for one cycle, and then
 #: both are low for at least one. In that cycle come ``read_data`` and ``error``, which are 0 at all
@@ -25,6 +25,13 @@ BUS = wiring.Signature(
 )
 
 _READ_ONLY = (Access.READ, Access.POP)
+
+# The comments on the ports that a stream's register has beside its own.
+_STREAM_PORTS = {
+    "ready": "The engine can take a write to {}.",
+    "strobes": "The bytes of {} that are being written, or 0.",
+    "taken": "The bus is reading {}, which consumes it.",
+}
 
 
 class RegisterFile(wiring.Component):
@@ -65,6 +72,20 @@ class RegisterFile(wiring.Component):
             elif register.access is Access.POP:
                 members[f"{name}_taken"] = Out(1)
         super().__init__(members)
+        for name in sizes:
+            self._document(self._registers[name])
+
+    def _document(self, register: Register) -> None:
+        """Gives a register's ports their comments, from the map."""
+        title = register.name.upper()
+        fields = {
+            field.name: f"{title}.{field.name.upper()}: {field.meaning}"
+            for field in register.fields
+        }
+        documented(getattr(self, register.name), f"{title}: {register.meaning}", **fields)
+        for suffix, comment in _STREAM_PORTS.items():
+            if (name := f"{register.name}_{suffix}") in self.signature.members:
+                documented(getattr(self, name), comment.format(title))
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -145,9 +166,5 @@ def _word(m: Module, name: str, value: Value, index: Value) -> Value:
     """The word of ``value`` at ``index``."""
     if len(value) == WORD_BITS:
         return value
-    word = Signal(WORD_BITS, name=f"{name}_read")
-    with m.Switch(index):
-        for place, piece in enumerate(pieces(value, WORD_BITS)):
-            with m.Case(place):
-                m.d.comb += word.eq(piece)
-    return word
+    words = enumerate(pieces(value, WORD_BITS))
+    return wire(m, f"{name}_read", one_hot((index == place, word) for place, word in words))

@@ -22,7 +22,7 @@ class PlusMinusColumn(wiring.Component):
     Ports:
         selects: What this cycle's iteration computes, and which row it writes.
         load: Sets the rows to ``start_a`` and ``start_b``. It must not come with a write.
-        wipe: Sets both rows to zero, whatever else is asked.
+        load_zero: The engine's wipe. It sets both rows to zero, whatever else is asked.
         start_a, start_b: The entry's first value, in carry-save form.
         operand: The number whose multiples a column of coefficients takes. If it is tripled, it
             must be ``settling`` cycles old at the first write: one more than the adder's latency.
@@ -39,7 +39,7 @@ class PlusMinusColumn(wiring.Component):
             {
                 "selects": In(selects_layout(design)),
                 "load": In(1),
-                "wipe": In(1),
+                "load_zero": In(1),
                 "start_a": In(number),
                 "start_b": In(number),
                 **({"operand": In(design.width)} if sign else {}),
@@ -71,9 +71,9 @@ class PlusMinusColumn(wiring.Component):
             with m.Else():
                 m.d.comb += upcoming.eq(row)
 
-            with m.If(write & ~self.wipe):
+            with m.If(write & ~self.load_zero):
                 m.d.sync += row.eq(quotient)
-            with m.Elif(self.load | self.wipe):
-                m.d.sync += row.eq(CarrySave.select(f"loaded_{name}", [(~self.wipe, start)]))
+            with m.Elif(self.load | self.load_zero):
+                m.d.sync += row.eq(CarrySave.select(f"loaded_{name}", [(~self.load_zero, start)]))
             m.d.comb += [row.drive(getattr(unit, f"row_{name}")) for unit in (self, step)]
         return m

@@ -58,7 +58,7 @@ class PlusMinusEngine(GcdEngine):
         # These two phases drive whole words, so each has a register beside the state's.
         idle, loading = Signal(name="idle", init=1), Signal(name="loading")
         m.d.sync += [idle.eq(0), loading.eq(idle)]
-        m.d.comb += [loop.load.eq(loading), loop.wipe.eq(self.wipe)]
+        m.d.comb += [loop.load.eq(loading), loop.load_zero.eq(self.wipe)]
 
         constant_time = self._hold_request(m, idle)
         a_is_zero, b_is_zero = (

@@ -25,7 +25,7 @@ class PlusMinusLoop(wiring.Component):
         load: Sets the first state.
         run: Asks for one iteration, in the next cycle. The first may come ``lead`` cycles after
             ``load``: one, or the latency of the adder that triples an operand.
-        wipe: The engine's wipe, which sets the rows to zero.
+        load_zero: The engine's wipe, which sets the rows to zero.
         a, b: The row's value, in carry-save form.
         u, y: The row's coefficient of A, in carry-save form.
         m, n: The row's coefficient of B, in carry-save form.
@@ -46,7 +46,7 @@ class PlusMinusLoop(wiring.Component):
 
         operand = In(design.width)
         members = {"operand_a": operand, "operand_b": operand}
-        members |= {name: In(1) for name in ("load", "run", "wipe")}
+        members |= {name: In(1) for name in ("load", "run", "load_zero")}
         for letters, column in self.columns.items():
             members |= {name: Out(CarrySave.signature(column.step.width)) for name in letters}
         super().__init__(members)
@@ -63,7 +63,7 @@ class PlusMinusLoop(wiring.Component):
             m.d.comb += [
                 column.selects.eq(control.selects),
                 column.load.eq(self.load),
-                column.wipe.eq(self.wipe),
+                column.load_zero.eq(self.load_zero),
             ]
             if column.step.sign:
                 m.d.comb += column.operand.eq(self.operand_b if letters == "uy" else self.operand_a)

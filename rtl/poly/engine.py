@@ -1,15 +1,13 @@
 # amaranth: UnusedElaboratable=no
 """The ``poly`` engine's two streams, around its rows."""
 
-from typing import ClassVar
-
 from amaranth.hdl import Module, Mux, Signal, Value
 from amaranth.lib import data
 
 from ...model import Design, Status
 from ...model.poly import Ring, schedule
 from ..interface import Engine
-from ..lib.logic import at_most, delayed, delayed_by, latched, wire
+from ..lib.logic import at_most, delayed, delayed_by, documented, latched, wire
 from ..lib.wipe import wiped
 from .flat import FlatRows
 from .paged import PagedRows
@@ -37,11 +35,6 @@ class PolyEngine(Engine):
     """
 
     TITLE = "a polynomial inversion"
-    NOTES: ClassVar = {
-        "request_coefficient": "a residue. A job is one for each power, from the highest down.",
-        "result_coefficient": "the inverse's, in the same order, or zeros unless the status is OK.",
-        "result_last": "1 with the constant term. The core then clears itself for the next job.",
-    }
 
     def __init__(self, design: Design) -> None:
         super().__init__(design)
@@ -73,6 +66,7 @@ class PolyEngine(Engine):
         # The rows are done with once the last result is on offer. If that register wipes them,
         # the result's `ready` need not reach them within its cycle.
         offering_last = Signal()
+        documented(offering_last, "The last result is on offer. It clears the rows' registers.")
         m.submodules.rows = wiped(rows, offering_last, None, skip_memories=True)
 
         # The coefficients of the request, and then those that have been offered.
@@ -116,7 +110,7 @@ class PolyEngine(Engine):
         offered = Mux(is_ok & inverse.valid, inverse.payload, 0)
         spare = Signal(self.ring.bits)
         has_spare = Signal()
-        coefficient = Signal.like(spare, name="result_coefficient")
+        coefficient = Signal.like(spare, name="offered_coefficient")
         m.d.comb += [inverse.ready.eq(~has_spare), self.answer.coefficient.eq(coefficient)]
         has_room, has_next = result.ready | ~result.valid, has_spare | inverse.valid
         with m.If(has_room):

@@ -7,7 +7,7 @@ from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data
 
 from ..lib.logic import delayed, latched, one_hot, wire
-from ..lib.ram import ram
+from ..lib.ram import Ram
 from .lanes import Lanes
 from .pivot import Pivot
 from .rows import PolyRows
@@ -38,15 +38,15 @@ class PagedRows(PolyRows):
         m.submodules.sweep = sweep = Sweep(self.ring, self.lanes)
         m.submodules.lanes = lanes = Lanes(self.ring, self.lanes)
         m.submodules.pivot = pivot = Pivot(self.ring)
-        read_upper, write_upper = ram(m, "upper", width=width, depth=sweep.depth)
-        read_lower, write_lower = ram(m, "lower", width=width, depth=sweep.depth)
+        m.submodules.upper = upper = Ram(width=width, depth=sweep.depth)
+        m.submodules.lower = lower = Ram(width=width, depth=sweep.depth)
         slots = _slots(m, sweep, 4 + lanes.latency)
 
         # Cycles 0 and 1.
-        m.d.comb += [read_upper.addr.eq(sweep.address), read_lower.addr.eq(sweep.address)]
+        m.d.comb += [upper.read_address.eq(sweep.address), lower.read_address.eq(sweep.address)]
         # A factor of 0 would do, but in a simulator 0 times an unknown word is unknown.
-        a = delayed(m, "a", Mux(sweep.clearing, 0, read_upper.data))
-        b = delayed(m, "b", Mux(slots[1].without_b, 0, read_lower.data))
+        a = delayed(m, "a", Mux(sweep.clearing, 0, upper.read_data))
+        b = delayed(m, "b", Mux(slots[1].without_b, 0, lower.read_data))
         next_factor, swap = self._decision(m, pivot, slots[1].address == 0)
 
         # Cycle 2.
@@ -54,9 +54,9 @@ class PagedRows(PolyRows):
             lanes.next_factor.eq(next_factor),
             lanes.a.eq(a),
             lanes.b.eq(b),
-            write_upper.en.eq(slots[2].valid & (swap | sweep.clearing)),
-            write_upper.addr.eq(slots[2].address),
-            write_upper.data.eq(b | self._word(self.first_upper, slots[2].address, sweep.clearing)),
+            upper.write_enable.eq(slots[2].valid & (swap | sweep.clearing)),
+            upper.write_address.eq(slots[2].address),
+            upper.write_data.eq(b | self._word(self.first_upper, slots[2].address, sweep.clearing)),
         ]
 
         # Cycles 2 + n and 3 + n.
@@ -75,9 +75,9 @@ class PagedRows(PolyRows):
         writing = wire(m, "writing", written.valid | filled)
         preparing = sweep.clearing | sweep.loading
         m.d.comb += [
-            write_lower.en.eq(writing),
-            write_lower.addr.eq(address),
-            write_lower.data.eq(shifted | self._word(self.first_lower, address, preparing)),
+            lower.write_enable.eq(writing),
+            lower.write_address.eq(address),
+            lower.write_data.eq(shifted | self._word(self.first_lower, address, preparing)),
             pivot.decide.eq(writing & (address == 0) & ~sweep.clearing),
             pivot.closing.eq(sweep.closing),
             pivot.head.eq(shifted[:bits]),

@@ -2,11 +2,11 @@
 
 from amaranth.hdl import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
-from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
 from ...model.registers import WORD_BITS
 from ...model.serial_protocol import MAX_WORDS
+from ..lib.ram import Ram
 
 #: Reading a request. While ``ready``, ``word`` is its next word if there are ``more`` before the
 #: CRC, and a pulse of ``take`` moves on. ``clear`` zeroes the memory, and ``ready`` waits for that.
@@ -49,28 +49,27 @@ class RequestBuffer(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.memory = memory = Memory(shape=WORD_BITS, depth=MAX_WORDS, init=[])
-        writer, reader, o = memory.write_port(), memory.read_port(), self.o
+        m.submodules.memory = memory = Ram(width=WORD_BITS, depth=MAX_WORDS)
+        o = self.o
         place, length = Signal(range(MAX_WORDS)), Signal(range(MAX_WORDS + 1))
         clearing, overflowed = Signal(init=1), Signal()
         # A new place takes two cycles to reach `o.word`, as block memory is slow to read.
         settled = Signal(3)
         m.d.comb += [
-            writer.addr.eq(place),
-            writer.data.eq(Mux(clearing, 0, self.word)),
-            writer.en.eq(clearing | self.store),
-            reader.addr.eq(place),
-            reader.en.eq(~writer.en),  # Otherwise synthesis adds logic for a collision.
+            memory.write_address.eq(place),
+            memory.write_data.eq(Mux(clearing, 0, self.word)),
+            memory.write_enable.eq(clearing | self.store),
+            memory.read_address.eq(place),
             o.ready.eq(settled[-1]),
         ]
         m.d.sync += [
-            o.word.eq(reader.data),
+            o.word.eq(memory.read_data),
             o.more.eq(length > 1),
             self.fits.eq((length > 1) & ~overflowed),
             settled.eq(Cat(1, settled)),
         ]
 
-        with m.If(writer.en | o.take):
+        with m.If(memory.write_enable | o.take):
             m.d.sync += [place.eq(place + 1), settled.eq(0)]
         with m.If(clearing & (place == MAX_WORDS - 1)):
             m.d.sync += clearing.eq(0)

@@ -128,8 +128,8 @@ class ShortIterationEngine(GcdEngine):
 
         odd_step, even_step = phase.iterate & branch.odd, phase.iterate & ~branch.odd
         move = Mux(odd_step, halved_odd ^ kept_odd, negative.halved ^ negative.kept)
-        move |= phase.double | phase.fold
-        upwards = Mux(branch.less, negative.kept, negative.halved)
+        move = wire(m, "move", move | phase.double | phase.fold)
+        upwards = wire(m, "upwards", Mux(branch.less, negative.kept, negative.halved))
         finishing = phase.double | phase.fold | (phase.reduce & ~blank)
 
         controls = Signal(CONTROLS)

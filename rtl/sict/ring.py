@@ -2,7 +2,7 @@
 
 from amaranth.hdl import Cat, Module, Mux, Signal, Value
 
-from ..lib.logic import one_hot
+from ..lib.logic import documented, one_hot
 from .serial import DigitFormat
 
 
@@ -20,6 +20,7 @@ class DigitRing:
     def __init__(self, name: str, number: DigitFormat) -> None:
         assert number.digits >= 2
         self.word = Signal(number.bits, name=f"{name}_ring", reset_less=True)
+        documented(self.word, f"The whole {name} ring, for the debug mode to show.")
         self.digit = self.word[: number.digit_bits]
         self._rest = self.word[number.digit_bits :]
         self.next_is_odd = self._rest[0]

@@ -73,7 +73,7 @@ class PassSequencer(wiring.Component):
         m = Module()
         phase = Signal(PHASE, init={"idle": 1})
         running = Signal()
-        montgomery = latched(m, "montgomery", self.montgomery, phase.idle)
+        montgomery = latched(m, "doubles", self.montgomery, phase.idle)
         m.d.comb += [self.timing.phase.eq(phase), self.timing.running.eq(running)]
 
         last = self._count_digits(m)

@@ -37,16 +37,6 @@ class VdfEngine(Engine):
     """
 
     TITLE = "a class-group squaring"
-    NOTES: ClassVar = {
-        "request_discriminant": "the magnitude of the negative discriminant D.",
-        "request_a": "with request_b, a form of that discriminant. It need not be reduced.",
-        "request_iterations": "how many times to square it.",
-        "result_a": (
-            "with result_b and result_c, the reduced form, or zeros unless the status is OK."
-        ),
-        "result_iterations": "the squarings done. After NO_INVERSE, that form has gcd(a, b) > 1.",
-        "progress": "the squarings done so far in this job, or else in the last one.",
-    }
     PUBLIC = True
     OUTPUTS: ClassVar = {"progress": SQUARING_BITS}
 

@@ -8,6 +8,7 @@ from ..arithmetic.division import Division
 from ..arithmetic.formula import ONE, ZERO, Operand
 from ..arithmetic.program import Exit, Program
 from ..interface import Engine
+from ..lib.logic import documented
 from .reduction import reduce_form
 
 # A quotient or a factor of half a form's length should fit one digit, but for rare forms.
@@ -46,8 +47,10 @@ class SquaringProgram(Program):
         self.remainder = self.number("remainder")
         self.division = Division(self)
         self.status = Signal(Status, name="status", reset_less=True)
-        self.done = Signal.like(core.operands.iterations, name="done", reset_less=True)
-        self.wanted = Signal.like(self.done, name="wanted")
+        self.done = Signal.like(core.operands.iterations, name="done")  # It shows after a reset.
+        self.wanted = Signal.like(self.done, name="wanted", reset_less=True)
+        documented(self.status, "The job's verdict.")
+        documented(self.done, "The squarings so far.")
         self.divsteps = Signal(range(half), name="divsteps", reset_less=True)
 
         with self.block() as job:
@@ -92,7 +95,7 @@ class SquaringProgram(Program):
         self.offer(gcd.request, a=a.value, b=self.modulus.value, scale=y2.value)
         self.division.prepare(self.modulus)  # This runs while the engine does.
         self.wait(gcd.result.valid)
-        self.set(w2, Operand(gcd.result.payload.x))
+        self.set(w2, Operand(gcd.result.payload.x, "inverse"))
         self.take(gcd.result, stores=[(self.status, gcd.result.payload.status)])
         self.leave_if(self.status != Status.OK, job)
 
@@ -115,7 +118,8 @@ class SquaringProgram(Program):
             )
             self.wait(gcd.result.valid)
             for number, letter in ((w1, "f"), (y1, "d"), (w2, "g"), (y2, "e")):
-                self.set(number, Operand(gcd.result.payload[f"raw_{letter}"]))
+                name = f"raw_{letter}"
+                self.set(number, Operand(gcd.result.payload[name], name))
             self.take(gcd.result)
 
         with self.section("quotients"):

@@ -1,7 +1,8 @@
-"""Which names a user may give to a Verilog module."""
+"""Which names Verilog takes, for a user's module and for what is inside it."""
 
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 
 from ...model import DesignError
 
@@ -34,7 +35,24 @@ _RESERVED = """
     xnor xor
 """
 # Verilator keeps the first for itself, and Icarus the others.
-_RESERVED += "TOP bool wone wreal"
+_KEYWORDS = frozenset([*_RESERVED.split(), "TOP", "bool", "wone", "wreal"])
+
+
+class Names:
+    """Hands out the names in one module, each once. None is a keyword, or among ``taken``."""
+
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken = set(taken)
+        self._tries = Counter[str]()
+
+    def take(self, wanted: str) -> str:
+        """``wanted``, or the nearest name that is free."""
+        stem = name = re.sub(r"\W", "_", wanted, flags=re.ASCII) + "_" * (wanted in _KEYWORDS)
+        while name in self._taken:
+            self._tries[stem] += 1
+            name = f"{stem}_{self._tries[stem] + 1}"
+        self._taken.add(name)
+        return name
 
 
 def check_module_name(name: str, ports: Collection[str]) -> None:
@@ -47,7 +65,7 @@ def check_module_name(name: str, ports: Collection[str]) -> None:
         raise DesignError(
             f"the top name {name!r} must be ASCII letters, digits and _, and not start with a digit"
         )
-    if name in _RESERVED.split():
+    if name in _KEYWORDS:
         raise DesignError(f"the top name {name!r} is a reserved word in Verilog or its simulators")
     if name in ports:
         raise DesignError(f"the top name {name!r} is also the name of one of its ports")

@@ -18,8 +18,8 @@ MUTANTS = {
         "rtl/serial/bridge.py", "abandoned(executor)", "executor", "ends_a_reply_or_a_wait",
     ),
     "no zeroing": (
-        BUFFER, "en.eq(clearing | self.store)",
-        "en.eq(clearing | self.store), writer.addr.eq(Mux(clearing, 0, place))", "leaves_no_trace",
+        BUFFER, "write_address.eq(place)", "write_address.eq(Mux(clearing, 0, place))",
+        "leaves_no_trace",
     ),
     "a CRC is kept": ("rtl/serial/framing.py", "self.word.eq(0)", "[]", "leaves_no_trace"),
     "no overflow": (BUFFER, "overflowed.eq(1)", "[]", "the_longest_request"),

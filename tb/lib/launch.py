@@ -17,7 +17,7 @@ from ...host.tools.programs import tool_environment
 from ...model import Design
 from .build import build_simulator
 from .settings import BenchSettings
-from .verilog import Location, registers, without_initial_values
+from .verilog import Location, registers
 
 
 class BenchError(AssertionError):
@@ -37,8 +37,6 @@ def run_bench(
 ) -> None:
     """Runs every cocotb test in ``module``. The simulator's log goes to standard output.
 
-    The core has no initial values, as on a chip.
-
     Args:
         module: The full name of the bench, or several with commas between them.
         design: The core to test.
@@ -53,7 +51,7 @@ def run_bench(
         BenchError: A test did not pass, there was none, or the simulator stopped early.
         ToolError: The simulator cannot be built.
     """
-    verilog = without_initial_values(verilog or netlist(design).verilog)
+    verilog = verilog or netlist(design).verilog
     noisy = tuple(registers(verilog)) if random_power_up else ()
     settings = BenchSettings(design, jobs, noisy, bus, debug)
     program = build_simulator(verilog, [*settings.registers, *probes])

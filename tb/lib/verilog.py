@@ -23,33 +23,23 @@ class Location(NamedTuple):
         """Its cocotb handle, below the top's."""
         handle = dut
         for name in (*self.path, self.name):
-            handle = handle[name if name.isidentifier() else f"\\{name} "]
+            handle = handle[name]
         return handle
 
 
 def registers(verilog: str) -> list[Location]:
-    """Every signal that a clock edge assigns."""
-    found: list[Location] = []
-    for module, body in _MODULE.findall(verilog):
-        path = tuple(module.split("__")[1:])
-        names = re.findall(r"(?m)^ +(?:if \(.*\) |else )?\\?([^\s\[]+) *(?:\[[\d:]+\] )?<= ", body)
-        found += (Location(path, name) for name in dict.fromkeys(names))
-    return found
+    """Every signal that a clock edge assigns. The generator declares no other as a ``reg``."""
+    return _find(verilog, r"(?m)^  (?:output )?reg +(?:\[\d+:0\] )?(\w+)\b(?! \[0:)")
 
 
 def memories(verilog: str) -> list[Location]:
     """Every array that a clock edge writes a word of."""
+    return _find(verilog, r"(?m)^  reg +(?:\[\d+:0\] )?(\w+) \[0:")
+
+
+def _find(verilog: str, declaration: str) -> list[Location]:
     return [
         Location(tuple(module.split("__")[1:]), name)
         for module, body in _MODULE.findall(verilog)
-        for name in re.findall(r"(?m)^ +(\w+)\[[^\d\]].*\] <= ", body)
+        for name in re.findall(declaration, body)
     ]
-
-
-def without_initial_values(verilog: str) -> str:
-    """The text as an ASIC tool reads it, with registers and memories that power up unknown."""
-    verilog = re.sub(r"(?ms)^  initial begin$.*?^  end\n", "", verilog)
-    verilog = re.sub(r"(?m)^(  reg .*) = .*;$", r"\1;", verilog)
-    if re.search(r"(?m)^ *initial\b", verilog):
-        raise ValueError("the text has an initial statement of another form")
-    return verilog

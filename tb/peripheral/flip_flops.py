@@ -13,7 +13,7 @@ _BLOCK = ("bus", "peripheral")
 #: High in the cycle that ends with a wipe.
 WIPING = Location(_BLOCK, "wiping")
 CYCLES = Location((*_BLOCK, "control"), "cycles")
-_ANSWER = [Location((*_BLOCK, "registers"), f"bus__{name}") for name in ("error", "read_data")]
+_ANSWER = [Location((*_BLOCK, "registers"), f"bus_{name}") for name in ("error", "read_data")]
 
 
 class FlipFlops:

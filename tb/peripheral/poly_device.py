@@ -118,4 +118,6 @@ class PolyDevice(BusDevice[Sequence[int], Status]):
 def rams(design: Design) -> list[Location]:
     """Those that a small ``design`` must have, and that its simulator must show."""
     rows = ("bus", "peripheral", "engine", "rows")
-    return [Location(rows, name) for name in ("upper", "lower")] if design.has_ram else []
+    return (
+        [Location((*rows, name), "words") for name in ("upper", "lower")] if design.has_ram else []
+    )

@@ -7,7 +7,6 @@ import cocotb
 from xgcd.model import pm
 from xgcd.model.pm_sizes import OVERRUN, delta_bits
 from xgcd.model.signed import to_signed
-from xgcd.rtl.pm.decision import selects_layout
 from xgcd.tb.lib.driver import GcdDriver
 
 
@@ -29,8 +28,7 @@ def read_loop(loop, design):
         for letter, row in zip(column, "ab", strict=True):
             parts = [loop[column][f"{row}_{part}"] for part in ("sum", "carry", "pending")]
             held[letter] = to_signed(sum(int(part.value) for part in parts), len(parts[0]))
-    selects = selects_layout(design).from_bits(int(loop.ab.selects.value))
-    return held, (selects.write_a, selects.write_b)
+    return held, (int(loop.ab.selects_write_a.value), int(loop.ab.selects_write_b.value))
 
 
 async def follow(driver, request):

@@ -52,8 +52,8 @@ WIDTHS = [
     # All of the finisher's adders have just gained a level.
     Design(width=272, even=2, odd=4),
 ]
-# The one signal that the lock-step bench reads and that is no register.
-PROBES = [Location(("engine", "loop", "ab"), "selects")]
+# The signals that the lock-step bench reads and that are no registers.
+PROBES = [Location(("engine", "loop", "ab"), f"selects_write_{row}") for row in "ab"]
 
 
 def every_design(width):

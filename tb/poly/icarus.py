@@ -1,12 +1,11 @@
 """The polynomial engine in Icarus Verilog, where whatever it must not rely on is unknown."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...model import Design
 from ...model.poly import Ring, schedule
-from ..lib.verilog import without_initial_values
+from ..lib.verilog import memories
 
 _BENCH = """
 module bench;
@@ -40,6 +39,19 @@ module bench;
 endmodule
 """
 
+# It promises only what the manual asks of a RAM: a word is unknown while it is being written.
+_RAM = """
+module {name} (
+  input clk, write_enable, input [{address}:0] write_address, read_address,
+  input [{data}:0] write_data, output reg [{data}:0] read_data);
+  reg [{data}:0] cells [0:{last}];
+  always @(posedge clk) begin
+    if (write_enable) cells[write_address] <= write_data;
+    read_data <= write_enable && write_address == read_address ? 'bx : cells[read_address];
+  end
+endmodule
+"""
+
 
 class Cycle(NamedTuple):
     """The ports before a clock edge. The result's fields are 0 unless it is valid."""
@@ -53,19 +65,13 @@ class Cycle(NamedTuple):
     last: int
 
 
-def pessimistic(verilog: str) -> str:
-    """With registers that power up unknown, and RAMs that read a word as unknown while it is
-    written."""
-    write = r"if \((.*)\)\n +{}\[(.*)\] <= "
-
-    def read(found: re.Match[str]) -> str:
-        name, address = found.groups()
-        port = re.search(write.format(name), verilog)
-        if not port:
-            return found[0]
-        return f"<= ({port[1]}) && ({port[2]}) == ({address}) ? 'bx : {name}[{address}];"
-
-    return re.sub(r"<= ([a-z]\w+)\[([a-z].*)\];", read, without_initial_values(verilog))
+def with_strict_rams(verilog: str, design: Design) -> str:
+    """With RAMs of our own in the generated ones' place, put there as a user would a macro."""
+    ring = Ring.parse(design.ring)
+    words = max(schedule.word_count(ring, design.lanes), 2)
+    sizes = {"data": ring.bits * design.lanes - 1, "address": (words - 1).bit_length() - 1}
+    rams = (_RAM.format(name=ram.module, last=words - 1, **sizes) for ram in memories(verilog))
+    return "".join(["`define xgcd__EXTERNAL_RAM\n", verilog, *rams])
 
 
 def bench(design: Design, operands: Sequence[Sequence[int]]) -> str:

@@ -9,7 +9,7 @@ from xgcd.model.poly import Ring, schedule
 from xgcd.model.registers import POLY_MAP
 from xgcd.rtl import verilog
 from xgcd.tb.lib.marks import slow
-from xgcd.tb.poly.icarus import bench, cycles, pessimistic
+from xgcd.tb.poly.icarus import bench, cycles, with_strict_rams
 from xgcd.tb.poly.jobs import expected, operands
 
 FLAT, PAGED, MULTIPLIERS = ("3:x^4-x-1", 8), ("2:x^9+x^4+1", 2), ("7:x^3-x-1", 2)
@@ -26,7 +26,7 @@ def jobs_from_power_up(ring):
 
 
 def core_text(design, **options):
-    text = pessimistic(verilog(design, **options))
+    text = with_strict_rams(verilog(design, **options), design)
     assert text.count("? 'bx :") == (2 if design.has_ram else 0)
     return text
 

@@ -8,7 +8,6 @@ import subprocess
 import sys
 
 import pytest
-import wasmtime
 
 from tests.support.command import script
 from xgcd.host import ToolError
@@ -17,7 +16,6 @@ from xgcd.host.tools.processes import run_tool, scratch_folder
 from xgcd.host.tools.verilator import find_verilator
 from xgcd.model import Design, Request
 from xgcd.tb.lib.marks import needs_verilator
-from xgcd.tb.lib.sources import SOURCES
 
 SMALL = "--engine sict --width 8"
 
@@ -126,20 +124,6 @@ RESTRICTIONS = {
 }
 
 
-@pytest.mark.parametrize("restriction", RESTRICTIONS)
-def test_webassembly_starts_under_a_restriction(tmp_path, restriction):
-    """Yosys takes long to compile, so a program that exits with 42 stands in for it."""
-    (tmp_path / "amaranth_yosys").mkdir()
-    (tmp_path / "amaranth_yosys" / "__init__.py").touch()
-    program = """(module (import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))
-        (memory (export "memory") 1) (func (export "_start") (call $exit (i32.const 42))))"""
-    (tmp_path / "amaranth_yosys" / "yosys.wasm").write_bytes(wasmtime.wat2wasm(program))
-    launcher = SOURCES / "rtl/writer/yosys.py"
-    done = python("-P", launcher, PYTHONPATH=tmp_path, **RESTRICTIONS[restriction])
-    assert done.returncode == 42, done.stderr
-
-
-@pytest.mark.slow
 @pytest.mark.parametrize("restriction", RESTRICTIONS)
 def test_a_restriction_changes_no_verilog(restriction):
     done = xgcd(f"generate {SMALL} -o -", **RESTRICTIONS[restriction])

@@ -195,7 +195,7 @@ def test_proofs_that_lean_on_each_other_cover_the_same_designs():
 def test_the_manual_lists_every_proof():
     page = (Path(__file__).parents[2] / "docs/how-it-works/proofs.md").read_text(encoding="utf-8")
     patterns = re.findall(r"^- `([\w*-]+)` ", page, re.MULTILINE)
-    names = [*catalogue.HARNESSES, *catalogue.CALCULATIONS]
+    names = [*catalogue.HARNESSES, *catalogue.COMPARISONS, *catalogue.CALCULATIONS]
     assert all(any(fnmatchcase(name, pattern) for pattern in patterns) for name in names)
     assert all(any(fnmatchcase(name, pattern) for name in names) for pattern in patterns)
 

@@ -28,9 +28,9 @@ MUTANTS = [
         "a reset is no wipe",
         "residue-p25519-pm-narrow",
         "cleared_by_reset",
-        "rtl/writer/convert.py",
-        "_keep_copies(text)",
-        r"""_keep_copies(re.sub(r"\(rst\)|(?<=\| )rst", "(1'b0)", text))""",
+        "rtl/writer/top.py",
+        "~outer if is_inverted else outer",
+        "0 if line is sync.rst else outer",
         slow=True,
     ),
     Mutant(
@@ -48,7 +48,7 @@ MUTANTS = [
         "cleared_(by_reset|with_result)",
         WIPE,
         "register._reset_less = False",
-        "register._reset_less = register.name == 'second_word'",
+        "register._reset_less = register.name == 'second'",
         slow=True,
     ),
     Mutant(

@@ -84,8 +84,7 @@ class Installation:
         environment = {"PATH": os.environ["PATH"], "PYTHONPATH": str(backend)}
         run(*pip, "install", *offline, target, cwd=self.work, env=environment)
 
-        # The WebAssembly Yosys keeps its compiled form in the user's cache.
-        names = ("HOME", "TMPDIR", "XDG_CACHE_HOME")
+        names = ("HOME", "TMPDIR")
         self.environment = {name: os.environ[name] for name in names if name in os.environ}
         self.environment |= {"PATH": str(self.bin), "XGCD_CACHE": str(self.cache)}
 

@@ -107,9 +107,7 @@ def test_the_header_gives_the_design_its_ports_and_its_latency(design):
     assert re.search(rf"\b{make_engine(design).max_cycles}\b", header)
     listed = re.findall(r"(?:in|out)put .* (\w+)$", header, re.MULTILINE)
     assert listed == [port.name for port in ports(design)]
-    assert sorted(re.match(r"xgcd\((.*?)\)", body, re.DOTALL)[1].replace(",", " ").split()) == (
-        sorted(listed)
-    )
+    assert re.findall(r"(?m)^  (?:in|out)put .*?(\w+),? +//", body.split("endmodule")[0]) == listed
 
 
 def test_the_ports_are_those_of_the_first_release():
@@ -161,6 +159,10 @@ def test_synthesis_keeps_the_copies_of_the_select_lines(tool):
         return int(re.search(r"(\d+) objects", tool(source, "yosys", "-p", script))[1])
 
     assert flip_flops(text) > flip_flops(text.replace("(* keep *) ", "")) + 20
+    # Vivado, Quartus and Synplify are not at hand, so only their words can be checked.
+    marked = re.findall(r"\(\* (.*) \*\)\n +reg .*_copy\d+;", text)
+    assert len(marked) == len(re.findall(r"reg .*_copy\d+;", text)) == text.count("(* keep *)")
+    assert set(marked) == {'dont_touch = "true", preserve = 1, dont_merge = 1, syn_preserve = 1'}
 
 
 def widest_cone(tool, folder, design):

@@ -25,6 +25,8 @@ class Adapter(wiring.Component):
     CLOCK: ClassVar[str]
     RESET: ClassVar[str]
     RESET_LEVEL: ClassVar[int]
+    #: What stands for an active-high ``RESET`` in Verilog that has an active-low one.
+    LOW_RESET: ClassVar[str] = ""
     PORTS: ClassVar[Mapping[str, wiring.Member]]
 
     def __init__(self, peripheral: Peripheral) -> None:

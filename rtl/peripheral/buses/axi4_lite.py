@@ -64,7 +64,7 @@ class Axi4Lite(Adapter):
 
     def translate(self, m: Module, bus: wiring.PureInterface) -> None:
         # A write goes first. Its response then keeps the next one out, so a read cannot starve.
-        writing, reading = Signal(), Signal()
+        writing, reading = Signal(name="writing"), Signal(name="reading")
         can_write = self.s_axi_awvalid & self.s_axi_wvalid & ~self.s_axi_bvalid
         can_read = self.s_axi_arvalid & ~self.s_axi_rvalid & ~can_write
         free = ~writing & ~reading

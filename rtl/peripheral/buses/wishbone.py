@@ -31,6 +31,7 @@ class Wishbone(Adapter):
 
     TITLE = "Wishbone B4 classic"
     CLOCK, RESET, RESET_LEVEL = "wb_clk_i", "wb_rst_i", 1
+    LOW_RESET = "wb_rst_ni"
     PORTS: ClassVar = {
         "wb_cyc_i": In(1),
         "wb_stb_i": In(1),

@@ -1,0 +1,56 @@
+"""The proof that the Verilog is Amaranth's circuit, and that it sees a fault in the text."""
+
+import pytest
+
+from tests.support.cores import KINDS, VARIANTS, core_text, options
+from xgcd.formal import catalogue
+from xgcd.formal.__main__ import main
+from xgcd.formal.equivalence import prove_equivalent
+from xgcd.formal.lib.sby import UnprovedError
+from xgcd.model import PRESETS
+from xgcd.rtl.writer.export import top_level
+
+
+def prove(text, folder, kind, bus="none", reset="sync"):
+    level = top_level(KINDS[kind], **options(kind, bus, reset))
+    prove_equivalent(text, level.elaborate(), level.signals, folder)
+
+
+@pytest.mark.parametrize(("kind", "bus", "reset"), VARIANTS)
+def test_the_verilog_is_amaranths_circuit(tmp_path, kind, bus, reset):
+    prove(core_text(kind, bus, reset), tmp_path, kind, bus, reset)
+
+
+def test_the_command_runs_it_and_has_every_preset(tmp_path, capsys):
+    name = "equivalence-sict-inverse-narrow-bare-sync"
+    assert main([name, "--output", str(tmp_path)]) == 0
+    assert capsys.readouterr().out.startswith(f"ok      {name}: proved")
+    assert {proof.args[0] for proof in catalogue.COMPARISONS.values()} >= {*PRESETS.values()}
+
+
+# The core, its reset, some text, the fault, and where that must show.
+FAULTS = {
+    "an output": ("sict", "sync", "= ~busy_copy0", "= busy_copy0", "request_ready"),
+    "one value in a million": (
+        "sict", "sync", "assign operands_b = request_b;",
+        "assign operands_b = request_b ^ (request_b == 20'h5a5a5);", r"engine\.b_ring\.d",
+    ),
+    "a lost sign": ("sict", "sync", "$signed(left) <= $signed", "left <= $signed", r"bad\.d"),
+    "a reset's value": ("sict", "sync", "(rst) phase_idle <= 1'b1", "(rst) phase_idle <= 1'b0", "idle"),
+    "a clock's edge": ("sict", "sync", "posedge clk", "negedge clk", r"\.c\b"),
+    "an asynchronous value": (
+        "sict", "async-low", "(!rst_n) phase_idle <= 1'b1", "(!rst_n) phase_idle <= 1'b0",
+        r"phase_idle\.v",
+    ),
+    "an entry of a table": ("poly-paged", "sync", "rom = 3'd6", "rom = 3'd5", "minus_reciprocal"),
+    "a RAM's address": ("poly-paged", "sync", "words[write_address]", "words[read_address]", "words"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_planted_fault_is_found(tmp_path, name):
+    kind, reset, old, new, place = FAULTS[name]
+    text = core_text(kind, "none", reset)
+    assert old in text
+    with pytest.raises(UnprovedError, match=f"found a difference in .*{place}"):
+        prove(text.replace(old, new), tmp_path, kind, reset=reset)

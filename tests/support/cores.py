@@ -1,0 +1,43 @@
+"""A narrow core of each kind, and the ways to generate it."""
+
+from functools import cache
+from itertools import cycle, product
+
+from xgcd.model import Design
+from xgcd.rtl import BUSES, verilog
+from xgcd.tb.lib.marks import slow
+
+_PORTS = {"with_scale": True, "with_step_count": True, "with_raw_state": True}
+
+KINDS = {
+    "jump": Design(engine="jump", width=20, steps=2, carry_spacing=5, **_PORTS),
+    "jump-chains": Design(
+        engine="jump", width=21, steps=2, carry_spacing=7, carry_chains=True, inverse_only=True
+    ),
+    "pm": Design(engine="pm", width=20, even=8, odd=4),
+    "sict": Design(engine="sict", width=20),
+    "vdf": Design(engine="vdf", width=64),
+    "poly-flat": Design(engine="poly", ring="3:x^4-x-1"),
+    "poly-paged": Design(engine="poly", ring="7:x^8+3x^5-1", lanes=3),
+}
+RESETS = ("sync", "async-low")
+
+# The usual run has each kind bare, and on one bus with the other reset. That makes every pair of a
+# bus and a reset.
+_USUAL = {(kind, "none", reset) for kind, reset in zip(KINDS, cycle(RESETS))} | {
+    (kind, bus, reset) for kind, bus, reset in zip(KINDS, cycle(BUSES), cycle(RESETS[::-1]))
+}
+VARIANTS = [
+    case if case in _USUAL else slow(*case) for case in product(KINDS, ["none", *BUSES], RESETS)
+]
+
+
+def options(kind, bus, reset):
+    """The arguments for ``verilog``. Two of the buses have the debug mode, if the engine does."""
+    debug = bus in ("wishbone", "apb") and KINDS[kind].engine != "poly"
+    return {"bus": bus, "reset": reset, "debug": debug}
+
+
+@cache
+def core_text(kind, bus="none", reset="sync", top="xgcd"):
+    return verilog(KINDS[kind], top, **options(kind, bus, reset))
