@@ -18,7 +18,6 @@ from pathlib import Path
 from amaranth.back import rtlil
 from amaranth.hdl import Fragment, Signal
 
-from ..host.errors import ToolError
 from ..host.sim.netlist import TOP
 from ..model import Design
 from ..rtl import BUSES, verilog
@@ -86,7 +85,7 @@ def prove_equivalent(
         "miter -equiv -flatten -make_outcmp gold ours miter",
         "hierarchy -top miter",
         *("techmap", "opt_clean -purge", f"abc -g AND -script {_SWEEP}", "opt_clean"),
-        "sat -verify -prove trigger 0 -show-outputs",
+        "tee -o verdict.txt sat -prove trigger 0 -show-outputs",
     ]
     sources = {
         # Finding the state has already passed the domains down.
@@ -100,14 +99,13 @@ def prove_equivalent(
     for name, contents in sources.items():
         (folder / name).write_text(contents, encoding="utf-8")
 
-    log = folder / "proof.log"
-    try:
-        run_logged(["yosys", "proof.ys"], "compare the two circuits", log, time_limit)
-    except ToolError:
-        found = log.read_text(encoding="utf-8") if log.exists() else ""
-        if differing := re.findall(r"(?m)^ +\\cmp_(\S+) +0 ", found):
-            raise UnprovedError(f"found a difference in {', '.join(differing[:8])}", log) from None
-        raise
+    run_logged(
+        ["yosys", "-q", "proof.ys"], "compare the circuits", folder / "proof.log", time_limit
+    )
+    verdict = (folder / "verdict.txt").read_text(encoding="utf-8")
+    if "SUCCESS!" not in verdict:
+        differing = ", ".join(re.findall(r"(?m)^ +\\cmp_(\S+) +0 ", verdict)[:8])
+        raise UnprovedError(f"found a difference in {differing}", folder / "verdict.txt")
 
 
 def _state(circuit: Fragment, ports: Sequence[Signal]) -> tuple[dict[str, Signal], list[str]]:
@@ -131,5 +129,7 @@ def _cut_open(side: str) -> Iterator[str]:
     yield from ("memory_collect", "memory_map", "setundef -undriven -zero")
     yield "setattr -unset init -unset keep"
     yield from ("select -set state -read state.txt", "delete -port @state")
+    # Every name of a flip-flop's output would become a port, so only ours may be left on it.
+    yield "iopadmap -bits -outpad $_BUF_ A:Y"
     yield from ("rename -hide w:* @state %d", "expose -evert-dff @state c:*")
     yield from ("cutpoint t:$*dff*", "wreduce", "opt_clean -purge", f"design -stash {side}")

@@ -171,8 +171,8 @@ class ModuleWriter:
     def _instance(self, child: Scope) -> str:
         pins = []
         for wire, is_output in child.ports.items():
-            joined_to = self._scope.ties.get(wire, whole(wire))
-            text = self._names[wire] if is_output else self._print(joined_to)
+            tied = self._scope.ties.get(wire, whole(wire))
+            text = self._names[wire] if is_output else self._print(tied, cast=False)
             pins.append("    " + Group(f".{child.names[wire]}(", [text], ")").at(4))
         return f"  {module_name(child)} {self._names[child.unit]} (\n" + ",\n".join(pins) + "\n  );"
 

@@ -101,7 +101,7 @@ class Printer:
         top = f"{word.low + word.width - 1}:" if word.width > 1 else ""
         return self._name(word.wire) + ("" if word.is_whole else f"[{top}{word.low}]")
 
-    def __call__(self, value: Expression) -> Text:
+    def __call__(self, value: Expression, *, cast: bool = True) -> Text:
         match value:
             case Constant(label=label) if label and self.labels.setdefault(label, value) == value:
                 return label
@@ -110,7 +110,7 @@ class Printer:
             case Bits(width, wire, low):
                 name = self._name(wire)
                 self.read[name] = self.read.get(name, 0) | ((1 << width) - 1) << low
-                is_signed = value.is_whole and self._is_signed(wire)
+                is_signed = cast and value.is_whole and self._is_signed(wire)
                 return f"$unsigned({name})" if is_signed else self.target(value)
             case Word():
                 return self.target(value)

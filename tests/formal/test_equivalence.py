@@ -30,20 +30,20 @@ def test_the_command_runs_it_and_has_every_preset(tmp_path, capsys):
 
 # The core, its reset, some text, the fault, and where that must show.
 FAULTS = {
-    "an output": ("sict", "sync", "= ~busy_copy0", "= busy_copy0", "request_ready"),
+    "an output": ("sict", "sync", "x = offering_copy1", "x = offering_copy0", "result_x"),
     "one value in a million": (
         "sict", "sync", "assign operands_b = request_b;",
         "assign operands_b = request_b ^ (request_b == 20'h5a5a5);", r"engine\.b_ring\.d",
     ),
     "a lost sign": ("sict", "sync", "$signed(left) <= $signed", "left <= $signed", r"bad\.d"),
-    "a reset's value": ("sict", "sync", "(rst) phase_idle <= 1'b1", "(rst) phase_idle <= 1'b0", "idle"),
+    "a reset value": ("sict", "sync", "(rst) phase_idle <= 1'b1", "(rst) phase_idle <= 0", "idle"),
     "a clock's edge": ("sict", "sync", "posedge clk", "negedge clk", r"\.c\b"),
     "an asynchronous value": (
         "sict", "async-low", "(!rst_n) phase_idle <= 1'b1", "(!rst_n) phase_idle <= 1'b0",
         r"phase_idle\.v",
     ),
     "an entry of a table": ("poly-paged", "sync", "rom = 3'd6", "rom = 3'd5", "minus_reciprocal"),
-    "a RAM's address": ("poly-paged", "sync", "words[write_address]", "words[read_address]", "words"),
+    "a RAM's address": ("poly-paged", "sync", "s[write_address]", "s[read_address]", "words"),
 }  # fmt: skip
 
 

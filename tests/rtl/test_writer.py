@@ -24,8 +24,10 @@ from xgcd.rtl.writer.convert import to_verilog
 from xgcd.tb.lib.marks import slow
 
 BINARY = [
-    getattr(operator, name)
-    for name in ["add", "sub", "mul", "and_", "or_", "xor", "eq", "ne", "lt", "le", "gt", "ge"]
+    *(operator.add, operator.sub, operator.and_, operator.or_, operator.xor),
+    *(operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge),
+    # Amaranth gives a constant factor of 0 no bits at all, which Yosys then takes for a 1.
+    lambda a, b: (a | 1) * (b | 1),
 ]
 UNARY = [
     *(operator.neg, operator.invert, abs),
@@ -38,8 +40,9 @@ class RandomCircuit:
     """Random expressions, assigned under random conditions to parts of wires and registers."""
 
     def __init__(self, seed):
-        self.random, self.m = Random(seed), Module()
-        self.m.domains.sync = sync = ClockDomain(async_reset=seed % 3 == 0)
+        self.random, self.top, self.m = Random(seed), Module(), Module()
+        self.top.submodules.inner = self.m
+        self.top.domains.sync = sync = ClockDomain(async_reset=seed % 3 == 0)
         self.readable = [Signal(self.shape(), name=f"input{index}") for index in range(4)]
         self.ports = [sync.clk, sync.rst, *self.readable]
         for index in range(10):
@@ -85,7 +88,11 @@ class RandomCircuit:
             if kind <= 1:
                 m.d[domain] += (self.part(target) if kind else target).eq(self.value(3))
             elif kind == 2:
-                for branch in (lambda: m.If(self.value(1)), lambda: m.Elif(self.value(1)), m.Else):
+                for branch in (
+                    lambda: m.If(self.value(1).any()),
+                    lambda: m.Elif(self.value(1).as_unsigned()),
+                    m.Else,
+                ):
                     with branch():
                         self.perhaps(domain, target, depth)
             else:
@@ -105,14 +112,15 @@ class RandomCircuit:
 @pytest.mark.parametrize("seed", [*range(6), *map(slow, range(6, 150))])
 def test_a_random_circuit_is_written_as_amaranth_means_it(tmp_path, seed):
     written, meant = RandomCircuit(seed), RandomCircuit(seed)
-    text = to_verilog(written.m, "xgcd", written.ports)
-    prove_equivalent(text, Fragment.get(meant.m, None), meant.ports, tmp_path)
+    text = to_verilog(written.top, "xgcd", written.ports)
+    prove_equivalent(text, Fragment.get(meant.top, None), meant.ports, tmp_path)
 
 
 def test_a_state_has_its_name_and_a_dropped_bit_its_wire(lint):
     m, sync = Module(), ClockDomain("sync")
     m.domains.sync = sync
-    a, b, carry, busy = Signal(4, name="a"), Signal(6, name="b"), Signal(), Signal()
+    a, b = Signal(4, name="a"), Signal(6, name="b")
+    carry, busy = Signal(name="carry"), Signal(name="busy")
     m.d.comb += carry.eq((a + b[:4])[-1])
     with m.FSM(name="phase") as fsm:
         with m.State("IDLE"), m.If(carry):
