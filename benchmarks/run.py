@@ -17,6 +17,7 @@ SEED = 1
 PAIRS = 1000
 ROWS = (1000, 100_000)
 PRESETS = ("inverse255-fast", "inverse255", "pm255")
+WIDTHS = (256, 4096)
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,24 @@ def tool_speeds(folder: Path) -> None:
         )
 
 
+def generation_costs(folder: Path) -> None:
+    """The default core at two widths. Each time is the median of a few runs."""
+    row("Width", "Generation", "Against the first", "Memory", "File", header=True)
+    file, first = folder / "core.v", 0.0
+    for width in WIDTHS:
+        costs = [xgcd(folder, "generate", "--width", str(width), "-o", str(file)) for _ in range(3)]
+        seconds = statistics.median(cost.seconds for cost in costs)
+        first = first or seconds
+        memory, size = max(cost.megabytes for cost in costs), file.stat().st_size / 1e6
+        row(
+            width,
+            f"{seconds:.1f} s",
+            f"{seconds / first:.1f}×",
+            f"{memory:.0f} MB",
+            f"{size:.1f} MB",
+        )
+
+
 def xgcd(cache: Path, *arguments: str) -> Cost:
     """Runs the command to its end, and discards its results."""
     command = [sys.executable, "-m", "xgcd.cli", *arguments]
@@ -93,3 +112,4 @@ if __name__ == "__main__":
     mean_iterations()
     with tempfile.TemporaryDirectory() as scratch:
         tool_speeds(Path(scratch))
+        generation_costs(Path(scratch))

@@ -14,7 +14,7 @@ from .verilog import declarations, field_paths
 _CELLS = {"claim": "$assert", "lemma": "$assert", "assume": "$assume", "cover": "$cover"}
 
 #: What Yosys adds to a register's name, for the port that shows its input.
-NEXT = ".d"
+NEXT = "~d"
 
 
 class Copy:

@@ -50,7 +50,7 @@ def _write_model(harness: Harness, folder: Path, time_limit: float) -> list[str]
         *(f"cutpoint {module_name(path)}" for path in harness.cut),
         "flatten -noscopeinfo",
         "delete t:$meminit*",
-        *([f"expose -evert-dff {' '.join(opened)} c:*"] if opened else []),
+        *([f"expose -evert-dff -sep {NEXT[0]} {' '.join(opened)} c:*"] if opened else []),
         *(["memory_collect", "memory_map"] if any("[" in probe for probe in probes) else []),
         "opt_expr -keepdc",
         f"select -assert-count {len(probes)} {' '.join(probes)}",

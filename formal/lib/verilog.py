@@ -9,7 +9,7 @@ from amaranth.lib import data
 
 from ...host.sim.netlist import TOP
 
-_MODULE = re.compile(rf"(?ms)^module {TOP}(\w*) \((.*?)^endmodule")
+_MODULE = re.compile(rf"(?ms)^module {TOP}(\w*)\((.*?)^endmodule")
 _SIGNAL = re.compile(
     r"(?m)^  (input|output|) *(wire|reg) +(signed )?(?:\[(\d+):0\] )?(\w+)\b(?! \[0:)"
 )

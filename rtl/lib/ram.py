@@ -6,13 +6,8 @@ from amaranth.lib.wiring import In, Out
 
 # Left alone, Yosys builds a shallow memory from logic cells, however wide it is. It also adds
 # logic that settles a read of the word being written, unless it is told that nobody cares. The
-# last two say the same to Quartus and to Synplify.
-_BLOCK_RAM = {
-    "ram_style": "block",
-    "no_rw_check": 1,
-    "ramstyle": "no_rw_check",
-    "syn_ramstyle": "block_ram",
-}
+# last says that to Quartus.
+_BLOCK_RAM = {"ram_style": "block", "no_rw_check": 1, "ramstyle": "no_rw_check"}
 # A memory with fewer bits is left to the tools.
 _LEAST_BLOCK_BITS = 4096
 

@@ -38,7 +38,7 @@ class Bits:
 
 
 @dataclass(frozen=True)
-class Operation:
+class Compound:
     """Verilog's ``operator`` on one or two operands, or one of the forms below."""
 
     width: int
@@ -56,7 +56,7 @@ class Word:
     address: Expression
 
 
-Expression = Constant | Bits | Operation | Word
+Expression = Constant | Bits | Compound | Word
 
 #: A condition and its two values; parts side by side, the lowest first; and one part many times.
 CHOICE, JOIN, REPEAT = "?:", "{,}", "{{}}"
@@ -80,11 +80,11 @@ def inverted(word: Expression) -> Expression:
     match word:
         case Constant(width, value):
             return constant(width, ~value)
-        case Operation(_, "~", (inner,)):
+        case Compound(_, "~", (inner,)):
             return inner
-        case Operation(_, "==" | "!=" as operator):
+        case Compound(_, "==" | "!=" as operator):
             return replace(word, operator="!=" if operator == "==" else "==")
-    return Operation(word.width, "~", (word,))
+    return Compound(word.width, "~", (word,))
 
 
 def bitwise(operator: str, left: Expression, right: Expression) -> Expression:
@@ -96,7 +96,7 @@ def bitwise(operator: str, left: Expression, right: Expression) -> Expression:
             return fixed if operator == "&" else other
         if isinstance(fixed, Constant) and fixed.value.bit_count() == fixed.width:
             return {"&": other, "|": fixed, "^": inverted(other)}[operator]
-    return Operation(left.width, operator, (left, right))
+    return Compound(left.width, operator, (left, right))
 
 
 def reduced(operator: str, word: Expression) -> Expression:
@@ -104,7 +104,7 @@ def reduced(operator: str, word: Expression) -> Expression:
     if isinstance(word, Constant):
         ones = word.value.bit_count()
         return Constant(1, int({"&": ones == word.width, "|": ones > 0, "^": ones % 2}[operator]))
-    return word if word.width == 1 else Operation(1, operator, (word,))
+    return word if word.width == 1 else Compound(1, operator, (word,))
 
 
 def choice(condition: Expression, then: Expression, otherwise: Expression) -> Expression:
@@ -119,29 +119,29 @@ def choice(condition: Expression, then: Expression, otherwise: Expression) -> Ex
             return (
                 bitwise("|", line, other) if fixed == TRUE else bitwise("&", inverted(line), other)
             )
-    return Operation(then.width, CHOICE, (condition, then, otherwise))
+    return Compound(then.width, CHOICE, (condition, then, otherwise))
 
 
 def repeated(word: Expression, count: int) -> Expression:
     """``count`` copies of ``word``, side by side."""
     if isinstance(word, Constant) or count < 2:
         return joined([word] * count)
-    return Operation(word.width * count, REPEAT, (word,))
+    return Compound(word.width * count, REPEAT, (word,))
 
 
 def joined(words: Iterable[Expression]) -> Expression:
     """``words`` side by side, the lowest first."""
     parts: list[Expression] = []
     for word in words:
-        nested = isinstance(word, Operation) and word.operator == JOIN
-        for part in word.operands if isinstance(word, Operation) and nested else [word]:
+        nested = isinstance(word, Compound) and word.operator == JOIN
+        for part in word.operands if isinstance(word, Compound) and nested else [word]:
             if parts and (both := _merged(parts[-1], part)):
                 parts[-1] = both
             elif part.width:
                 parts.append(part)
     if len(parts) < 2:
         return parts[0] if parts else Constant(0, 0)
-    return Operation(sum(part.width for part in parts), JOIN, tuple(parts))
+    return Compound(sum(part.width for part in parts), JOIN, tuple(parts))
 
 
 def _merged(low: Expression, high: Expression) -> Expression | None:
@@ -152,9 +152,9 @@ def _merged(low: Expression, high: Expression) -> Expression | None:
             return Constant(width, low.value | high.value << low.width)
         case Bits(), Bits() if low.wire is high.wire and high.low == low.low + low.width:
             return Bits(width, low.wire, low.low)
-        case Operation(_, operator, (word,)), _ if operator == REPEAT and word == high:
+        case Compound(_, operator, (word,)), _ if operator == REPEAT and word == high:
             return replace(low, width=width)
-    return Operation(width, REPEAT, (low,)) if low == high else None
+    return Compound(width, REPEAT, (low,)) if low == high else None
 
 
 def nodes(expression: Expression) -> Iterator[Expression]:
@@ -162,7 +162,7 @@ def nodes(expression: Expression) -> Iterator[Expression]:
     waiting = [expression]
     while waiting:
         yield (node := waiting.pop())
-        if isinstance(node, Operation):
+        if isinstance(node, Compound):
             waiting += reversed(node.operands)
         elif isinstance(node, Word):
             waiting.append(node.address)

@@ -7,7 +7,7 @@ from textwrap import fill, indent
 from . import docstrings
 from .assignments import Priority
 from .drivers import Clocked, Logic
-from .expressions import TRUE, Bits, Expression, Operation, joined, whole
+from .expressions import TRUE, Bits, Compound, Expression, joined, whole
 from .hierarchy import Scope
 from .identifiers import Names
 from .signals import Memory, Wire
@@ -50,7 +50,7 @@ class ModuleWriter:
         head = [*map("\n".join, (self._labels(), self._declarations())), *self._tables()]
         return (
             comment(docstrings.module_comment(scope.unit.fragment.origins or ()))
-            + f"module {module_name(scope)} (\n{self._ports()});\n"
+            + f"module {module_name(scope)}(\n{self._ports()});\n"
             + "\n\n".join(part for part in (*head, *body, unused) if part)
             + "\nendmodule\n"
         )
@@ -134,7 +134,7 @@ class ModuleWriter:
     def _block(self, each: Wire | Memory, block: Clocked) -> str:
         events = f"posedge {self._print(block.clock)}"
         match block.reset:
-            case Operation(_, "~", (line,)):
+            case Compound(_, "~", (line,)):
                 events += f" or negedge {self._print(line)}"
             case Bits() as line:
                 events += f" or posedge {self._print(line)}"
@@ -164,7 +164,7 @@ class ModuleWriter:
 
     def _condition(self, condition: Expression) -> str | Group:
         match condition:
-            case Operation(_, "~", (Bits() as line,)):
+            case Compound(_, "~", (Bits() as line,)):
                 return f"!{self._print(line)}"
         return self._print(condition)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from .expressions import CHOICE, JOIN, REPEAT, Bits, Constant, Expression, Operation, Word
+from .expressions import CHOICE, JOIN, REPEAT, Bits, Compound, Constant, Expression, Word
 from .signals import Memory, Wire
 
 COLUMNS = 100
@@ -116,7 +116,7 @@ class Printer:
                 return self.target(value)
         return self._operation(value)
 
-    def _operation(self, value: Operation) -> Text:
+    def _operation(self, value: Compound) -> Text:
         operator, (first, *rest) = value.operator, value.operands
         if operator == JOIN:
             return Group("{", [self(part) for part in reversed(value.operands)], "}", ",")
@@ -132,7 +132,7 @@ class Printer:
             return Group("$unsigned(", [both], ")") if operator == "*" else both
         # Verilog groups from the left, so only that side goes without its brackets.
         while operator in "&|^" and _is_binary(first, operator):
-            assert isinstance(first, Operation)
+            assert isinstance(first, Compound)
             first, *rest = *first.operands, *rest
         others = (Group(f"{operator} ", [self._operand(each)]) for each in rest)
         return Group("", [self._operand(first), *others])
@@ -140,7 +140,7 @@ class Printer:
     def _choices(self, value: Expression) -> Text:
         """A choice, and any that follow in its last arm."""
         arms: list[Text] = []
-        while isinstance(value, Operation) and value.operator == CHOICE:
+        while isinstance(value, Compound) and value.operator == CHOICE:
             condition, then, value = value.operands
             pair = [self._operand(condition), Group("? ", [self._operand(then)])]
             arms.append(Group(": " if arms else "", pair))
@@ -149,10 +149,10 @@ class Printer:
     def _operand(self, value: Expression, *, is_unary: bool = False) -> Text:
         """``value`` in brackets, unless it binds more tightly than any reader could doubt."""
         bare = (JOIN, REPEAT) if is_unary else (JOIN, REPEAT, "~")
-        if isinstance(value, Operation) and value.operator not in bare:
+        if isinstance(value, Compound) and value.operator not in bare:
             return Group("(", [self(value)], ")")
         return self(value)
 
 
 def _is_binary(value: Expression, operator: str) -> bool:
-    return isinstance(value, Operation) and (value.operator, len(value.operands)) == (operator, 2)
+    return isinstance(value, Compound) and (value.operator, len(value.operands)) == (operator, 2)

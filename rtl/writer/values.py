@@ -14,9 +14,9 @@ from .expressions import (
     FALSE,
     TRUE,
     Bits,
+    Compound,
     Constant,
     Expression,
-    Operation,
     bitwise,
     choice,
     constant,
@@ -150,17 +150,17 @@ class Values:
         width = max(end if end >= 0 else ~end for end in (*ranges[0], *ranges[1])).bit_length()
         a, b = (self.bits(each, 0, width + signed) for each in (left, right))
         if operator not in ("==", "!="):
-            return Operation(1, operator, (a, b), signed)
+            return Compound(1, operator, (a, b), signed)
         if b in (FALSE, TRUE):
             return a if (b == TRUE) == (operator == "==") else inverted(a)
-        return Operation(1, operator, (a, labelled(b, a.wire) if isinstance(a, Bits) else b))
+        return Compound(1, operator, (a, labelled(b, a.wire) if isinstance(a, Bits) else b))
 
     def _arithmetic(self, value: Operator, width: int) -> Expression:
         """The low places of a sum or a product, which need only the low places of its operands."""
         operands = tuple(self.bits(each, 0, width) for each in value.operands)
         # The sign changes no bit, but lets a tool see how narrow a multiplier will do.
         signed = value.operator == "*" and self._shape(value).signed
-        return Operation(width, value.operator, operands, signed)
+        return Compound(width, value.operator, operands, signed)
 
     def _shift(self, value: Operator, low: int, high: int) -> Expression:
         operator, (word, by) = value.operator, value.operands
@@ -174,12 +174,12 @@ class Values:
             return self.bits(moved.as_signed(), low, high)
         width = high if operator == "<<" else max(high, shape.width)
         return self._upper(
-            Operation(width, operator, (self.bits(word, 0, width), amount)), low, high
+            Compound(width, operator, (self.bits(word, 0, width), amount)), low, high
         )
 
     def _upper(self, result: Expression, low: int, high: int) -> Expression:
         """Some places of an arithmetic ``result``. Unless that is all of them, it takes a wire."""
-        assert isinstance(result, Operation)
+        assert isinstance(result, Compound)
         if high - low == result.width:
             return result
         return Bits(high - low, self._hold(_ARITHMETIC[result.operator], result, low))
@@ -190,7 +190,7 @@ def labelled(value: Expression, wire: Wire) -> Expression:
     match value:
         case Constant(width, number) if width == wire.width and number in wire.labels:
             return replace(value, label=wire.labels[number])
-        case Operation(_, operator, (condition, *arms)) if operator == CHOICE and wire.labels:
+        case Compound(_, operator, (condition, *arms)) if operator == CHOICE and wire.labels:
             return replace(value, operands=(condition, *(labelled(arm, wire) for arm in arms)))
     return value
 

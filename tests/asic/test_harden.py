@@ -203,7 +203,7 @@ def test_the_clock_and_the_pins_are_those_of_the_verilog(bus):
     made = generate_once(design=DESIGN, bus=bus, top="xgcd")
     module = re.search(r"^module xgcd\(.*?^endmodule", made.verilog, re.DOTALL | re.MULTILINE)[0]
     ports = re.findall(
-        r"^  (?:in|out)put (?:signed )?(?:\[(\d+):0\] )?(\w+);", module, re.MULTILINE
+        r"^  (?:in|out)put +wire (?:signed )?(?:\[(\d+):0\] )?(\w+)", module, re.MULTILINE
     )
     assert made.pins == sum(int(top or 0) + 1 for top, _ in ports)
     assert "clk" in made.clock and ("", made.clock) in ports

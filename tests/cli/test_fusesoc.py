@@ -154,7 +154,7 @@ def options(parameters):
 def test_a_lint_target(fusesoc, tmp_path, target, port):
     assert "verilator -f" in fusesoc("run", "--target", target, "xgcd")
     (linted,) = tmp_path.glob(f"build/*/{target}/src/*/xgcd.v")
-    assert f"input {port};" in linted.read_text()
+    assert f"input  wire {port}," in linted.read_text()
 
 
 def test_a_users_core_simulates_a_peripheral(fusesoc, tmp_path):
@@ -192,7 +192,7 @@ def test_the_core_has_the_packages_version():
 def test_every_option_is_a_documented_parameter(capsys):
     defaults = {field.name: field.default for field in fields(Design)} | {"debug": False}
     names = {*command.VALUES, *command.SWITCHES}
-    assert names == {*defaults, "preset", "bus", "top"}
+    assert names == {*defaults, "preset", "bus", "reset", "top"}
     assert command.SWITCHES.items() <= defaults.items()
     assert "xgcd fusesoc --help" in CORE["generators"]["xgcd"]["usage"]
     with pytest.raises(SystemExit):

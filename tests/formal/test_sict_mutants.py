@@ -81,8 +81,8 @@ MUTANTS = [
         "all-requests-sict-inverse-narrow",
         "wrong result",
         ENGINE,
-        "move |= phase.double | phase.fold",
-        "move |= phase.double",
+        "move | phase.double | phase.fold",
+        "move | phase.double",
         slow=True,
     ),
     Mutant(

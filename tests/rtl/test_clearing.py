@@ -9,7 +9,7 @@ from xgcd.model.registers import GCD_MAP
 from xgcd.rtl import Peripheral
 from xgcd.rtl.gcd.engine import GcdEngine
 from xgcd.rtl.interface import Engine
-from xgcd.rtl.lib.ram import ram
+from xgcd.rtl.lib.ram import Ram
 
 WORDS, CLEARING = 8, 1 << 5
 COMMAND, STATUS = (GCD_MAP.registers[name] for name in ("command", "status"))
@@ -22,11 +22,11 @@ class IntegerEngineWithRam(GcdEngine):
     join_streams = Engine.join_streams
 
     def build(self, m):
-        _, write = ram(m, "words", width=8, depth=WORDS)
+        m.submodules.words = ram = Ram(width=8, depth=WORDS)
         cleared = Signal(range(WORDS + 1))
-        m.d.comb += [self.request.ready.eq(cleared == WORDS), write.addr.eq(cleared)]
+        m.d.comb += [self.request.ready.eq(cleared == WORDS), ram.write_address.eq(cleared)]
         with m.If(~self.request.ready):
-            m.d.comb += write.en.eq(1)
+            m.d.comb += ram.write_enable.eq(1)
             m.d.sync += cleared.eq(cleared + 1)
 
 

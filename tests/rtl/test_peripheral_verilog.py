@@ -72,7 +72,7 @@ def test_the_ports_are_those_of_the_first_release(bus):
 def test_the_header_lists_the_registers_that_are_there():
     assert "0x0400   2 A\n" in text_on("apb")
     assert "DEBUG_SELECT: 0 f, 1 g, 2 d, 3 e, 4 m, 5 n." in text_on("wishbone")
-    assert not re.search("DEBUG|SCALE|RAW_|GCD\n", text_on("axi4-lite"))
+    assert not re.search("DEBUG|SCALE|RAW_|GCD\n", text_on("axi4-lite").split("\nmodule ")[0])
 
 
 def test_the_debug_mode_is_off_by_default_and_needs_a_bus():
@@ -152,7 +152,7 @@ def test_the_text_is_the_same_in_any_process_and_folder(tmp_path):
 @pytest.mark.parametrize("bus", BUSES)
 def test_the_text_has_no_path_and_only_modules_named_after_the_top(bus):
     assert not re.search(r"\.py|/\w+/", text_on(bus))
-    names = re.findall(r"(?m)^module (\S+)", text_on(bus))
+    names = re.findall(r"(?m)^module (\w+)", text_on(bus))
     assert {name.split("__")[0] for name in names} == {TOPS[bus]}
 
 

@@ -127,7 +127,7 @@ def test_each_ram_is_a_module_with_the_manuals_ports():
     rams = [ram.module for ram in memories(text)]
     assert rams == ["xgcd__engine__rows__upper", "xgcd__engine__rows__lower"]
     for ram in rams:
-        module = re.search(rf"(?s)module {ram} .*?endmodule", text)[0]
+        module = re.search(rf"(?s)module {ram}\(.*?endmodule", text)[0]
         assert re.findall(r"(?m)^  (?:in|out)put .*?(\w+),? +//", module) == [
             *("clk", "write_enable", "write_address", "write_data", "read_address", "read_data")
         ]
