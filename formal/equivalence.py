@@ -126,6 +126,8 @@ def _state(circuit: Fragment, ports: Sequence[Signal]) -> tuple[dict[str, Signal
 def _cut_open(side: str) -> Iterator[str]:
     """The commands that make one flat module, with ports in place of the state, and put it by."""
     yield from (f"hierarchy -check -top {TOP}", "proc -norom", "flatten -noscopeinfo")
+    # A net with two drivers, or none, is an error. An X may be anything, but for past a RAM's end.
+    yield from ("check -assert", "setundef -anyseq t:* t:$mem* %d w:* %u")
     yield from ("memory_collect", "memory_map", "setundef -undriven -zero")
     yield "setattr -unset init -unset keep"
     yield from ("select -set state -read state.txt", "delete -port @state")

@@ -51,7 +51,7 @@ class Engine(wiring.Component):
         max_cycles: No job takes more cycles than this. For ``vdf``, no squaring does.
         operands: What ``build`` reads in place of the request's payload.
         answer: What it drives in place of the result's.
-        wipe: High when the next edge gives every register its initial value.
+        wipe: High when the next edge gives every register its reset value.
     """
 
     #: What the Verilog's header calls it, before the word "core" or "peripheral".
@@ -76,7 +76,7 @@ class Engine(wiring.Component):
         self.answer = Signal(self.result_layout(design), name="answer")
         self.wipe = Signal(name="wipe")
         documented(self.operands, "A field of the request, in the cycle that takes it.")
-        documented(self.wipe, "The next edge gives every register its initial value.")
+        documented(self.wipe, "The next edge gives every register its reset value.")
 
     def build(self, m: Module) -> None:
         """Adds the engine's own circuit, which drives ``answer`` and its side of the handshakes."""

@@ -28,7 +28,7 @@ class Peripheral(wiring.Component):
     """An engine behind its register map, with an interrupt.
 
     A wipe takes the cycle in which its write is answered, so the next access finds it complete. It
-    puts every flip-flop, here and in the engine, at its initial value. So does a reset. An engine
+    puts every flip-flop, here and in the engine, at its reset value. So does a reset. An engine
     that has memories then overwrites them itself, and STATUS shows when it has.
 
     Args:
@@ -91,7 +91,7 @@ class Peripheral(wiring.Component):
 
         wiping = delayed(m, "wiping", registers.command.wipe)
         documented(
-            wiping, "After COMMAND.WIPE: the next edge gives every register its initial value."
+            wiping, "After COMMAND.WIPE: the next edge gives every register its reset value."
         )
         return wiped(m, wiping, platform, skip_memories=self.design.has_ram)
 

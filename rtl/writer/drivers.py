@@ -93,6 +93,8 @@ class Drivers:
                     raise NotImplementedError(f"{wire.name} is driven from two modules or domains")
                 self._assigned[wire] = unit, domain, assignments
                 wire.home = wire.home or unit
+                if wire.width > 1 or domain != "comb":
+                    wire.name = wire.name or "unnamed"
         for memory in unit.memories:
             for port in memory.instance._read_ports:
                 (wire,) = self._wires[port._data]

@@ -29,7 +29,7 @@ def verilog(
             lacks a bus.
     """
     level = top_level(design, bus=bus, debug=debug, reset=reset)
-    check_module_name(top, ["clk", "rst", "rst_n", *(port.name for port in level.ports)])
+    check_module_name(top, ["clk", "rst", *(port.name for port in level.ports)])
     return header(level, top) + to_verilog(level.elaborate(), top, level.signals)
 
 

@@ -33,7 +33,7 @@ class ModuleWriter:
     def __init__(self, scope: Scope) -> None:
         self._scope, self._names = scope, scope.names
         self._print = Printer(scope.names.__getitem__, scope.is_signed)
-        self._spare_names = Names(scope.names.values())
+        self._spare_names = Names([*scope.names.values(), *(u.name for u in scope.unit.lineage)])
         # The names that take the low bits of a sum, and their widths.
         self._dropped: dict[str, int] = {}
 

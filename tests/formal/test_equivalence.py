@@ -7,6 +7,7 @@ from xgcd.formal import catalogue
 from xgcd.formal.__main__ import main
 from xgcd.formal.equivalence import prove_equivalent
 from xgcd.formal.lib.sby import UnprovedError
+from xgcd.host import ToolError
 from xgcd.model import PRESETS
 from xgcd.rtl.writer.export import top_level
 
@@ -37,6 +38,8 @@ FAULTS = {
     ),
     "a lost sign": ("sict", "sync", "$signed(left) <= $signed", "left <= $signed", r"bad\.d"),
     "a reset value": ("sict", "sync", "(rst) phase_idle <= 1'b1", "(rst) phase_idle <= 0", "idle"),
+    "an unknown value": ("sict", "sync", "b_is_odd <= 1'b0", "b_is_odd <= 1'bx", "b_is_odd"),
+    "an unknown wire": ("sict", "sync", "iterations = {10'd0,", "iterations = {10'bx,", "ations"),
     "a clock's edge": ("sict", "sync", "posedge clk", "negedge clk", r"\.c\b"),
     "an asynchronous value": (
         "sict", "async-low", "(!rst_n) phase_idle <= 1'b1", "(!rst_n) phase_idle <= 1'b0",
@@ -54,3 +57,17 @@ def test_a_planted_fault_is_found(tmp_path, name):
     assert old in text
     with pytest.raises(UnprovedError, match=f"found a difference in .*{place}"):
         prove(text.replace(old, new), tmp_path, kind, reset=reset)
+
+
+@pytest.mark.parametrize(
+    ("new", "cause"),
+    [
+        ("assign operands_b = ~request_a; assign operands_b = request_b;", "drivers"),
+        ("", "no driver"),
+    ],
+)
+def test_a_net_with_two_drivers_or_none_is_refused(tmp_path, new, cause):
+    text = core_text("sict").replace("assign operands_b = request_b;", new)
+    with pytest.raises(ToolError) as failure:
+        prove(text, tmp_path, "sict")
+    assert cause in failure.value.log.read_text()

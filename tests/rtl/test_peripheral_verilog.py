@@ -166,7 +166,20 @@ def test_a_bad_top_name_is_refused(bus):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "top", ["bus", "peripheral", "wipe", "bus_address", "sync", "_", "_0_", "a__b", "x" * 64]
+    "top",
+    [
+        "verilator_top",
+        "unused_pprot",
+        "bus",
+        "peripheral",
+        "wipe",
+        "bus_address",
+        "sync",
+        "_",
+        "_0_",
+        "a__b",
+        "x" * 64,
+    ],
 )
 def test_an_odd_top_name_works(tool, top):
     text = verilog(DESIGNS["apb"], top, bus="apb")

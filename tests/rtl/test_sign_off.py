@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from pyslang import DiagnosticEngine, ast, syntax
+from pyslang import Bag, DiagnosticEngine, TimeScale, ast, syntax
 
 from tests.support.cores import KINDS, VARIANTS, core_text, options
 from xgcd.model import MAX_WIDTH, PRESETS, Design
@@ -23,10 +23,13 @@ LARGE = {
 }
 
 
-def slang(text):
-    """All that slang has to say, with every warning on."""
-    compilation = ast.Compilation()
-    compilation.addSyntaxTree(syntax.SyntaxTree.fromText(text))
+def slang(*texts, timescale=None):
+    """All that slang has to say of some files, with every warning on."""
+    settings = ast.CompilationOptions()
+    settings.defaultTimeScale = timescale and TimeScale.fromString(timescale)
+    compilation = ast.Compilation(Bag([settings]))
+    for text in texts:
+        compilation.addSyntaxTree(syntax.SyntaxTree.fromText(text))
     return DiagnosticEngine.reportAll(compilation.sourceManager, compilation.getAllDiagnostics())
 
 
@@ -117,6 +120,9 @@ def test_it_mixes_with_other_code(tool, tmp_path, timescale, files):
     unit = ["--timescale", "1ns/1ps"] if timescale and files[0] == "core.v" else []
     flags = ["--lint-only", "-Wno-PINMISSING", "--default-language", "1364-2005", *unit]
     tool(text, "verilator", *flags, *files)
+    # slang reads each file on its own, so it wants to be told in either order.
+    report = slang(text, timescale + strict + USER, timescale="1ns/1ps" if timescale else None)
+    assert "error" not in report and "time scale" not in report
 
 
 TWO_CORES = [("sync", "first"), ("async-low", "second")]

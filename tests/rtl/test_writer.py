@@ -16,6 +16,7 @@ from amaranth.hdl import (
     Mux,
     Shape,
     Signal,
+    Value,
 )
 from amaranth.lib import data
 
@@ -48,8 +49,11 @@ class RandomCircuit:
         for index in range(10):
             domain = self.random.choice(["comb", "sync"])
             target = Signal(self.shape(), name=f"output{index}")
-            if index % 5 == 0:
-                inner = Signal(LAYOUT, name="wait", init={"rest": 5}).as_value()
+            if index % 5 == 0:  # One has no name, and the other a keyword's.
+                inner = (
+                    Signal(LAYOUT, name="wait", init={"rest": 5}) if index else Signal(4, name="")
+                )
+                inner = Value.cast(inner)
                 self.statements(domain, inner, depth=2)
                 self.readable.append(inner)
             self.statements(domain, target, depth=2)
