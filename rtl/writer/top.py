@@ -33,15 +33,11 @@ class Clocking:
         """
         if reset not in RESETS:
             raise DesignError(f"the reset must be one of {', '.join(RESETS)}, not {reset!r}")
-        if not isinstance(unit, Adapter):
-            return (
-                cls("clk", "rst", False, False)
-                if reset == "sync"
-                else cls("clk", "rst_n", True, True)
-            )
-        if reset == "sync":
-            return cls(unit.CLOCK, unit.RESET, not unit.RESET_LEVEL, False)
-        return cls(unit.CLOCK, unit.LOW_RESET or unit.RESET, True, True)
+        clock, usual, low = "clk", "rst", "rst_n"
+        if isinstance(unit, Adapter):
+            clock, usual, low = unit.CLOCK, unit.RESET, unit.LOW_RESET or unit.RESET
+        name = usual if reset == "sync" else low
+        return cls(clock, name, is_active_low=name == low, is_asynchronous=reset != "sync")
 
     def __str__(self) -> str:
         timing = "an asynchronous" if self.is_asynchronous else "a synchronous"
@@ -76,34 +72,30 @@ class TopLevel:
         m.domains.sync = self._domain(m)
         for (port, inner), outer in zip(self._inner.items(), self.signals[2:], strict=True):
             m.d.comb += outer.eq(inner) if port.output else inner.eq(outer)
-            documented(
-                outer,
-                port_comment(unit, [port.name]) or port_comment(unit, port.name.split("_", 1)),
-            )
+            path = [port.name] if port.name in unit.signature.members else port.name.split("_", 1)
+            documented(outer, port_comment(unit, path))
         circuit = Fragment.get(m, None)
         return _WithoutResetAsData()(circuit) if clocking.is_asynchronous else circuit
 
     def _domain(self, m: Module) -> ClockDomain:
         """Its lines have the same names in every module below, whatever the ports are called."""
-        sync = ClockDomain("sync", async_reset=self.clocking.is_asynchronous)
-        clock, reset = self.signals[:2]
-        inner = Signal(name="rst_n") if self.clocking.is_asynchronous else sync.rst
-        for outer, line in ((clock, sync.clk), (reset, inner)):
-            is_inverted = line is sync.rst and self.clocking.is_active_low
-            m.d.comb += line.eq(~outer if is_inverted else outer)
-        if self.clocking.is_asynchronous:
-            m.d.comb += sync.rst.eq(~inner)
-
+        clocking, (clock, reset) = self.clocking, self.signals[:2]
+        sync = ClockDomain("sync", async_reset=clocking.is_asynchronous)
+        m.d.comb += sync.clk.eq(clock)
         for line in (clock, sync.clk):
             documented(line, "The clock. Only its rising edge counts.")
-        documented(sync.rst, "A synchronous active-high reset. One edge is enough.")
-        for line in (reset, inner) if self.clocking.is_asynchronous else (reset,):
-            advice = (
-                "Release it in step with the clock"
-                if self.clocking.is_asynchronous
-                else "One edge is enough"
-            )
-            documented(line, f"{str(self.clocking).capitalize()}. {advice}.")
+
+        if clocking.is_asynchronous:
+            inner = Signal(name="rst_n")
+            m.d.comb += [inner.eq(reset), sync.rst.eq(~inner)]
+            for line in (reset, inner):
+                documented(
+                    line, f"{str(clocking).capitalize()}. Release it in step with the clock."
+                )
+        else:
+            m.d.comb += sync.rst.eq(~reset if clocking.is_active_low else reset)
+            documented(reset, f"{str(clocking).capitalize()}. One edge is enough.")
+            documented(sync.rst, "A synchronous active-high reset. One edge is enough.")
         return sync
 
 

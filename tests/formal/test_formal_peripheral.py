@@ -79,7 +79,7 @@ MUTANTS = [
     fault("the wide rows survive", "wipe-inverse255", "(wipe|reset)_clears", "../lib/wipe",
           "register._reset_less = False", "register._reset_less = len(register) > 250"),
     fault("reset does not wipe", "wipe-jump-debug", "reset_clears", "../writer/top",
-          "~outer if is_inverted else outer", "0 if line is sync.rst else outer"),
+          "~reset if clocking.is_active_low else reset", "0"),
     fault("pause holds off a wipe", "wipe-sict-debug", "wipe_clears", "block",
           '"wiping", registers.command.wipe', '"wiping", registers.command.wipe & ~control.paused'),
     fault("operands take writes while busy", "job-pm", "registers_hold_still", "register_file",

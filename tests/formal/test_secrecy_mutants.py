@@ -29,8 +29,8 @@ MUTANTS = [
         "residue-p25519-pm-narrow",
         "cleared_by_reset",
         "rtl/writer/top.py",
-        "~outer if is_inverted else outer",
-        "0 if line is sync.rst else outer",
+        "~reset if clocking.is_active_low else reset",
+        "0",
         slow=True,
     ),
     Mutant(
