@@ -107,7 +107,10 @@ class FlatCircuit:
                 known[net] = self.evaluate(source, known)
             elif net in self.gates:
                 kind, reads = self.gates[net]
-                known[net] = _LOGIC[kind](*(self.evaluate(read, known) for read in reads))
+                # A multiplexer of one bit and a zero is written as an AND, with its select first.
+                is_shut = kind == "and" and self.evaluate(reads[0], known) == 0
+                values = (self.evaluate(read, known) for read in reads)
+                known[net] = 0 if is_shut else _LOGIC[kind](*values)
             else:
                 raise UnprovedError("found logic that reads more than it should")
         return known[net]
