@@ -9,7 +9,7 @@ from .modules import comment
 from .top import TopLevel
 
 # A ring's spelling can be far longer than a line.
-_DESIGN_COLUMNS = 200
+_DESIGN_COLUMNS = 190
 
 
 def header(level: TopLevel, top: str) -> str:

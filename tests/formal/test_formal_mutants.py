@@ -56,12 +56,12 @@ MUTANTS = [
         slow=True,
     ),
     Mutant(
-        "negative multiple lacks its one",
+        "negative multiple is not inverted",
         "datapath-p25519-pm-narrow",
         "claim_uy_multiple",
         "rtl/pm/step.py",
-        "Const(negative, 1)",
-        "Const(0, 1)",
+        "~size if negative else size",
+        "size",
         slow=True,
     ),
     Mutant(
@@ -101,12 +101,12 @@ MUTANTS = [
         slow=True,
     ),
     Mutant(
-        "look-ahead forgets the multiple",
+        "look-ahead loses a bit of the multiple",
         "control-pm255",
         "claim_selects",
         "rtl/pm/lookahead.py",
         " + self.offset)",
-        ")",
+        " + (self.offset & -2))",
         slow=True,
     ),
     Mutant(
