@@ -11,7 +11,7 @@ from amaranth.hdl._ast import Assign, Concat, Operator, Slice, Statement, Switch
 
 from .expressions import FALSE, TRUE, Expression, bitwise, inverted
 from .signals import Wire, Wires
-from .values import Values
+from .values import ValueTranslator
 
 #: Conditions, each with a value. The first that holds decides, and only the last can be constant.
 Priority = list[tuple[Expression, Expression]]
@@ -87,7 +87,9 @@ def edges(assignments: Sequence[Assignment]) -> set[int]:
     return found
 
 
-def priority(assignments: Sequence[Assignment], low: int, high: int, values: Values) -> Priority:
+def priority(
+    assignments: Sequence[Assignment], low: int, high: int, values: ValueTranslator
+) -> Priority:
     """What a run of places with no edge inside it takes. A later assignment overrides."""
     found: Priority = []
     for each in reversed(assignments):
@@ -106,7 +108,7 @@ def is_complete(choices: Priority) -> bool:
     return bool(choices) and choices[-1][0] == TRUE
 
 
-def _branch(branch: _Branch, low: int, high: int, values: Values) -> Priority:
+def _branch(branch: _Branch, low: int, high: int, values: ValueTranslator) -> Priority:
     listed = [patterns for patterns, _, _ in branch.switch.cases]
     every = [pattern for patterns in listed for pattern in patterns or ("-",)]
     are_disjoint = "-" not in "".join(every) and len(set(every)) == len(every)

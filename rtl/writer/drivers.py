@@ -19,7 +19,7 @@ from .expressions import (
     whole,
 )
 from .signals import Memory, Unit, Wire, Wires
-from .values import Values, labelled
+from .values import ValueTranslator, labelled
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Drivers:
 
     def __init__(self, top: Unit, ports: Sequence[Signal]) -> None:
         self._wires = Wires(top)
-        self._values = Values(self._read, self._hold)
+        self._values = ValueTranslator(self._read, self._hold)
         self._assigned: dict[Wire, tuple[Unit, str, list[Assignment]]] = {}
         self._read_ports: dict[Wire, tuple[Memory, Any]] = {}
         for unit in top.walk():

@@ -33,7 +33,7 @@ _REDUCTIONS = {"b": "|", "r|": "|", "r&": "&", "r^": "^"}
 _ARITHMETIC = {"+": "sum", "-": "difference", "*": "product", "<<": "shifted", ">>": "shifted"}
 
 
-class Values:
+class ValueTranslator:
     """Translates values. Verilog cannot slice an expression, so a slice moves in to the signals.
 
     Args:

@@ -207,7 +207,7 @@ def test_the_other_commands_need_no_extras(from_git):
     header = (ROOT / "driver" / "include" / "xgcd_regs.h").read_text(encoding="utf-8")
     assert from_git.run("xgcd", "registers").stdout == header
     peripheral = from_git.run("xgcd", "generate", *SMALL, "--bus", "apb", "-o", "-").stdout
-    assert "input psel;" in peripheral
+    assert "input  wire psel," in peripheral
     answer, _ = from_git.job("poly-invert", "--ring", "7:x^5-x-1", "0,1")
     assert answer["inverse"] == [-1, 0, 0, 0, 1]  # x (x^4 - 1) = 1
     answer, _ = from_git.job("vdf", "--discriminant", "-23", "--iterations", "1")
