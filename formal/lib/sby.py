@@ -52,6 +52,7 @@ def _write_model(harness: Harness, folder: Path, time_limit: float) -> list[str]
         "delete t:$meminit*",
         *([f"expose -evert-dff -sep {NEXT[0]} {' '.join(opened)} c:*"] if opened else []),
         *(["memory_collect", "memory_map"] if any("[" in probe for probe in probes) else []),
+        "setattr -unset init",
         "opt_expr -keepdc",
         f"select -assert-count {len(probes)} {' '.join(probes)}",
         f"expose {' '.join(probes)}",

@@ -67,11 +67,8 @@ def flip_flops(verilog: str) -> dict[str, Const]:
             path, value = _path(suffix, name), resets.get(name, "1'b0").strip()
             found[path] = Const(_number(labels.get(value, value)), shapes[path])
     blocks = len(_registers(verilog)) + len(_RAM.findall(verilog))
-    if (
-        not blocks
-        == verilog.count("always @(posedge clk)")
-        == len(re.findall(r"edge clk", verilog))
-    ):
+    edges = re.findall(r"\b(?:pos|neg)edge\b", verilog)
+    if not blocks == verilog.count("always @(posedge clk)") == len(edges):
         raise ValueError("the design has a clocked block that is not one whole register")
     return found
 
