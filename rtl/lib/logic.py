@@ -15,8 +15,8 @@ COMMENT = "comment"
 _KEEP = {"keep": 1, "dont_touch": "true", "preserve": 1, "dont_merge": 1, "syn_preserve": 1}
 
 
-def documented(signal: Signal, comment: str, /, **fields: str) -> Signal:
-    """``signal``, with the comment that it gets where it is a port in the Verilog.
+def documented(signal: Signal, comment: str, /, **fields: str) -> None:
+    """Gives ``signal`` the comment that it has where it is a port in the Verilog.
 
     A component's own ports take theirs from its docstring. This is for any other signal that
     leaves its module. A struct's ``fields`` may each have their own.
@@ -24,7 +24,6 @@ def documented(signal: Signal, comment: str, /, **fields: str) -> Signal:
     attributes = Value.cast(signal).attrs
     attributes[COMMENT] = comment
     attributes.update({f"{COMMENT}.{name}": text for name, text in fields.items()})
-    return signal
 
 
 def wire(m: Module, name: str, value: Value, shape: ShapeLike | None = None) -> Signal:

@@ -60,10 +60,7 @@ def _targets(value: Value, low: int, high: int, wires: Wires) -> Iterator[tuple[
     """The wires in these places of a left-hand side, lowest first, each with its own places."""
     match value:
         case Signal():
-            for wire in wires[value]:
-                start, stop = max(low - wire.low, 0), min(high - wire.low, wire.width)
-                if start < stop:
-                    yield wire, start, stop
+            yield from wires.within(value, low, high)
         case Slice():
             yield from _targets(value.value, value.start + low, value.start + high, wires)
         case Concat():

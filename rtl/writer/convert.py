@@ -22,15 +22,11 @@ def to_verilog(design: Elaboratable | Fragment, top: str, ports: Sequence[Signal
     return "\n".join(_module(scope, top) for scope in hierarchy(design, top, ports).walk())
 
 
-def external_ram_macro(top: str) -> str:
-    """The macro that leaves out the RAMs' modules, so that a user's own can take their names."""
-    return f"{top}__EXTERNAL_RAM"
-
-
 def _module(scope: Scope, top: str) -> str:
     text = ModuleWriter(scope).text()
     if not scope.path or all(memory.is_table for memory in scope.unit.memories):
         return text
-    macro = external_ram_macro(top)
+    # This leaves out the RAMs' modules, so that a user's own can take their names.
+    macro = f"{top}__EXTERNAL_RAM"
     advice = comment(f"Define {macro} to supply {module_name(scope)} yourself.")
     return f"{advice}`ifndef {macro}\n{text}`endif\n"

@@ -215,10 +215,7 @@ class Drivers:
 
     def _read(self, signal: Signal, low: int, high: int) -> Expression:
         parts: list[Expression] = []
-        for wire in self._wires[signal]:
-            start, stop = max(low - wire.low, 0), min(high - wire.low, wire.width)
-            if start >= stop:
-                continue
+        for wire, start, stop in self._wires.within(signal, low, high):
             if not self._is_driven(wire) and wire not in self.ports:
                 parts.append(constant(stop - start, wire.initial >> start))
             elif not wire.name:  # Amaranth's bit for "the machine is in this state".

@@ -110,6 +110,13 @@ class Wires:
             self._found[signal.duid] = list(_cut(signal, signal.name.split("__"), None))
         return self._found[signal.duid]
 
+    def within(self, signal: Signal, low: int, high: int) -> Iterator[tuple[Wire, int, int]]:
+        """The wires in a signal's places from ``low`` to below ``high``, each with its own."""
+        for wire in self[signal]:
+            start, stop = max(low - wire.low, 0), min(high - wire.low, wire.width)
+            if start < stop:
+                yield wire, start, stop
+
     def _claim_ports(self, component: Component, unit: Unit) -> None:
         for path, _, value in component.signature.flatten(component):
             if isinstance(signal := Value.cast(value), Signal):

@@ -44,11 +44,11 @@ class Group:
 Text = str | Group
 
 
-def statement(indent: int, start: str, value: Text, end: str = ";") -> str:
+def statement(indent: int, start: str, value: Text) -> str:
     """``start`` and then ``value``, on the same line if it fits there."""
-    if indent + len(start) + len(str(value)) + len(end) < COLUMNS or isinstance(value, str):
-        return f"{' ' * indent}{start} {value}{end}"
-    return f"{' ' * indent}{start}\n{' ' * (indent + 4)}{value.at(indent + 4)}{end}"
+    if indent + len(start) + len(str(value)) + 1 < COLUMNS or isinstance(value, str):
+        return f"{' ' * indent}{start} {value};"
+    return f"{' ' * indent}{start}\n{' ' * (indent + 4)}{value.at(indent + 4)};"
 
 
 def span(width: int) -> str:
