@@ -52,7 +52,7 @@ def variants(designs: Mapping[str, Design]) -> dict[str, Callable[[], Comparison
             equivalence,
             design,
             bus=bus,
-            debug=bus == "apb" and "debug_stop" in design.job.registers.registers,
+            debug=bus == "apb" and design.has_debug,
             reset=reset,
         )
         for (name, design), bus, reset in product(designs.items(), ["none", *BUSES], RESETS)

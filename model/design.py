@@ -91,6 +91,11 @@ class Design(AllOptions, _EngineName):
         return self.description.has_ram(self)
 
     @property
+    def has_debug(self) -> bool:
+        """Whether its peripheral can have the debug mode, which shows numbers in registers."""
+        return "debug_stop" in self.job.registers.registers and not self.has_ram
+
+    @property
     def budget(self) -> Budget:
         """The iterations that an integer engine allows a job."""
         if not isinstance(engine := self.description, GcdDescription):

@@ -95,5 +95,12 @@ class GcdOptions:
     inverse_only: bool = option(False, "keep one coefficient: smaller, but gives no GCD")
 
 
+@dataclass(frozen=True, kw_only=True)
+class Scaling:
+    """What an engine offers whose coefficients can start at any number."""
+
+    with_scale: bool = option(False, "a request can scale the inverse", noun="with a scale")
+
+
 #: The options that say nothing of which engine is meant.
 COMMON_OPTIONS = options_of(Width, GcdOptions)

@@ -30,6 +30,10 @@ _PRESETS = {
         Design(engine="sict", width=255, inverse_only=True),
         "the smallest inverter, with Montgomery output",
     ),
+    "limb4096": (
+        Design(engine="limb", width=4096, with_scale=True),
+        "any inverse up to RSA's widths, in a corner of a small FPGA",
+    ),
     "pm255": (
         Design(width=255, even=2, odd=4, constant_time=True),
         "the papers' constant-time design, with a true bound",

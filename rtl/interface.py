@@ -131,6 +131,10 @@ class Engine(wiring.Component):
         """
         raise NotImplementedError
 
+    def cycles_at(self, iterations: int, operand_bits: int) -> range:
+        """The same for a request with these ``operand_bits``, if they change an iteration's time."""
+        return self.cycles(iterations)
+
     @property
     def state(self) -> dict[str, Stored]:
         """The loop's numbers under the model's names, for the debug mode to show."""

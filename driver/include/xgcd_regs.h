@@ -22,6 +22,7 @@
 #define XGCD_ENGINE_PM UINT32_C(0x1)
 #define XGCD_ENGINE_JUMP UINT32_C(0x2)
 #define XGCD_ENGINE_SICT UINT32_C(0x3)
+#define XGCD_ENGINE_LIMB UINT32_C(0x6)
 
 /* 0x58474344, which spells XGCD (read) */
 #define XGCD_REG_ID UINT32_C(0x0)
@@ -56,7 +57,7 @@
 #define XGCD_CAPABILITIES_MONTGOMERY UINT32_C(0x400000)
 /* It has the debug mode */
 #define XGCD_CAPABILITIES_DEBUG UINT32_C(0x800000)
-/* 1 for pm, 2 for jump, 3 for sict */
+/* 1 for pm, 2 for jump, 3 for sict, 6 for limb */
 #define XGCD_CAPABILITIES_ENGINE UINT32_C(0xF0000000)
 #define XGCD_CAPABILITIES_ENGINE_SHIFT 28
 

@@ -9,8 +9,9 @@ from math import ceil
 from xgcd.model import MAX_WIDTH, MIN_WIDTH, MODULI, Design, bounds, pm, pm_sizes, reference
 from xgcd.model.engines.jump import MAX_STEPS
 from xgcd.model.engines.pm import FACTORS
+from xgcd.model.limb.schedule import LIMB_BITS
 
-from . import counts, jumps, sizes
+from . import counts, jumps, limbs, sizes
 from .errors import require
 from .exhaustive import divstep_extremes, longest_run
 from .replay import replay, replay_divsteps
@@ -46,6 +47,8 @@ def checks() -> dict[str, Check]:
         "divsteps-tight": divsteps_tight,
         "jump-table": jump_table,
         "jump-coefficients": jump_coefficients,
+        "limb-budget": limb_budget,
+        "limb-coefficients": limb_coefficients,
         "published": published,
     }
 
@@ -165,6 +168,19 @@ def jump_coefficients(max_steps: int = MAX_STEPS) -> str:
         jumps.prove_ranges(steps, 1, ((-1, 2), (-2, 2)))
         jumps.prove_ranges(steps, -1, ((-2, 2), (-2, 2)))
     return f"-B < d < 2B, |e| < 2B, and |m|, |n| < 2 max(A, scale, 1), for 1 to {max_steps} steps"
+
+
+def limb_budget() -> str:
+    """A ``limb`` core runs enough passes."""
+    budget = Design(engine="limb", width=MAX_WIDTH).budget
+    widths = range(1, MAX_WIDTH + 1)
+    counts.prove(divstep_hulls(), lambda bits: LIMB_BITS * budget.iterations(bits), widths)
+    return f"the passes of {LIMB_BITS} divsteps suffice for n = 1 to {MAX_WIDTH} bits"
+
+
+def limb_coefficients() -> str:
+    """d and e fit their lines, and the closing pass gets a d that it can reduce."""
+    return f"|d| and |e| stay below {ceil(100 * limbs.prove_limit(2)) / 100} m, and so below 2 m"
 
 
 def published() -> str:

@@ -73,6 +73,11 @@ def flip_flops(verilog: str) -> dict[str, Const]:
     return found
 
 
+def is_spared(path: str) -> bool:
+    """Whether this is the one kind of register that only a reset sets: how far a RAM is written."""
+    return path.endswith(".eraser.extent.highest")
+
+
 def ram_storage(verilog: str) -> list[str]:
     """The path of each word of RAM, and of each register that a read of one fills."""
     words = [path for path in declarations(verilog).shapes if path.endswith("]")]

@@ -6,16 +6,18 @@ from ...model import Design
 from ...model.registers import REGISTERS, Access
 from ...rtl import BUSES
 from ..lib.harness import Harness
-from ..lib.verilog import declarations
-from .device import PeripheralCopy, none_of
+from ..lib.verilog import declarations, ram_storage
+from .device import ENGINE, PeripheralCopy, none_of
 from .rules import apb, axi4_lite, wishbone
 from .rules.common import Traffic
 
-# Each bus's rules, and the most cycles that a transfer waits for its response.
+# Each bus's rules, and the most cycles that a transfer waits for its response, unless stalled.
 _RULES = {"wishbone": (wishbone.check, 1), "axi4-lite": (axi4_lite.check, 4), "apb": (apb.check, 1)}
 
 # The widest of an adapter's registers that is too narrow for data: an AXI response code.
 _CODE_BITS = 2
+# The cycles that erasing the windows of a design of one word adds to a cover.
+_ERASING = 6
 
 
 def transfers(design: Design, bus: str, *, debug: bool = False) -> Harness:
@@ -27,18 +29,23 @@ def transfers(design: Design, bus: str, *, debug: bool = False) -> Harness:
     - The adapter holds data only while it offers that data in a read's response.
     """
     check, patience = _RULES[bus]
-    device = PeripheralCopy(design, bus, debug=debug, engine=False, reach=9, induction=patience + 2)
+    reach = 9 + _ERASING * design.has_ram
+    device = PeripheralCopy(
+        design, bus, debug=debug, engine=False, reach=reach, induction=patience + 2
+    )
     h = device.h
     ports = {
         name.removeprefix("wb_").removeprefix("s_axi_"): device.core[name]
         for name in BUSES[bus].PORTS
     }
-    reads, writes = check(h, ports, device.reset, patience)
+    reads, writes = check(h, ports, device.reset, patience, device.stall)
     _carry(device, "read", reads, device.read, device.address)
     request = Cat(device.address, device.write_data, device.strobes)
     _carry(device, "write", writes, device.write, request)
     _neutral_bus(device)
     _leftovers(device, reads, writes)
+    if device.may_stall:
+        _stalls(device)
     if bus == "axi4-lite":
         _outputs_are_registered(device)
         h.lemma("taken_error_is_gone", ~device.reset.over | writes.offered | ~writes.error)
@@ -84,6 +91,18 @@ def _neutral_bus(device: PeripheralCopy) -> None:
         h.claim("data_only_for_a_read", has_data | (device.read_data == 0))
 
 
+def _stalls(device: PeripheralCopy) -> None:
+    """Only a window whose RAM is being erased holds up a transfer, and no access meets that."""
+    h, clearing = device.h, device["windows.clearing"]
+    windows = Cat(device.at(name) for name in device.sizes if REGISTERS[name].is_window).any()
+    was_held = h.past(h.past(device.reset.over & device.stall))
+    with h.m.If(device.reset.over):
+        h.lemma("erasing_is_busy", clearing | ~device["windows.eraser.erasing"])
+        h.claim("stalls_only_to_erase", ~device.stall | (windows & (clearing | device["wiping"])))
+        h.claim("no_access_to_erasing_ram", ~((device.read | device.write) & windows & clearing))
+        h.cover("write_has_waited", was_held & device.write & windows)
+
+
 def _leftovers(device: PeripheralCopy, reads: Traffic, writes: Traffic) -> None:
     """What the adapter's flip-flops hold, since a wipe leaves them alone."""
     h, changed = device.h, device.changed(in_block=False)
@@ -91,7 +110,7 @@ def _leftovers(device: PeripheralCopy, reads: Traffic, writes: Traffic) -> None:
         return
     wide = {path: c for path, c in changed.items() if len(device.flip_flops[path]) > _CODE_BITS}
     active = Cat(device.read, device.write, reads.offered, writes.offered).any()
-    idle = ~active & ~h.past(device.read | device.write)
+    idle = ~active & ~h.past(device.read | device.write | device.stall)
     with h.m.If(device.reset.over):
         h.claim("idle_adapter_is_clear", ~idle | none_of(changed))
         if wide:
@@ -102,7 +121,8 @@ def _outputs_are_registered(device: PeripheralCopy) -> None:
     """Only the reset has a path to an output: with it, a twin in the same state has the same."""
     h, core = device.h, device.core
     twin, outputs = h.place("twin"), declarations(h.verilog).outputs[""]
-    shared = [*device.flip_flops, BUSES["axi4-lite"].RESET]
+    stored = [path for path in ram_storage(h.verilog) if not path.startswith(ENGINE)]
+    shared = [*device.flip_flops, *stored, BUSES["axi4-lite"].RESET]
     with h.m.If(core.same_as(twin, shared)):
         h.claim("no_path_through", core.same_as(twin, outputs))
         h.cover("twin_has_other_inputs", core["s_axi_arvalid"] != twin["s_axi_arvalid"])

@@ -23,8 +23,8 @@ class PeripheralCopy:
     Attributes:
         sizes: The words in each register that is mapped.
         flip_flops: Those of the Verilog that are in the harness, with their initial values.
-        read: Like ``write``, ``address``, ``write_data``, ``strobes``, ``read_data`` and ``error``,
-            a signal of the neutral bus.
+        read: Like ``write``, ``address``, ``write_data``, ``strobes``, ``read_data``, ``error`` and
+            ``stall``, a signal of the neutral bus.
     """
 
     def __init__(
@@ -45,6 +45,8 @@ class PeripheralCopy:
         }
         self.read, self.write = self["bus_read"], self["bus_write"]
         self.address, self.strobes = self["bus_address"], self["bus_strobes"]
+        self.may_stall = adapter.peripheral.may_stall
+        self.stall = self["bus_stall"] if self.may_stall else Const(0, 1)
         self.write_data = self["bus_write_data"]
         self.read_data, self.error = self["bus_read_data"], self["bus_error"]
 

@@ -10,7 +10,7 @@ from ...model import Design
 from ...rtl.engines import engine_class
 from ...rtl.one_shot import OneShotEngine
 from ..lib.harness import Copy, Harness
-from ..lib.verilog import flip_flops, ram_storage
+from ..lib.verilog import flip_flops, is_spared, ram_storage
 from .jobs import JobMonitor
 
 
@@ -19,7 +19,7 @@ def residue(design: Design) -> Harness:
 
     - After one clock edge, the result's fields are zero unless it is valid.
     - Every flip-flop has its initial value after a reset, and after the edge that takes a job's
-      last result. That leaves out an engine whose numbers are public.
+      last result. That leaves out an engine whose numbers are public, and the extent of a RAM.
     - If a request is one transfer, it also has after an edge that finds no request to take.
 
     The flip-flops are those of the Verilog's text, not those that the generator found.
@@ -34,13 +34,13 @@ def residue(design: Design) -> Harness:
     if kind.PUBLIC:
         return h
 
+    holds = {path: core[path] == initial for path, initial in flip_flops(ports.verilog).items()}
     clean = Signal()
-    registers = flip_flops(ports.verilog).items()
-    h.m.d.comb += clean.eq(Cat(core[path] == initial for path, initial in registers).all())
+    h.m.d.comb += clean.eq(Cat(fact for path, fact in holds.items() if not is_spared(path)).all())
     ending = core["result_valid"] & core["result_ready"]
     if any(field.name == "last" for field in ports.result):
         ending &= core["result_last"]
-    h.claim("cleared_by_reset", ~h.past(core["rst"]) | clean)
+    h.claim("cleared_by_reset", ~h.past(core["rst"]) | Cat(holds.values()).all())
     h.claim("cleared_with_result", ~h.past(ending) | clean)
     if issubclass(kind, OneShotEngine):
         h.claim("stays_clear", ~h.past(core["request_ready"] & ~core["request_valid"]) | clean)

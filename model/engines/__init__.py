@@ -10,20 +10,31 @@ from importlib import import_module
 from typing import Any
 
 from ..jobs import GCD, JobKind
-from ..options import GcdOptions, Width, listed, options_of
+from ..options import GcdOptions, Scaling, Width, listed, options_of
 from .description import Description
-from .jump import JumpOptions
+from .jump import JumpOptions, JumpPorts
+from .limb import LimbOptions
 from .pm import PmFactors, PmSwitches
 from .poly import PolyOptions
 
-_NAMES = ("pm", "jump", "sict", "vdf", "poly")
+_NAMES = ("pm", "jump", "sict", "limb", "vdf", "poly")
 
 #: The engine of a ``Design`` that names none, and that of a command line.
 DEFAULT_IN_PYTHON, DEFAULT_IN_COMMANDS = "pm", "jump"
 
 
 @dataclass(frozen=True, kw_only=True)
-class AllOptions(PolyOptions, JumpOptions, PmSwitches, GcdOptions, PmFactors, Width):
+class AllOptions(
+    LimbOptions,
+    PolyOptions,
+    JumpPorts,
+    Scaling,
+    JumpOptions,
+    PmSwitches,
+    GcdOptions,
+    PmFactors,
+    Width,
+):
     """Every engine's options, the last base's first. They are named here for type checkers."""
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from .. import bounds, jump
 from ..contract import WIDTHS
-from ..options import Automatic, DesignError, GcdOptions, Width, option
+from ..options import Automatic, DesignError, GcdOptions, Scaling, Width, option
 from .description import GcdDescription, Tuning, never
 
 MAX_STEPS = 8
@@ -27,7 +27,12 @@ class JumpOptions:
     carry_chains: bool = option(
         False, "adders that take fewer of an FPGA's cells", noun="on carry chains"
     )
-    with_scale: bool = option(False, "a request can scale the inverse", noun="with a scale")
+
+
+@dataclass(frozen=True, kw_only=True)
+class JumpPorts:
+    """What opens the loop to its user."""
+
     with_step_count: bool = option(
         False, "a port that sets the iterations", noun="with a step count"
     )
@@ -51,7 +56,7 @@ DESCRIPTION = GcdDescription(
     summary="is the fastest",
     number=2,
     widths=WIDTHS,
-    groups=(Width, GcdOptions, JumpOptions),
+    groups=(Width, GcdOptions, JumpOptions, Scaling, JumpPorts),
     settle=_settle,
     tuning=Tuning(
         lambda d: f"{d.steps} step{'s' * (d.steps > 1)}, spacing {d.carry_spacing}",

@@ -7,15 +7,17 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from ..contract import Request, Result
+from ..limb.schedule import LIMB_BITS, limbs
 from ..registers import GCD_MAP, WORD_BITS
 from ..signed import to_signed
 from ..stimulus.requests import Requests
-from .kind import BoardJobKind, Transfer
+from .kind import BoardJobKind, Transfer, check_run
 
 if TYPE_CHECKING:
     from ..design import Design
 
 _PER_FAMILY = 8
+_NUMBERS = ("a", "b", "scale")
 _EXTRAS = ("scale", "step_count", "raw_state")
 
 
@@ -45,8 +47,10 @@ class _Gcd(BoardJobKind[Request, Result]):
             if getattr(request, name) != getattr(Request, name) and name not in widths:
                 raise ValueError(f"the request sets {name}, and the core has no such port")
         fields = {}
-        for name, width in widths.items():
-            value = getattr(request, name)
+        for name, port in widths.items():
+            if name == "last":
+                continue
+            value, width = getattr(request, name), design.width if name in _NUMBERS else port
             if not isinstance(value, int):
                 raise TypeError(f"{name} must be an int, not {value!r}")
             if value < 0:
@@ -56,10 +60,15 @@ class _Gcd(BoardJobKind[Request, Result]):
                     f"{name} has {value.bit_length()} bits, and the core's port has {width}"
                 )
             fields[name] = int(value)
-        return [fields]
+        return _in_limbs(design, fields) if "last" in widths else [fields]
 
     def from_transfers(self, transfers: Sequence[Transfer]) -> Result:
-        return Result.from_ports(transfers[0])
+        fields = dict(transfers[0])
+        if "last" in fields:
+            check_run(transfers, same=("status", "iterations"))
+            fields["x"] = sum(each["x"] << LIMB_BITS * at for at, each in enumerate(transfers))
+            del fields["last"]
+        return Result.from_ports(fields)
 
     def iterations(self, result: Result) -> int:
         return result.iterations
@@ -85,6 +94,21 @@ class _Gcd(BoardJobKind[Request, Result]):
     def from_registers(self, design: Design, status: int, values: Mapping[str, int]) -> Result:
         y = {"y": to_signed(values["y"], design.width + 1)} if "y" in values else {}
         return Result.from_ports({**values, **y, "status": status})
+
+
+def _in_limbs(design: Design, fields: Transfer) -> list[Transfer]:
+    """A transfer for each limb of the job's width, or of a number that is wider than that."""
+    numbers = {name: value for name, value in fields.items() if name in _NUMBERS}
+    bits = min(fields["operand_bits"] or design.width, design.width)
+    count = limbs(max(bits, *(number.bit_length() for number in numbers.values())))
+    return [
+        {
+            **fields,
+            **{name: (n >> LIMB_BITS * at) % (1 << LIMB_BITS) for name, n in numbers.items()},
+            "last": at == count - 1,
+        }
+        for at in range(count)
+    ]
 
 
 GCD = _Gcd()

@@ -19,6 +19,16 @@ ResultT = TypeVar("ResultT")
 Transfer = Mapping[str, int]
 
 
+def check_run(transfers: Sequence[Transfer], same: Sequence[str]) -> None:
+    """Raises ``ValueError`` unless only the last is marked so, and the ``same`` fields hold."""
+    *others, final = transfers
+    if not final["last"] or any(each["last"] for each in others):
+        raise ValueError(f"the core did not mark transfer {len(transfers)} alone as its last")
+    for name in same:
+        if any(each[name] != final[name] for each in others):
+            raise ValueError(f"the core changed its {name} in the middle of a result")
+
+
 class JobKind(ABC, Generic[RequestT, ResultT]):
     """A type of request and a type of result, and how they pass through a core's ports.
 

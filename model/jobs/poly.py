@@ -12,7 +12,7 @@ from ..poly import Ring
 from ..poly.core import PolyResult, check_request
 from ..registers import POLY_MAP
 from ..stimulus.polynomials import polynomials
-from .kind import JobKind, Transfer
+from .kind import JobKind, Transfer, check_run
 
 if TYPE_CHECKING:
     from ..design import Design
@@ -38,13 +38,9 @@ class _Poly(JobKind[Iterable[int], PolyResult]):
         return [{"coefficient": residue} for residue in reversed(residues)]
 
     def from_transfers(self, transfers: Sequence[Transfer]) -> PolyResult:
-        *others, final = transfers
-        if not final["last"] or any(each["last"] for each in others):
-            raise ValueError(f"the core did not mark transfer {len(transfers)} alone as its last")
-        if any(each["status"] != final["status"] for each in others):
-            raise ValueError("the core changed its status in the middle of a result")
+        check_run(transfers, same=["status"])
         coefficients = tuple(each["coefficient"] for each in reversed(transfers))
-        return PolyResult(Status(final["status"]), coefficients)
+        return PolyResult(Status(transfers[0]["status"]), coefficients)
 
     def iterations(self, result: PolyResult) -> int:
         return 0  # Every job takes the same time.

@@ -6,6 +6,10 @@ from amaranth.hdl import Elaboratable, Fragment, MemoryInstance, ResetInserter, 
 from amaranth.hdl._xfrm import LHSMaskCollector
 
 
+class SparedByWipe:
+    """Marks a component whose registers no secret reaches, and which must outlast a wipe."""
+
+
 def wiped(
     circuit: Elaboratable, wipe: Value, platform: object, *, skip_memories: bool = False
 ) -> Fragment:
@@ -14,11 +18,17 @@ def wiped(
     Any reset does the same: the domain's, or one that a user's ``ResetInserter`` adds later.
     The registers are found in the elaborated circuit, so that a new one cannot be forgotten.
     A memory is refused, unless ``skip_memories`` says that the circuit goes on to overwrite its
-    words and its read ports' registers.
+    words and its read ports' registers. Only a :class:`SparedByWipe` keeps its registers.
     """
     fragment = Fragment.get(circuit, platform)
     _give_resets(fragment, skip_memories)
-    return ResetInserter(wipe)(fragment)
+    return _Wiper(wipe)(fragment)
+
+
+class _Wiper(ResetInserter):
+    def on_fragment(self, fragment: Fragment) -> Fragment:
+        is_spared = any(isinstance(origin, SparedByWipe) for origin in fragment.origins or ())
+        return fragment if is_spared else super().on_fragment(fragment)
 
 
 def _give_resets(fragment: Fragment, skip_memories: bool) -> None:

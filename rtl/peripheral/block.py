@@ -12,16 +12,20 @@ from ...model.jobs import GCD, POLY, VDF
 from ...model.registers import CLEARING_BIT, WORD_BITS
 from ..engines import make_engine
 from ..interface import Stored
-from ..lib.logic import delayed, documented, one_hot
+from ..lib.logic import documented, one_hot
 from ..lib.wipe import wiped
+from ..one_shot import OneShotEngine
 from .control import JobControl
 from .jobs.binding import JobBinding
 from .jobs.gcd import GcdBinding
+from .jobs.limb import LimbBinding
 from .jobs.poly import PolyBinding
 from .jobs.vdf import VdfBinding
 from .register_file import BUS, RegisterFile
 
-_BINDINGS: dict[object, type[JobBinding]] = {GCD: GcdBinding, VDF: VdfBinding, POLY: PolyBinding}
+# For each kind of job, the binding of an engine that takes it whole, and of one that takes a run.
+_WHOLE: dict[object, type[JobBinding]] = {GCD: GcdBinding, VDF: VdfBinding}
+_IN_RUNS: dict[object, type[JobBinding]] = {GCD: LimbBinding, POLY: PolyBinding}
 
 
 class Peripheral(wiring.Component):
@@ -29,7 +33,8 @@ class Peripheral(wiring.Component):
 
     A wipe takes the cycle in which its write is answered, so the next access finds it complete. It
     puts every flip-flop, here and in the engine, at its reset value. So does a reset. An engine
-    that has memories then overwrites them itself, and STATUS shows when it has.
+    that has memories then overwrites them itself, and STATUS shows when it has. Until
+    then, an access to a window that lies in RAM has to wait.
 
     Args:
         design: The engine to build.
@@ -43,17 +48,19 @@ class Peripheral(wiring.Component):
         binding: What is particular to the engine's kind of job.
         capabilities: The fields of the register of that name.
         sizes: The words in each register that is mapped.
+        may_stall: Whether it ever raises the bus's ``stall``.
 
     Raises:
-        DesignError: ``debug`` is set for an engine whose map has no debug mode.
+        DesignError: ``debug`` is set for an engine that has no debug mode.
     """
 
     def __init__(self, design: Design, *, debug: bool = False) -> None:
         self.design, self.debug = design, debug
         self.engine = make_engine(design)
-        self.binding = binding = _BINDINGS[design.job](self.engine)
+        bindings = _WHOLE if isinstance(self.engine, OneShotEngine) else _IN_RUNS
+        self.binding = binding = bindings[design.job](self.engine)
         register_map = design.job.registers
-        if debug and "debug_stop" not in register_map.registers:
+        if debug and not design.has_debug:
             raise DesignError(f"the {design.engine} engine has no debug mode")
         self.capabilities = {
             **binding.capabilities(),
@@ -69,8 +76,9 @@ class Peripheral(wiring.Component):
             for name, register in register_map.registers.items()
             if register.needs is None or self.capabilities[register.needs]
         }
-        self._registers = RegisterFile(register_map, self.sizes)
+        self._registers = RegisterFile(register_map, self.sizes, binding.in_ram)
         self._control = JobControl(binding.most_cycles(), debug=debug, streamed=binding.STREAMED)
+        self.may_stall = bool(binding.in_ram)
         self._restart = Signal(name="restart")
         documented(self._restart, "A start has begun a streamed job, which resets the engine.")
         super().__init__({"bus": In(BUS), "irq": Out(1)})
@@ -89,7 +97,8 @@ class Peripheral(wiring.Component):
         if self.debug:
             self._show_state(m)
 
-        wiping = delayed(m, "wiping", registers.command.wipe)
+        wiping = self.binding.wiping
+        m.d.sync += wiping.eq(registers.command.wipe)
         documented(
             wiping, "After COMMAND.WIPE: the next edge gives every register its reset value."
         )
@@ -130,11 +139,11 @@ class Peripheral(wiring.Component):
         ]
 
     def _show_clearing(self, m: Module) -> None:
-        """STATUS.CLEARING lasts from a wipe or a restart until the engine is ready."""
+        """STATUS.CLEARING lasts from a wipe or a restart until every RAM is clear."""
         clearing = self.binding.clearing
         m.d.comb += self._registers.status.as_value()[CLEARING_BIT].eq(clearing)
         m.d.sync += self._restart.eq(self._control.begins if self.binding.STREAMED else 0)
-        with m.If(self.engine.request.ready & ~self._restart):
+        with m.If(self.binding.is_clear() & ~self._restart):
             m.d.sync += clearing.eq(0)
 
     def _show_state(self, m: Module) -> None:

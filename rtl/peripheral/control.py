@@ -19,7 +19,8 @@ class JobControl(wiring.Component):
             reaches the engine, and ends as refused.
         ignored_write: Marks a write that the registers have held off.
         request_ready: While starting, says that the engine takes the last of the request.
-        result_valid: High when the engine offers its result.
+        result_valid: High when the engine offers its result, or the last of it.
+        collecting: High between the first and the last transfer of a result. ``cycles`` stops.
         stop: In the debug mode, the job pauses once ``cycles`` reaches this count.
         busy: High from a start until the engine answers.
         done: High while the job is answered or refused.
@@ -41,6 +42,7 @@ class JobControl(wiring.Component):
         super().__init__(
             {
                 **{name: In(1) for name in (*inputs, "request_ready", "result_valid")},
+                "collecting": In(1),
                 **{name: Out(1) for name in (*outputs, "starting")},
                 **({"begins": Out(1)} if streamed else {}),
                 "stop": In(32),
@@ -76,7 +78,8 @@ class JobControl(wiring.Component):
         with m.If(self.starting & self.request_ready):
             m.d.sync += [self.starting.eq(0), running.eq(1)]
         with m.If(running & ~self.paused):
-            m.d.sync += self.cycles.eq(self.cycles + 1)
+            with m.If(~self.collecting):
+                m.d.sync += self.cycles.eq(self.cycles + 1)
             with m.If(self.result_valid):
                 m.d.sync += [running.eq(0), self.answered.eq(1), self.interrupt.eq(1)]
             if self.debug:

@@ -1,6 +1,6 @@
 """The hardware for a register map, behind one neutral bus."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from amaranth.hdl import Cat, Const, Module, Mux, ShapeLike, Signal, Value
 from amaranth.lib import data, wiring
@@ -11,7 +11,8 @@ from ..lib.logic import documented, one_hot, pieces, wire
 
 #: The neutral bus, as its master sees it. ``read`` or ``write`` is high for one cycle, and then
 #: both are low for at least one. In that cycle come ``read_data`` and ``error``, which are 0 at all
-#: other times. ``address`` counts bytes, and its two lowest bits are ignored.
+#: other times. ``address`` counts bytes, and its two lowest bits are ignored. An access needs
+#: ``stall`` to be low for its address, in its own cycle or in the one before.
 BUS = wiring.Signature(
     {
         "address": Out(ADDRESS_BITS),
@@ -21,6 +22,7 @@ BUS = wiring.Signature(
         "strobes": Out(WORD_BYTES),
         "read_data": In(WORD_BITS),
         "error": In(1),
+        "stall": In(1),
     }
 )
 
@@ -47,6 +49,7 @@ class RegisterFile(wiring.Component):
     Args:
         register_map: The registers that there can be.
         sizes: The words in each one that is mapped.
+        in_ram: The windows that lie in a RAM outside. These are decoded, and have no ports.
 
     Ports:
         bus: The neutral bus.
@@ -56,15 +59,25 @@ class RegisterFile(wiring.Component):
         bus.strobes: A bit for each byte of that word, high to write it.
         bus.read_data: In the cycle after a read, the word. It is 0 at all other times.
         bus.error: High in the cycle after an access to no register, or a write to a read-only one.
+        bus.stall: The address is in a window whose RAM is being erased, so an access must wait.
         busy: High during a job. It holds off writes to the registers that the job reads.
         paused: High during a pause, when the registers that allow it take writes again.
         ignored: Marks a write that is held off, by ``busy`` or by a stream that is not ready.
+        ram_read, ram_write: The bus is reading a window in RAM, or making a write that counts.
+        ram_data: In the cycle after such a read, the word. It must be 0 at all other times.
+        ram_clearing: The RAM is being erased, or will be from the next cycle.
     """
 
-    def __init__(self, register_map: RegisterMap, sizes: Mapping[str, int]) -> None:
-        self._registers, self.sizes = register_map.registers, sizes
+    def __init__(
+        self, register_map: RegisterMap, sizes: Mapping[str, int], in_ram: Collection[str] = ()
+    ) -> None:
+        self._registers, self.sizes, self._in_ram = register_map.registers, sizes, in_ram
+        self._own = {name: words for name, words in sizes.items() if name not in in_ram}
         members = {"bus": In(BUS), "busy": In(1), "paused": In(1), "ignored": Out(1)}
-        for name, words in sizes.items():
+        if in_ram:
+            members |= {"ram_read": Out(1), "ram_write": Out(1)}
+            members |= {"ram_data": In(WORD_BITS), "ram_clearing": In(1)}
+        for name, words in self._own.items():
             register = self._registers[name]
             members[name] = (In if register.access in _READ_ONLY else Out)(_shape(register, words))
             if register.access is Access.PUSH:
@@ -72,7 +85,7 @@ class RegisterFile(wiring.Component):
             elif register.access is Access.POP:
                 members[f"{name}_taken"] = Out(1)
         super().__init__(members)
-        for name in sizes:
+        for name in self._own:
             self._document(self._registers[name])
 
     def _document(self, register: Register) -> None:
@@ -93,7 +106,7 @@ class RegisterFile(wiring.Component):
         # When each kind of stored register takes a write.
         unlocked = {Access.ALWAYS: Const(1), Access.IDLE: idle, Access.STOPPED: idle | self.paused}
         readable, writable, held_off, answers = [], [], [], []
-        for name in self.sizes:
+        for name in self._own:
             register, port = self._registers[name], Value.cast(getattr(self, name))
             chosen, index = self._decode(m, register)
             readable.append(chosen)
@@ -113,9 +126,18 @@ class RegisterFile(wiring.Component):
             if register.access not in _READ_ONLY:
                 writable.append(chosen)
 
+        read_data = bus.read_data
+        if self._in_ram:
+            inside, stored = self._pass_to_ram(m)
+            readable.append(inside)
+            writable.append(stored)
+            held_off.append(stored & self.busy)
+            read_data = Signal(WORD_BITS, name="register_data")
+            m.d.comb += bus.read_data.eq(read_data | self.ram_data)
+
         m.d.comb += self.ignored.eq(bus.write & bus.strobes.any() & Cat(held_off).any())
         m.d.sync += [
-            bus.read_data.eq(Mux(bus.read, one_hot(answers), 0)),
+            read_data.eq(Mux(bus.read, one_hot(answers), 0)),
             bus.error.eq((bus.read & ~Cat(readable).any()) | (bus.write & ~Cat(writable).any())),
         ]
         return m
@@ -128,6 +150,18 @@ class RegisterFile(wiring.Component):
         if words < 1 << low:
             inside &= word[:low] < words
         return wire(m, f"at_{register.name}", inside), word[:low]
+
+    def _pass_to_ram(self, m: Module) -> tuple[Value, Value]:
+        """Returns whether the address is in a window in RAM, and in one that can be written."""
+        chosen = {name: self._decode(m, self._registers[name])[0] for name in self._in_ram}
+        inside = wire(m, "at_ram", Cat(chosen.values()).any())
+        stored = Cat(at for n, at in chosen.items() if self._registers[n].access is Access.IDLE)
+        m.d.comb += [
+            self.ram_read.eq(self.bus.read & inside),
+            self.ram_write.eq(self.bus.write & stored.any() & ~self.busy),
+            self.bus.stall.eq(inside & self.ram_clearing),
+        ]
+        return inside, stored.any()
 
     def _push(self, m: Module, name: str, chosen: Value) -> Value:
         """Passes on a write to a stream. Returns whether a write would be held off."""

@@ -123,14 +123,14 @@ class Executor(wiring.Component):
                 m.next = "write"
             with m.Else():
                 m.next = "read"
-        with m.State("write"), m.If(request.ready):
+        with m.State("write"), m.If(request.ready & ~bus.stall):
             with m.If(request.more):
                 m.d.sync += bus.write.eq(1)
                 m.d.comb += request.take.eq(1)
                 m.next = "access"
             with m.Else():
                 m.next = "malformed"
-        with m.State("read"), m.If(reply.ready):
+        with m.State("read"), m.If(reply.ready & ~bus.stall):
             m.d.sync += bus.read.eq(1)
             m.next = "access"
         with m.State("access"):

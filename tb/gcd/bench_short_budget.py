@@ -23,7 +23,8 @@ def needing(driver, bits, count):
 async def one_iteration_too_many_is_flagged(dut):
     with short_budget():
         driver = await GcdDriver.start(dut, may_give_up=True)
-        for bits in range(5, driver.design.width + 1):
+        fewest = getattr(facts_of(driver.design.engine), "FEWEST_SHORT_BITS", 5)
+        for bits in range(fewest, driver.design.width + 1):
             limit = driver.design.budget.iterations(bits)
             for count in 2 * (limit - 1, limit, limit + 1, limit + 2):
                 job = await driver.run(needing(driver, bits, count))

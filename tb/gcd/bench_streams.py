@@ -18,8 +18,8 @@ def answered(driver):
 
 
 def short_job_bits(design):
-    cycles, widths = make_engine(design).cycles, range(1, min(design.width, SHORT_JOB_BITS) + 1)
-    return max(bits for bits in widths if cycles(design.worst_case(bits))[0] <= SHORT_JOB_CYCLES)
+    cycles, widths = make_engine(design).cycles_at, range(1, min(design.width, SHORT_JOB_BITS) + 1)
+    return max(n for n in widths if cycles(design.worst_case(n), n)[0] <= SHORT_JOB_CYCLES)
 
 
 @cocotb.test
@@ -99,11 +99,13 @@ async def a_request_during_reset_is_dropped(dut):
 async def a_job_leaves_nothing_behind(dut):
     """Nor do the fields of an idle core, which are noise."""
     driver = await GcdDriver.start(dut)
+    await driver.until_clear()
     fresh = driver.state()
     for request in driver.random.choices(driver.requests.mixed(), k=4):
         await driver.send(request)
         assert driver.state() != fresh
         await driver.drain()
+        await driver.until_clear()
         assert driver.state() == fresh
         await driver.cycle()
         assert driver.state() == fresh

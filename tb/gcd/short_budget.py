@@ -1,7 +1,8 @@
 """A budget that ordinary operands exceed. With the true ones, no known job fails to converge.
 
 An engine that runs this bench has two more names in its facts: ``SHORT_BUDGET``, and
-``iterations(design, request)``, the count that a request's operands need.
+``iterations(design, request)``, the count that a request's operands need. If operands of 5
+bits cannot overrun that budget by two iterations, ``FEWEST_SHORT_BITS`` says how many can.
 """
 
 from contextlib import AbstractContextManager

@@ -14,6 +14,8 @@ from xgcd.tb.lib.launch import run_bench
 def test_an_engine_states_its_facts(engine):
     names = [*Facts.__annotations__, *(name for name in vars(Facts) if name[0] != "_")]
     needed = names if engine in engines_for(GCD) else ["NUMBER"]
+    if engine in engines_for(GCD) and not Design(engine=engine, width=MIN_WIDTH).has_debug:
+        needed = ["NUMBER", "modes"]
     missing = [name for name in needed if not hasattr(facts_of(engine), name)]
     assert not missing, f"tb/{engine}/facts.py lacks {missing}"
 

@@ -28,6 +28,7 @@ PRESET_JOBS = {
     "p25519-pm": 40_000,
     "xgcd1024": 10_000,
     "sict255": 10_000,
+    "limb4096": 1_000,
 }
 WIDTH_JOBS = {MIN_WIDTH: 10_000, MIN_WIDTH + 1: 10_000, 521: 2_000, MAX_WIDTH: 100}
 

@@ -25,6 +25,8 @@ class Modes(NamedTuple):
 class Facts(Protocol):
     """The module's names. An engine for another kind of job than integers has only ``NUMBER``.
 
+    One that has no debug mode needs neither ``loop_numbers`` nor ``timeline``.
+
     It may add ``STRESS_OPTIONS`` for wide cores, and what ``tb/gcd/short_budget.py`` asks for.
     """
 

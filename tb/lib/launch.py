@@ -17,7 +17,7 @@ from ...host.tools.programs import tool_environment
 from ...model import Design
 from .build import build_simulator
 from .settings import BenchSettings
-from .verilog import Location, registers
+from .verilog import Location, memories, registers
 
 
 class BenchError(AssertionError):
@@ -41,7 +41,8 @@ def run_bench(
         module: The full name of the bench, or several with commas between them.
         design: The core to test.
         jobs: The most requests to draw from each family of operands.
-        random_power_up: Let the bench write to every register. That slows a wide core severalfold.
+        random_power_up: Let the bench write to every register and RAM. That slows a wide core
+            severalfold.
         probes: The inner signals that the bench reads.
         verilog: A text to simulate in place of the one that ``design`` gives.
         bus: Tells the bench that ``verilog`` is a peripheral on this bus.
@@ -52,9 +53,9 @@ def run_bench(
         ToolError: The simulator cannot be built.
     """
     verilog = verilog or netlist(design).verilog
-    noisy = tuple(registers(verilog)) if random_power_up else ()
-    settings = BenchSettings(design, jobs, noisy, bus, debug)
-    program = build_simulator(verilog, [*settings.registers, *probes])
+    noisy = verilog if random_power_up else ""
+    settings = BenchSettings(design, jobs, (*registers(noisy),), (*memories(noisy),), bus, debug)
+    program = build_simulator(verilog, [*settings.registers, *settings.memories, *probes])
     with tempfile.TemporaryDirectory(prefix="xgcd-") as folder:
         report = Path(folder, "results.xml")
         environment = _environment(module, report) | settings.to_environment()

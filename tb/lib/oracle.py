@@ -32,13 +32,14 @@ class Oracle:
 
     def __init__(self, design: Design, *, may_give_up: bool = False) -> None:
         self.design = design
-        self._cycles = cache(make_engine(design).cycles)
-        self.max_cycles = self._cycles(most_iterations(design))[-1]
+        self._cycles = cache(make_engine(design).cycles_at)
+        self.max_cycles = self._cycles(most_iterations(design), 0)[-1]
         self._may_give_up = may_give_up
 
     def deadline(self, request: Request) -> int:
         """The most cycles that ``request`` may take."""
-        return self._cycles(fixed_count(self.design, request) or self.design.worst_case())[-1]
+        count = fixed_count(self.design, request) or self.design.worst_case()
+        return self._cycles(count, request.operand_bits)[-1]
 
     def check(self, request: Request, result: Result, cycles: int) -> None:
         """Raises ``AssertionError`` unless ``result`` is right and came on time."""
@@ -46,7 +47,7 @@ class Oracle:
         assert result == expected, f"{request} gave {result}, and the model {expected}"
         assert self.is_true(request, result), f"{request} gave {result}, which GMP denies"
 
-        allowed = self._cycles(result.iterations)
+        allowed = self._cycles(result.iterations, request.operand_bits)
         assert cycles in allowed, f"{request} took {cycles} cycles, which is not in {allowed}"
         if count := fixed_count(self.design, request):
             assert result.iterations == count, f"{request} gave {result}, not {count} iterations"

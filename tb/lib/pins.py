@@ -26,7 +26,8 @@ class Pins:
         design: The core's design.
         jobs: How hard to test it.
         random: The source of all choices, seeded by the design.
-        storage: The handles of the registers, which power up with noise.
+        request_shapes: The shape of each field of a request.
+        storage: The handles of the registers and of the RAMs' words, which power up with noise.
     """
 
     def __init__(self, dut: Any) -> None:
@@ -34,9 +35,10 @@ class Pins:
         self.dut, self.design, self.jobs = dut, settings.design, settings.jobs
         self.random = Random(str(self.design))
         self.storage = [location.within(dut) for location in settings.registers]
+        self.storage += (word for ram in settings.memories for word in ram.within(dut))
         self._half_period = Timer(5, "ns")
         engine = engine_class(self.design)
-        self._request, self._result = (
+        self.request_shapes, self._result = (
             {name: Shape.cast(field.shape) for name, field in layout(self.design)}
             for layout in (engine.request_layout, engine.result_layout)
         )
@@ -73,7 +75,7 @@ class Pins:
         dut.rst.value = reset
         dut.request_valid.value = bool(offer)
         dut.result_ready.value = ready
-        for name, shape in self._request.items():
+        for name, shape in self.request_shapes.items():
             value = offer[name] if offer else self.random.getrandbits(shape.width)
             dut[f"request_{name}"].value = value % 2**shape.width if shape.signed else value
         await self._half_period

@@ -19,6 +19,7 @@ class BenchSettings:
         design: What the Verilog was generated from.
         jobs: The most requests to draw from each family of operands.
         registers: The signals that get random values at power-up.
+        memories: The RAMs, whose words do too.
         bus: The bus that it is on, if it is a peripheral.
         debug: Whether that has the debug mode.
     """
@@ -26,6 +27,7 @@ class BenchSettings:
     design: Design
     jobs: int
     registers: tuple[Location, ...]
+    memories: tuple[Location, ...]
     bus: str = "none"
     debug: bool = False
 
@@ -37,5 +39,6 @@ class BenchSettings:
     def from_environment(cls) -> Self:
         """The settings of the running simulator."""
         given = json.loads(os.environ[_VARIABLE])
-        registers = tuple(Location(tuple(path), name) for path, name in given["registers"])
-        return cls(**given | {"design": Design(**given["design"]), "registers": registers})
+        for kind in ("registers", "memories"):
+            given[kind] = tuple(Location(tuple(path), name) for path, name in given[kind])
+        return cls(**given | {"design": Design(**given["design"])})

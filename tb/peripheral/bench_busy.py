@@ -63,7 +63,7 @@ async def a_running_job_shows_nothing(dut):
 async def cycles_counts_the_clock(dut):
     device = await GcdDevice.start(dut)
     request, counts = long_request(device), []
-    for idle in (1, 2, 4):
+    for idle in (1 + device.moving, 2 + device.moving, 4 + device.moving):
         await device.run(request)
         counts += await while_busy(device, request, [Transfer(OFFSETS["cycles"], idle=idle)])
         await device.finish(request)

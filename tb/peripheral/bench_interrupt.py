@@ -31,7 +31,7 @@ async def it_holds_from_the_end_of_a_job_until_acknowledged(dut):
     device = await GcdDevice.start(dut)
     rises, request = count_rises(dut), device.requests.one()
     await device.submit(request, interrupt=1)
-    await device.idle(device.oracle.max_cycles + 2)
+    await device.idle(device.oracle.max_cycles + device.moving + 2)
     assert await state(device) == (PENDING, True)
     run = await device.finish(request)
     await device.dump()
@@ -63,6 +63,7 @@ async def a_start_or_a_wipe_drops_it(dut):
         await device.run(request)
     assert len(rises) == 2
     await device.write(command=Command.WIPE)
+    await device.until_clear()
     assert await state(device) == (0, False)
 
 
@@ -74,7 +75,7 @@ async def it_rises_as_the_job_ends_and_no_earlier_acknowledgement_loses_it(dut):
     await device.write(command=Command.ACKNOWLEDGE, interrupt=1)
     device.master.stalls = False
     start, kept = Transfer(OFFSETS["command"], Command.START), []
-    idles = range(max(1, cycles - 8), cycles + 3)
+    idles = range(max(1, cycles - 8), cycles + device.moving + 3)
     for idle in idles:
         await device.transfer([start, Transfer(start.address, Command.ACKNOWLEDGE, idle=idle)])
         kept.append(await device.wait() == PENDING)
@@ -90,6 +91,6 @@ async def a_wipe_overrides_a_start_that_would_raise_it(dut):
     rises = count_rises(dut)
     # Most cores refuse this at once, in the cycle before the wipe.
     await device.write(interrupt=1, config=MONTGOMERY, command=Command.WIPE | Command.START)
-    await device.idle(device.oracle.max_cycles + 2)
+    await device.idle(device.oracle.max_cycles + device.moving + 2)
     assert await state(device) == (0, False)
     assert not rises

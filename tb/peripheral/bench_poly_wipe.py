@@ -13,11 +13,9 @@ from xgcd.rtl import Peripheral
 from xgcd.tb.peripheral.bench_poly import RESULT
 from xgcd.tb.peripheral.datasheet import OFFSETS, Command
 from xgcd.tb.peripheral.device import START, WIPE
-from xgcd.tb.peripheral.flip_flops import WIPING, differences
+from xgcd.tb.peripheral.flip_flops import CLEARING, differences
 from xgcd.tb.peripheral.masters import Transfer
-from xgcd.tb.peripheral.poly_device import PolyDevice, PolyStatusBits, rams
-
-CLEARING = WIPING._replace(name="clearing")
+from xgcd.tb.peripheral.poly_device import PolyDevice, PolyStatusBits
 
 
 class WatchedDevice(PolyDevice):
@@ -26,23 +24,10 @@ class WatchedDevice(PolyDevice):
     def __init__(self, dut):
         super().__init__(dut)
         self.master.stalls = False
-        self.ram = {
-            at._replace(name=f"{at.name}[{index}]"): at.within(dut)[index]
-            for at in rams(self.design)
-            for index in range(len(at.within(dut)))
-        }
         self.clearing_cycles = Peripheral(self.design).binding.clearing_cycles()
         self.wipe_cycles = self.clearing_cycles + 1
         self.words = word_count(self.ring, self.design.lanes)
         assert self.clearing_cycles <= self.words + 10
-
-    def storage(self):
-        return self.flip_flops.read() | {at: str(word.value) for at, word in self.ram.items()}
-
-    def scramble(self):
-        super().scramble()
-        for word in self.ram.values():
-            word.value = self.random.getrandbits(len(word))
 
     async def left_by_wipe(self):
         return await self.once_clear(1)

@@ -24,7 +24,7 @@ async def at_every_cycle_of_a_job(dut):
     request = replace(short_request(device), montgomery=device.design.has_montgomery)
     cycles, seen = (await device.run(request)).cycles, set()
     await device.wipe()
-    for idle in range(cycles + 2):
+    for idle in range(cycles + device.moving + 2):
         inputs = device.writes(device.inputs(request) | {"interrupt": 1})
         seen.add(await device.assert_wiped(clean, [*inputs, START, replace(WIPE, idle=idle)]))
         if idle % 8 == 0:
@@ -42,7 +42,7 @@ async def after_any_job_and_with_any_other_command(dut):
     others = [bits for bits in range(16) if bits & Command.WIPE]
     for command, request in zip(others, device.requests.mixed(), strict=False):
         await device.run(request)
-        assert len(differences(device.flip_flops.read(), clean)) > 5
+        assert len(differences(device.storage(), clean)) > 5
         await device.assert_wiped(clean, [replace(WIPE, data=command)])
         assert await device.dump() == first
 
@@ -71,12 +71,12 @@ async def from_any_state(dut):
 @cocotb.test
 async def one_cycle_of_reset_does_the_same(dut):
     device = await GcdDevice.start(dut)
-    clean = device.flip_flops.read()
+    clean = device.storage()
     for _ in range(16):
         await device.reset(scramble=True)
-        left = differences(device.flip_flops.read(), clean)
+        left = differences(device.storage(), clean)
         assert not left, f"a reset leaves {left}"
     await device.submit(short_request(device))
     await device.reset()
-    assert not differences(device.flip_flops.read(), clean)
+    assert not differences(device.storage(), clean)
     await device.run(device.requests.one())

@@ -53,6 +53,7 @@ class StatusBits(IntFlag):
     DONE = 2
     PAUSED = 4
     INTERRUPT = 8
+    CLEARING = 32
 
 
 class Cause(IntFlag):

@@ -38,6 +38,7 @@ class BusDevice(ABC, Generic[_Request, _Outcome]):
         debug_bits: The width of the widest number that that mode shows, or 0.
         jobs: How hard to test it.
         random: The source of all choices, seeded by the design and the bus.
+        ram: The handle of each word of RAM.
         sizes: The words in each register that must be mapped. A subclass knows them.
     """
 
@@ -52,11 +53,20 @@ class BusDevice(ABC, Generic[_Request, _Outcome]):
         self.design, self.debug, self.jobs = settings.design, settings.debug, settings.jobs
         self.facts = facts_of(self.design.engine)
         self.random = Random(f"{self.design} on {settings.bus}")
-        self.master = MASTERS[settings.bus](dut, self.random)
+        self.master = MASTERS[settings.bus](dut, self.random, self.longest_wait())
         self.clock = self.master.clock
         self.flip_flops = FlipFlops(dut, settings.registers)
+        self.ram = {
+            at._replace(name=f"{at.name}[{index}]"): word
+            for at in settings.memories
+            for index, word in enumerate(at.within(dut))
+        }
         numbers = make_engine(self.design).state.values() if self.debug else ()
         self.debug_bits = max((len(number.sum) for number in numbers), default=0)
+
+    def longest_wait(self) -> int:
+        """The most cycles for which the peripheral may hold up a transfer."""
+        return 0
 
     @classmethod
     async def start(cls, dut: Any) -> Self:
@@ -80,7 +90,7 @@ class BusDevice(ABC, Generic[_Request, _Outcome]):
     async def transfer(self, transfers: Iterable[Transfer]) -> list[int]:
         """Makes the transfers, and returns the data of the reads."""
         batch = list(transfers)
-        cycles = sum(_PATIENCE + transfer.idle for transfer in batch)
+        cycles = sum(_PATIENCE + self.master.waits + transfer.idle for transfer in batch)
         return await with_timeout(self.master.run(batch), cycles * _PERIOD_NS, "ns")
 
     def addresses(self, name: str) -> range:
@@ -137,6 +147,12 @@ class BusDevice(ABC, Generic[_Request, _Outcome]):
     def scramble(self) -> None:
         """Writes noise to all that a wipe must clear."""
         self.flip_flops.scramble(self.random, self.flip_flops.behind_the_adapter())
+        for word in self.ram.values():
+            word.value = self.random.getrandbits(len(word))
+
+    def storage(self) -> Snapshot:
+        """What the flip-flops hold, and the words of any RAM."""
+        return self.flip_flops.read() | {at: str(word.value) for at, word in self.ram.items()}
 
     async def left_by_wipe(self) -> Snapshot:
         """The flip-flops in the cycle after a wipe's, before any can drain."""

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+from cocotb.triggers import FallingEdge
+
 from ...host.sim.session import TimedResult
 from ...model import Request, Result
 from ...model.signed import to_signed
@@ -11,6 +13,7 @@ from ..lib.oracle import Oracle
 from . import datasheet
 from .datasheet import RESULTS, SIGNED, StatusBits, verdict
 from .device import WindowDevice
+from .flip_flops import CLEARING, Snapshot
 
 
 class GcdDevice(WindowDevice[Request, TimedResult[Result]]):
@@ -18,6 +21,7 @@ class GcdDevice(WindowDevice[Request, TimedResult[Result]]):
 
     Attributes:
         requests: Makes requests for this engine.
+        moving: The most cycles that a job takes beyond CYCLES, to move numbers that lie in RAM.
     """
 
     OFFSETS = datasheet.OFFSETS
@@ -29,6 +33,39 @@ class GcdDevice(WindowDevice[Request, TimedResult[Result]]):
         self.oracle = Oracle(self.design)
         self.rest = 1 + self.oracle.max_cycles // 16
         self.sizes = datasheet.sizes(self.design, self.debug_bits)
+        self.moving = (6 * self.sizes["a"] + 3) * self.design.has_ram
+        self.rest += self.moving // 16
+        self.wipe_cycles += self.master.waits
+
+    def longest_wait(self) -> int:
+        """The erasing of a RAM that has four windows."""
+        return (4 * -(-self.design.width // 32) + 4) * self.design.has_ram
+
+    async def until_clear(self) -> None:
+        """Waits until a core that has RAM has overwritten it."""
+        if self.design.has_ram:
+            await self.idle(self.master.waits)
+            await FallingEdge(self.clock)
+
+    async def reset(self, *, scramble: bool = False) -> None:
+        for word in self.ram.values() if scramble else ():
+            word.value = self.random.getrandbits(len(word))
+        await super().reset(scramble=scramble)
+        await self.until_clear()
+
+    def scramble(self) -> None:
+        """The noise reaches every word of a RAM, and so the RAM's extent says that it does."""
+        super().scramble()
+        for at in filter(lambda at: at.path[-1] == "extent", self.flip_flops.handles):
+            rams = [word for word in self.ram if word.path[:-1] == at.path[:-2]]
+            self.flip_flops.handles[at].value = len(rams) // len({each.path for each in rams}) - 1
+
+    async def left_by_wipe(self) -> Snapshot:
+        """All the storage, in the first cycle in which STATUS.CLEARING is 0."""
+        await FallingEdge(self.clock)
+        while self.design.has_ram and self.flip_flops.handles[CLEARING].value:
+            await FallingEdge(self.clock)
+        return self.storage()
 
     def inputs(self, request: Request) -> dict[str, int]:
         may_stop = not request.constant_time and not self.design.constant_time

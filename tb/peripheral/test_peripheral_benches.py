@@ -14,7 +14,9 @@ EVERYWHERE = ["map", "jobs", "busy", "interrupt", "wipe"]
 
 
 def case(design, bus, *extra, debug=True, slow=True):
+    debug &= design.has_debug
     benches = [*EVERYWHERE, *["debug"] * debug, *["axi4_lite"] * (bus == "axi4-lite"), *extra]
+    benches += ["ram"] * design.has_ram
     name = "-".join([short_name(design), bus, *["debug"] * debug])
     jobs = 2 if slow else 1
     return pytest.param(design, bus, debug, benches, jobs, marks=[pytest.mark.slow] * slow, id=name)
@@ -27,7 +29,10 @@ SHORT_ITERATION = Design(engine="sict", width=13, inverse_only=True)
 # It has no constant time, and its final reduction's time depends on the operands.
 NO_BOUND = Design(width=33, even=2, odd=2, inverse_only=True)
 
-QUICK = {JUMP: "axi4-lite", PLUS_MINUS: "wishbone", SHORT_ITERATION: "apb"}
+# Its last word has one limb, and part of another that it has no room for.
+LIMB = Design(engine="limb", width=40, with_scale=True)
+
+QUICK = {JUMP: "axi4-lite", PLUS_MINUS: "wishbone", SHORT_ITERATION: "apb", LIMB: "apb"}
 CASES = [
     *(case(design, bus, slow=False) for design, bus in QUICK.items()),
     # Every engine with its usual options, which is the quick case of one that has none above.
@@ -51,6 +56,8 @@ CASES = [
     case(Design(width=20, even=8, odd=2), "wishbone", "bare_core"),
     case(Design(engine="sict", width=8), "axi4-lite"),
     case(Design(engine="sict", width=33, inverse_only=True), "apb"),
+    case(Design(engine="limb", width=8, multipliers=4), "axi4-lite"),
+    case(Design(engine="limb", width=96, multipliers=22, with_scale=True), "wishbone"),
 ]
 
 

@@ -46,7 +46,7 @@ def test_benches(ring, lanes, bus):
     assert set(memories(text)) == set(rams(design))
     jobs = 1 if (ring, lanes, bus) in QUICK else 3
     benches = ["poly", "poly_wipe"]
-    run_benches(benches, design, bus, debug=False, jobs=jobs, text=text, probes=rams(design))
+    run_benches(benches, design, bus, debug=False, jobs=jobs, text=text)
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,9 @@
 
 import cocotb
 
-from xgcd.host.sim.netlist import netlist
 from xgcd.model.poly import Ring, schedule
 from xgcd.model.stimulus.polynomials import any_residues
 from xgcd.tb.lib.pins import Pins
-from xgcd.tb.lib.verilog import memories
 from xgcd.tb.poly.jobs import expected, operands
 
 
@@ -15,8 +13,6 @@ class PolyDriver(Pins):
         super().__init__(dut)
         self.ring, self.latency = Ring.parse(self.design.ring), schedule.cycles(self.design)
         assert self.storage
-        for ram in memories(netlist(self.design).verilog):
-            self.storage += ram.within(dut)
 
     async def cycle(self, offer=None, **levels):
         return await self.drive(None if offer is None else {"coefficient": offer}, **levels)

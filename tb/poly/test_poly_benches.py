@@ -2,11 +2,9 @@
 
 import pytest
 
-from xgcd.host.sim.netlist import netlist
 from xgcd.model import Design
 from xgcd.tb.lib.launch import run_bench
 from xgcd.tb.lib.marks import slow
-from xgcd.tb.lib.verilog import memories
 
 
 @pytest.mark.parametrize(
@@ -23,5 +21,4 @@ from xgcd.tb.lib.verilog import memories
 )
 def test_streams(ring, lanes, jobs):
     design = Design(engine="poly", ring=ring, lanes=lanes)
-    probes = memories(netlist(design).verilog)
-    run_bench("xgcd.tb.poly.bench_poly_streams", design, jobs=jobs, probes=probes)
+    run_bench("xgcd.tb.poly.bench_poly_streams", design, jobs=jobs)

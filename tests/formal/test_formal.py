@@ -17,6 +17,8 @@ from xgcd.formal.ports.lemmas import Lemmas, lemmas_for
 from xgcd.host.sim.netlist import TOP
 from xgcd.model.engines import ENGINES, engines_for
 from xgcd.model.jobs import GCD
+from xgcd.rtl.engines import engine_class
+from xgcd.rtl.gcd.engine import GcdEngine
 from xgcd.rtl.writer.convert import to_verilog
 
 # `make formal` runs all of them.
@@ -207,5 +209,5 @@ def test_an_engine_has_its_proofs(engine):
     is_integer = engine in engines_for(GCD)
     missing = {"residue", "unaccepted", *["wipe"] * is_integer} - designs.keys()
     assert not missing, f"formal/{engine}/catalogue.py lacks these kinds of proof: {missing}"
-    if is_integer:
+    if issubclass(engine_class(designs["unaccepted"]), GcdEngine):
         assert isinstance(lemmas_for(designs["unaccepted"]), Lemmas)

@@ -42,16 +42,17 @@ class _Channel:
 
 
 def check(
-    h: Harness, port: Mapping[str, Value], reset: Reset, patience: int
+    h: Harness, port: Mapping[str, Value], reset: Reset, patience: int, held: Value | int = 0
 ) -> tuple[Traffic, Traffic]:
     """The master keeps what it offers until it is taken. It need never take a response.
 
-    So each direction's progress is claimed whatever the other one does.
+    So each direction's progress is claimed whatever the other one does, unless the slave is
+    ``held``.
     """
     aw, w, ar = (_Channel(h, port, reset, name, h.assume) for name in ("aw", "w", "ar"))
     b, r = (_Channel(h, port, reset, name, h.claim) for name in ("b", "r"))
-    _respond(h, reset, [aw, w], b, patience)
-    _respond(h, reset, [ar], r, patience)
+    _respond(h, reset, [aw, w], b, patience, held)
+    _respond(h, reset, [ar], r, patience, held)
     # A3.1.2. The reset may come between two clock edges, so this holds from its first cycle.
     with h.m.If(reset.now):
         h.claim("silent_in_reset", ~b.valid & ~r.valid)
@@ -86,7 +87,12 @@ def check(
 
 
 def _respond(
-    h: Harness, reset: Reset, requests: list[_Channel], response: _Channel, patience: int
+    h: Harness,
+    reset: Reset,
+    requests: list[_Channel],
+    response: _Channel,
+    patience: int,
+    held: Value | int,
 ) -> None:
     """Claims exactly one ``response`` for each transfer on all of ``requests``: after, and soon."""
     name, owed = response.name, Signal(name=f"{response.name}_owed")
@@ -96,4 +102,6 @@ def _respond(
     with h.m.If(reset.over):
         h.claim(f"{name}_follows_a_request", owed | ~response.valid)
         h.claim(f"{name}_precedes_the_next_request", ~(owed & taken) | response.moves)
-    claim_patience(h, f"{name}_in_time", reset, (asked | owed) & ~response.valid, patience)
+    claim_patience(
+        h, f"{name}_in_time", reset, ((asked & (held == 0)) | owed) & ~response.valid, patience
+    )

@@ -9,11 +9,12 @@ from .common import Reset, Traffic, claim_patience
 
 
 def check(
-    h: Harness, port: Mapping[str, Value], reset: Reset, patience: int
+    h: Harness, port: Mapping[str, Value], reset: Reset, patience: int, held: Value | int = 0
 ) -> tuple[Traffic, Traffic]:
     """The master holds a transfer still until it is answered, or gives it up at any time.
 
     An answer ends a transfer, so a second one would answer a transfer that has only just begun.
+    The slave may put a transfer off for as long as it is ``held``.
     """
     selected, writing = port["cyc_i"] & port["stb_i"], port["we_i"]
     ack, err = port["ack_o"], port["err_o"]
@@ -22,7 +23,7 @@ def check(
     waiting = selected & ~answered
     waited, before = h.past(reset.over & waiting), h.past(request)
     just_reset, just_answered = h.past(reset.now), h.past(reset.over & answered)
-    begins = selected & ~waited
+    begins = selected & ~h.past(reset.over & waiting & (held == 0)) & (held == 0)
     given_up = h.past(reset.over & waited & ~selected)
 
     with h.m.If(reset.over & waited & selected):
@@ -32,7 +33,7 @@ def check(
         h.claim("never_ack_and_err", ~(ack & err))
         # Rule 3.00: unlike AXI's, this reset takes effect only at the next clock edge.
         h.claim("silent_after_reset", ~(just_reset & answered))
-    claim_patience(h, "answers_in_time", reset, waiting, patience)
+    claim_patience(h, "answers_in_time", reset, waiting & (held == 0), patience)
     with h.m.If(reset.over):
         h.cover("back_to_back", just_answered & begins)
         h.cover("begins_after_giving_up", given_up & begins)

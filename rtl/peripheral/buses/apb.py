@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from amaranth.hdl import Module
+from amaranth.hdl import Const, Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -12,7 +12,9 @@ from .adapter import Adapter
 
 
 class Apb(Adapter):
-    """An APB4 completer with no wait states: it acts in the setup phase.
+    """An APB4 completer that acts in the setup phase, with no wait states.
+
+    The one exception is a transfer to a window whose RAM is being erased, which waits for that.
 
     Ports:
         psel: Selects this completer.
@@ -23,7 +25,7 @@ class Apb(Adapter):
         pstrb: A bit for each byte of ``pwdata``, high to write it.
         pwdata: The word to write.
         prdata: In a read's access phase, the word. It is 0 at all other times.
-        pready: Always high.
+        pready: High, unless a transfer is waiting for a RAM to be erased.
         pslverr: High in the access phase if no register is there, or a write finds it read-only.
     """
 
@@ -44,14 +46,21 @@ class Apb(Adapter):
 
     def translate(self, m: Module, bus: wiring.PureInterface) -> None:
         setup = wire(m, "setup", self.psel & ~self.penable)
+        acts, ready, error = setup, Const(1), bus.error
+        if self.peripheral.may_stall:
+            waiting = Signal()
+            asking = setup | (waiting & self.psel)
+            m.d.sync += waiting.eq(asking & bus.stall)
+            acts, ready = wire(m, "acts", asking & ~bus.stall), ~waiting
+            error &= ready
         m.d.comb += [
-            bus.read.eq(setup & ~self.pwrite),
-            bus.write.eq(setup & self.pwrite),
+            bus.read.eq(acts & ~self.pwrite),
+            bus.write.eq(acts & self.pwrite),
             bus.address.eq(self.paddr),
             bus.write_data.eq(self.pwdata),
             bus.strobes.eq(self.pstrb),
             self.prdata.eq(bus.read_data),
-            self.pready.eq(1),
+            self.pready.eq(ready),
             # A reset between two edges may end the transfer before it clears the error.
-            self.pslverr.eq(bus.error & self.psel & self.penable),
+            self.pslverr.eq(error & self.psel & self.penable),
         ]

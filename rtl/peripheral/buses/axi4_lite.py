@@ -17,6 +17,7 @@ class Axi4Lite(Adapter):
     It waits for a write's address and data, and takes both at once, so it keeps no copy of either.
     A stalled response holds up only its own direction. Only the reset reaches an output within a
     cycle: it withdraws any response at once, since AXI (A3.1.2) allows none during a reset.
+    While a window's RAM is being erased, a transfer to it is not taken.
 
     Ports:
         s_axi_awvalid: Offers a write's address.
@@ -68,6 +69,10 @@ class Axi4Lite(Adapter):
         can_write = self.s_axi_awvalid & self.s_axi_wvalid & ~self.s_axi_bvalid
         can_read = self.s_axi_arvalid & ~self.s_axi_rvalid & ~can_write
         free = ~writing & ~reading
+        shows_write = writing
+        if self.peripheral.may_stall:
+            # The address goes out a cycle early, so that no input has a path to a ready.
+            shows_write, free = writing | (free & can_write), free & ~bus.stall
         m.d.sync += [writing.eq(free & can_write), reading.eq(free & can_read)]
 
         response = Cat(Const(0, 1), bus.error)  # OKAY or SLVERR
@@ -80,7 +85,7 @@ class Axi4Lite(Adapter):
             self.s_axi_arready.eq(reading),
             bus.read.eq(reading),
             bus.write.eq(writing),
-            bus.address.eq(Mux(writing, self.s_axi_awaddr, self.s_axi_araddr)),
+            bus.address.eq(Mux(shows_write, self.s_axi_awaddr, self.s_axi_araddr)),
             bus.write_data.eq(self.s_axi_wdata),
             bus.strobes.eq(self.s_axi_wstrb),
             self.s_axi_bresp.eq(to_write),

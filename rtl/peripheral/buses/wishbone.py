@@ -15,7 +15,7 @@ class Wishbone(Adapter):
     """A classic Wishbone slave with byte addresses. A transfer takes two cycles.
 
     A transfer takes effect in its first cycle. If the master then gives up, it gets no answer,
-    and the data lines stay at 0.
+    and the data lines stay at 0. While a window's RAM is being erased, a transfer to it waits.
 
     Ports:
         wb_cyc_i: High throughout a bus cycle.
@@ -48,6 +48,8 @@ class Wishbone(Adapter):
         answering = Signal()
         selected = wire(m, "selected", self.wb_cyc_i & self.wb_stb_i)
         asking = selected & ~answering
+        if self.peripheral.may_stall:
+            asking &= ~bus.stall
         m.d.sync += answering.eq(asking)
         m.d.comb += [
             bus.read.eq(asking & ~self.wb_we_i),

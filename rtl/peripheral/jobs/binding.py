@@ -16,6 +16,10 @@ class JobBinding(ABC):
 
     The register block does the rest: identity, commands, status, errors, the interrupt, the debug
     mode, the wipe and the ``clearing`` that follows it.
+
+    Attributes:
+        wiping: The register block raises this in the cycle that ends with a wipe.
+        in_ram: The windows that the binding keeps in a RAM of its own.
     """
 
     #: Whether the request is written after the start, a transfer at a time. A start then resets the
@@ -25,6 +29,8 @@ class JobBinding(ABC):
     def __init__(self, engine: Engine) -> None:
         self.engine, self.design = engine, engine.design
         self.clearing = Signal(name="clearing", init=1)
+        self.wiping = Signal(name="wiping")
+        self.in_ram: list[str] = []
 
     @abstractmethod
     def capabilities(self) -> dict[str, int]:
@@ -37,6 +43,10 @@ class JobBinding(ABC):
     def most_cycles(self) -> int:
         """How far CYCLES must count."""
         return self.engine.max_cycles
+
+    def is_clear(self) -> Value:
+        """Whether every RAM has been overwritten, after a wipe or a restart."""
+        return self.engine.request.ready
 
     def unsupported(self, registers: RegisterFile) -> Value:
         """Whether the registers ask for what the engine lacks."""

@@ -4,16 +4,17 @@ from amaranth.hdl import Cat, Module, Mux, Value
 
 from ...lib.logic import at_most, delayed, wire
 from ..register_file import RegisterFile
+from .binding import JobBinding
 from .windows import WindowBinding
 
 
-class GcdBinding(WindowBinding):
-    """The job of the integer engines."""
+class GcdMapBinding(JobBinding):
+    """What any integer engine's peripheral offers, wherever its numbers lie."""
 
     def capabilities(self) -> dict[str, int]:
         design = self.design
         return {
-            **super().capabilities(),
+            "width": design.width,
             "constant_time": design.has_bound,
             "variable_time": not design.constant_time,
             "bezout": not design.inverse_only,
@@ -27,6 +28,10 @@ class GcdBinding(WindowBinding):
         config, has = registers.config, registers.capabilities
         unsupported: Value = ~config.variable_time & ~has.constant_time
         return unsupported | config.montgomery & ~has.montgomery
+
+
+class GcdBinding(GcdMapBinding, WindowBinding):
+    """The job of an integer engine that takes its numbers whole."""
 
     def request(self, m: Module, registers: RegisterFile) -> dict[str, Value]:
         """Too wide a job gets two even operands, which the engine flags in its usual time."""

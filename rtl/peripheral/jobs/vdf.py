@@ -16,6 +16,9 @@ class VdfBinding(WindowBinding):
 
     RESULTS: ClassVar = {**{name: f"result_{name}" for name in "abc"}, "iterations": "progress"}
 
+    def capabilities(self) -> dict[str, int]:
+        return {"width": self.design.width}
+
     def most_cycles(self) -> int:
         return (1 << WORD_BITS * self.design.job.registers.registers["cycles"].words) - 1
 

@@ -21,9 +21,6 @@ class WindowBinding(JobBinding):
     #: an output of the engine shows that instead, and does so while the job runs.
     RESULTS: ClassVar[Mapping[str, str]] = {}
 
-    def capabilities(self) -> dict[str, int]:
-        return {"width": self.design.width}
-
     def window_bits(self) -> dict[str, int]:
         bits = {name: field.width for name, field in self.engine.request_layout(self.design)}
         results = self.engine.result_layout(self.design)

@@ -16,9 +16,9 @@ class ApbMaster(Master):
 
     CLOCK, RESET, RESET_LEVEL = "pclk", "presetn", 0
 
-    def __init__(self, dut: Any, random: Random) -> None:
-        super().__init__(dut, random)
-        self._host = ApbHost(Apb4Bus.from_entity(dut), self.clock, timeout_max=4)
+    def __init__(self, dut: Any, random: Random, waits: int = 0) -> None:
+        super().__init__(dut, random, waits)
+        self._host = ApbHost(Apb4Bus.from_entity(dut), self.clock, timeout_max=4 + waits)
         self._host.log.setLevel(logging.WARNING)
 
     async def _run(self, transfers: Sequence[Transfer]) -> list[int]:

@@ -29,8 +29,8 @@ class Axi4LiteMaster(Master):
 
     CLOCK, RESET, RESET_LEVEL = "aclk", "aresetn", 0
 
-    def __init__(self, dut: Any, random: Random) -> None:
-        super().__init__(dut, random)
+    def __init__(self, dut: Any, random: Random, waits: int = 0) -> None:
+        super().__init__(dut, random, waits)
         logging.getLogger(f"cocotb.{dut._name}.s_axi").setLevel(logging.WARNING)
         self.library = AxiLiteMaster(AxiLiteBus.from_prefix(dut, "s_axi"), self.clock)
         write, read = self.library.write_if, self.library.read_if

@@ -27,6 +27,7 @@ class Master:
     """The master of the bus that ``dut`` is on.
 
     Attributes:
+        waits: The most cycles for which the peripheral may hold up a transfer.
         stalls: Whether to add random idle cycles and stalls. Without them, timing is repeatable.
     """
 
@@ -34,7 +35,8 @@ class Master:
     RESET: ClassVar[str]
     RESET_LEVEL: ClassVar[int]
 
-    def __init__(self, dut: Any, random: Random) -> None:
+    def __init__(self, dut: Any, random: Random, waits: int = 0) -> None:
+        self.waits = waits
         self.clock = dut[self.CLOCK]
         self._reset = dut[self.RESET]
         self.random = random

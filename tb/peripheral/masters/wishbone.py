@@ -24,14 +24,15 @@ class WishboneMaster(Master):
 
     CLOCK, RESET, RESET_LEVEL = "wb_clk_i", "wb_rst_i", 1
 
-    def __init__(self, dut: Any, random: Random) -> None:
-        super().__init__(dut, random)
-        self._master = driver.WishboneMaster(dut, None, self.clock, _TIMEOUT, signals_dict=_PORTS)
+    def __init__(self, dut: Any, random: Random, waits: int = 0) -> None:
+        super().__init__(dut, random, waits)
+        self._timeout = timeout = _TIMEOUT + waits
+        self._master = driver.WishboneMaster(dut, None, self.clock, timeout, signals_dict=_PORTS)
 
     async def _run(self, transfers: Sequence[Transfer]) -> list[int]:
         replies = await self._master.send_cycle(
             [
-                driver.WBOp(each.address, each.data, each.idle, each.strobes, _TIMEOUT)
+                driver.WBOp(each.address, each.data, each.idle, each.strobes, self._timeout)
                 for each in transfers
             ]
         )

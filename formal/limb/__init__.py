@@ -1,0 +1,1 @@
+"""The proofs of the limb engine, whose requests and results are runs of transfers."""

@@ -1,0 +1,49 @@
+"""Which proofs the limb engine has, and for which designs."""
+
+from functools import partial
+
+from ...model import Design
+from ..lib.families import distinct_presets, each
+from ..peripheral.buses import transfers
+from ..peripheral.wipe import erased, wipe
+from ..ports import secrecy
+from .flags import flags
+from .handshake import handshake
+from .jobs import row_paths
+from .twins import cleared_ram, constant_time
+
+#: One row of multipliers in four turns, two in two, four at once, and two lanes.
+SMALL = {
+    "limb-4": Design(engine="limb", width=20, multipliers=4, with_scale=True),
+    "limb-8": Design(engine="limb", width=32, multipliers=8),
+    "limb-12": Design(engine="limb", width=20, with_scale=True),
+    "limb-22": Design(engine="limb", width=40, multipliers=22, with_scale=True),
+}
+# These have RAMs whose depth is no power of two, and passes that follow each other with no gap.
+_WIDE = {
+    **distinct_presets("limb"),
+    **{f"limb1100-{n}": Design(engine="limb", width=1100, multipliers=n) for n in (4, 8, 42)},
+    "limb2100-82": Design(engine="limb", width=2100, multipliers=82),
+}
+_UNEVEN = {"limb-uneven": Design(engine="limb", width=72, with_scale=True)}
+
+HARNESSES = {
+    **each(handshake, _WIDE, whole_job=False),
+    **each(handshake, SMALL),
+    **each(constant_time, _WIDE, whole_job=False),
+    **each(constant_time, SMALL),
+    **each(flags, distinct_presets("limb"), whole_job=False),
+    **each(flags, SMALL),
+    **each(cleared_ram, SMALL | _UNEVEN),
+    **each(secrecy.residue, SMALL),
+    **{
+        f"unaccepted-{name}": partial(secrecy.unaccepted, design, units=row_paths(design))
+        for name, design in SMALL.items()
+    },
+    **each(wipe, {"limb": SMALL["limb-12"]}, bus="apb"),
+    **each(erased, _UNEVEN),
+    **{
+        f"bus-{bus}-limb": partial(transfers, SMALL["limb-12"], bus)
+        for bus in ("wishbone", "apb", "axi4-lite")
+    },
+}
