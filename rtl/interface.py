@@ -132,7 +132,7 @@ class Engine(wiring.Component):
         raise NotImplementedError
 
     def cycles_at(self, iterations: int, operand_bits: int) -> range:
-        """The same for a request with these ``operand_bits``, if they change an iteration's time."""
+        """The same for a request with these ``operand_bits``, which may shorten an iteration."""
         return self.cycles(iterations)
 
     @property

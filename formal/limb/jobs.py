@@ -17,7 +17,7 @@ def row_paths(design: Design) -> list[str]:
 def control_harness(design: Design, *, induction: int, whole_job: bool) -> Harness:
     """A harness with neither arithmetic nor RAM. Its covers reach a request, or a ``whole_job``."""
     ports = netlist(design)
-    clearing = max(2, ARRANGEMENTS[design.multipliers].lines(design.width)) + 2
+    clearing = ARRANGEMENTS[design.multipliers].depth(design.width) + 2
     reach = clearing + 4 + ports.max_cycles * whole_job
     cut = [*row_paths(design), "engine.numbers", "engine.modulus"]
     return Harness(ports.verilog, induction=induction, reach=reach, cut=cut)

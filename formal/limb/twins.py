@@ -75,7 +75,7 @@ def cleared_ram(design: Design) -> Harness:
     of jobs that ended or were cut short by a reset, have the same value in every register.
     """
     ports, shape = netlist(design), ARRANGEMENTS[design.multipliers]
-    h = Harness(ports.verilog, induction=2, reach=max(2, shape.lines(design.width)) + 4)
+    h = Harness(ports.verilog, induction=2, reach=shape.depth(design.width) + 4)
     left, right, jobs = _twins(h, design)
     registers, settling = flip_flops(ports.verilog), _registers(design, _SETTLING)
     stored = ram_storage(ports.verilog)

@@ -14,7 +14,8 @@ def wipe(design: Design, bus: str, *, debug: bool = False) -> Harness:
     """From any state, with any inputs and no reset before, flip-flops take their initial values:
 
     - All of them, after one cycle of reset.
-    - All but the adapter's and the RAMs' extents, two cycles after the neutral bus writes COMMAND.WIPE.
+    - All but the adapter's and any RAM's extent, two cycles after the neutral bus writes
+      COMMAND.WIPE.
 
     Such a write is dropped if it meets a reset or another wipe, which then clears them a cycle
     sooner. The flip-flops are those of the Verilog's text, not those that the generator found.

@@ -19,7 +19,7 @@ class LimbOptions:
 
     multipliers: int = option(
         12,
-        f"the most 18 x 18 multipliers to use (it can use {listed(ARRANGEMENTS)})",
+        f"the most multipliers to use (it uses {listed(ARRANGEMENTS)})",
         values=range(min(ARRANGEMENTS), MAX_MULTIPLIERS + 1),
         sweep=(4, 12),
     )

@@ -17,8 +17,8 @@ LIMB_BITS = 16
 #: The divsteps that the search for a matrix takes in a cycle.
 STEPS_PER_CYCLE = 2
 
-# The cycles after a line's address in which it reaches each stage of a pass.
-FETCHED, SUMMED, CORRECTED = 2, 5, 8
+#: The cycle after a line's address in which the RAM's answer is in a register.
+FETCHED = 2
 # From the request's last transfer to the first pass, and from the last write to the result.
 _LOADING, _UNLOADING = 3, 4
 
@@ -45,6 +45,26 @@ class Arrangement:
         return 2 * self.lanes * len(self.rows) + (self.lanes + 1) * len(self.rows[-2:])
 
     @property
+    def is_narrow(self) -> bool:
+        """Whether its multipliers have 16 bits and not 18, as in the parts that have so few."""
+        return self.turns > 1
+
+    @property
+    def multiplying(self) -> int:
+        """The cycles that a product takes."""
+        return 2 if self.is_narrow else 1
+
+    @property
+    def summed(self) -> int:
+        """The cycle after a line's address in which a row has added its two products."""
+        return FETCHED + 2 + self.multiplying
+
+    @property
+    def corrected(self) -> int:
+        """That in which it has taken away the multiple of the modulus."""
+        return self.summed + 2 + self.multiplying
+
+    @property
     def joining(self) -> int:
         """The cycles that it takes to add up the lanes, in pairs."""
         return self.lanes.bit_length() - 1
@@ -55,12 +75,12 @@ class Arrangement:
 
         The division by 2^16 means that this has to wait for the next line's last turn.
         """
-        return CORRECTED + self.joining + 2 * self.turns
+        return self.corrected + self.joining + 2 * self.turns
 
     @property
     def lowest_known(self) -> int:
         """The cycle of a pass that has the new lowest limbs of both f and g."""
-        return SUMMED + self.turns * (self.lanes == 1) + (self.turns == 4)
+        return self.summed + self.turns * (self.lanes == 1) + (self.turns == 4)
 
     @property
     def matrix_needed(self) -> int:
@@ -76,6 +96,10 @@ class Arrangement:
     def lines(self, bits: int) -> int:
         """Those of a job of this width. The last has two more bits, for a sign and some growth."""
         return -(-limbs(bits) // self.lanes)
+
+    def depth(self, width: int) -> int:
+        """The words in each RAM of a core of this width. An address needs a bit."""
+        return max(2, self.lines(width))
 
 
 #: Each one that can be built, by its multipliers.

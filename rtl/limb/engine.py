@@ -6,7 +6,7 @@ from amaranth.lib import data
 
 from ...model import Design, Status
 from ...model.limb import schedule
-from ...model.limb.schedule import ARRANGEMENTS, FETCHED, LIMB_BITS, SUMMED
+from ...model.limb.schedule import ARRANGEMENTS, FETCHED, LIMB_BITS
 from ..gcd.engine import ITERATION_BITS, drive_status
 from ..interface import Engine
 from ..lib.eraser import Eraser
@@ -83,7 +83,8 @@ class LimbEngine(Engine):
 
     def build(self, m: Module) -> None:
         design, request, result = self.design, self.request, self.result
-        depth = max(2, ARRANGEMENTS[design.multipliers].lines(design.width))
+        shape = ARRANGEMENTS[design.multipliers]
+        depth = shape.depth(design.width)
         m.submodules.loader = loader = LimbLoader(design, self.request_layout(design))
         m.submodules.reciprocal = reciprocal = LimbReciprocal()
         m.submodules.sequencer = sequencer = PassSequencer(design)
@@ -100,7 +101,9 @@ class LimbEngine(Engine):
             eraser.writing.eq(loader.writing | loop.writing),
             eraser.address.eq(Mux(loader.writing, loader.address, loop.address)),
             numbers.read_address.eq(sequencer.address | unloader.address),
-            modulus.read_address.eq(delayed_by(m, "line", sequencer.address, SUMMED - FETCHED)),
+            modulus.read_address.eq(
+                delayed_by(m, "line", sequencer.address, shape.summed - FETCHED)
+            ),
         ]
 
         m.d.comb += [

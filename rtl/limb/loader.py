@@ -43,7 +43,7 @@ class LimbLoader(wiring.Component):
                 "taken": In(1),
                 "operands": In(request),
                 "lowest_modulus": Out(LIMB_BITS),
-                "address": Out(range(max(2, self._shape.lines(design.width)))),
+                "address": Out(range(self._shape.depth(design.width))),
                 "numbers": Out(numbers_layout(self._shape)),
                 "bits": Out(range(design.width + 1)),
                 "last_limb": Out(range(max(2, self._room))),

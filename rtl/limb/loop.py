@@ -7,7 +7,7 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design
-from ...model.limb.schedule import ARRANGEMENTS, FETCHED, LIMB_BITS, SUMMED
+from ...model.limb.schedule import ARRANGEMENTS, FETCHED, LIMB_BITS
 from ..lib.logic import delayed, delayed_by, latched, wire
 from .divsteps import MatrixFinder
 from .formats import MATRIX, SLOT, numbers_layout
@@ -28,7 +28,7 @@ class LimbLoop(wiring.Component):
     Ports:
         slot: What is known of the line whose address the RAM has.
         stored: A cycle later, that line of each number.
-        modulus: Three cycles after that, that line of the modulus.
+        modulus: That line of the modulus, a cycle before the rows have their sums.
         reciprocal: The modulus's inverse modulo 2^16, by the second pass.
         writing: The next edge is to store ``numbers`` at ``address``.
         address: The line to write.
@@ -49,7 +49,7 @@ class LimbLoop(wiring.Component):
                 "stored": In(numbers),
                 "modulus": In(LIMB_BITS * self._shape.lanes),
                 "reciprocal": In(LIMB_BITS),
-                "address": Out(range(max(2, self._shape.lines(design.width)))),
+                "address": Out(range(self._shape.depth(design.width))),
                 "numbers": Out(numbers),
                 **{name: Out(1) for name in flags},
             }
@@ -122,7 +122,7 @@ class LimbLoop(wiring.Component):
     def _feed_modulus(
         self, m: Module, rows: Sequence[MatrixRow], slots: Sequence[data.View], verdict: LimbVerdict
     ) -> None:
-        before = slots[SUMMED - 1]
+        before = slots[self._shape.summed - 1]
         modulus = delayed(m, "fetched_modulus", Mux(before.valid, self.modulus, 0))
         more = [
             Mux(verdict.x_is_negative, Const(negative % 4, 2), Const(other, 2))

@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 
-from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value, signed
+from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ...model.limb.schedule import CORRECTED, FETCHED, LIMB_BITS, SUMMED, Arrangement
+from ...model.limb.schedule import FETCHED, LIMB_BITS, Arrangement
 from ..lib.logic import copied, delayed_by, pieces, wire
 from .formats import FACTOR, SPARE_BITS, line_shape
-
-# A row's entries have magnitudes that add up to 2^16 at most, and a multiple's is at most 2^17.
-_SUM_BITS = 2 * LIMB_BITS + 3
+from .product import SUM_BITS, product, summand
 
 
 class MatrixRow(wiring.Component):
@@ -28,9 +26,9 @@ class MatrixRow(wiring.Component):
         x, y: A line of each of the two numbers.
         first: Those lines are the numbers' lowest.
         continuing: They are lines of the numbers, and not their lowest.
-        modulus: Three cycles after x and y, that line of m.
+        modulus: That line of m, in the cycle in which p·x and q·y have been added.
         reciprocal: 1/m modulo 2^16.
-        more: Three cycles after the lowest lines, how many times 2^16 to add to a k of 0, signed.
+        more: With its lowest line, how many times 2^16 to add to a k of 0, signed.
         lowest: The result's lowest limb, well ahead of its line.
         line: A line of the result.
 
@@ -40,7 +38,7 @@ class MatrixRow(wiring.Component):
 
     def __init__(self, shape: Arrangement, *, with_modulus: bool) -> None:
         self._shape, self._with_modulus = shape, with_modulus
-        self._joined = (CORRECTED if with_modulus else SUMMED) + shape.joining - FETCHED
+        self._joined = (shape.corrected if with_modulus else shape.summed) + shape.joining - FETCHED
         self.latency = self._joined + 1 + shape.turns
         line = line_shape(shape)
         modular = {"modulus": LIMB_BITS * shape.lanes, "reciprocal": LIMB_BITS, "more": 2}
@@ -61,7 +59,7 @@ class MatrixRow(wiring.Component):
         m = Module()
         by_p, by_q = self._products(m, "p", "x"), self._products(m, "q", "y")
         sums = [
-            _register(m, f"sum{lane}", left + right)
+            summand(m, f"sum{lane}", left + right)
             for lane, (left, right) in enumerate(zip(by_p, by_q, strict=True))
         ]
         self._show_lowest(m, sums)
@@ -79,7 +77,7 @@ class MatrixRow(wiring.Component):
         products = []
         for lane, limb in enumerate([*pieces(line[:top], LIMB_BITS), line[top:].as_signed()]):
             (held,) = copied(m, f"{number}{lane}", limb, 1)
-            products.append(_register(m, f"{entry}{number}{lane}", factors[lane] * held))
+            products.append(product(m, f"{entry}{number}{lane}", self._shape, factors[lane], held))
         return products
 
     def _show_lowest(self, m: Module, sums: Sequence[Signal]) -> None:
@@ -96,15 +94,15 @@ class MatrixRow(wiring.Component):
         found = Cat(low, low[-1].replicate(2) | self.more)
         multiple = Signal(FACTOR)
         kept = delayed_by(m, "multiple", multiple, self._shape.turns - 1)
-        is_first = delayed_by(m, "first", self.first, SUMMED - FETCHED)
+        is_first = delayed_by(m, "first", self.first, self._shape.summed - FETCHED)
         m.d.sync += multiple.eq(Mux(is_first, found, kept))
 
         corrected = []
         for lane, limb in enumerate(pieces(self.modulus, LIMB_BITS)):
             (held,) = copied(m, f"m{lane}", limb, 1)
-            product = _register(m, f"km{lane}", multiple * held)
-            total = delayed_by(m, f"sum{lane}", sums[lane], CORRECTED - SUMMED - 1)
-            corrected.append(_register(m, f"corrected{lane}", total - product))
+            taken = product(m, f"km{lane}", self._shape, multiple, held)
+            total = delayed_by(m, f"sum{lane}", sums[lane], 1 + self._shape.multiplying)
+            corrected.append(summand(m, f"corrected{lane}", total - taken))
         return corrected
 
     def _accumulate(self, m: Module, total: Value) -> None:
@@ -136,19 +134,12 @@ def _joined(m: Module, sums: Sequence[Value]) -> Value:
         shift, pairs = LIMB_BITS * span, enumerate(zip(sums[::2], sums[1::2], strict=True))
         span *= 2
         sums = [
-            _register(
+            summand(
                 m,
                 f"lanes{index * span}_to_{(index + 1) * span - 1}",
                 Cat(low[:shift], low[shift:].as_signed() + high),
-                _SUM_BITS + LIMB_BITS * (span - 1),
+                SUM_BITS + LIMB_BITS * (span - 1),
             )
             for index, (low, high) in pairs
         ]
     return sums[0]
-
-
-def _register(m: Module, name: str, value: Value, bits: int = _SUM_BITS) -> Signal:
-    """``value`` a cycle later, as a signed number that fits ``bits``."""
-    signal = Signal(signed(bits), name=name)
-    m.d.sync += signal.eq(value)
-    return signal

@@ -31,7 +31,7 @@ class PassSequencer(wiring.Component):
             {
                 "start": In(1),
                 "bits": In(range(design.width + 1)),
-                "address": Out(range(max(2, shape.lines(design.width)))),
+                "address": Out(range(shape.depth(design.width))),
                 "slot": Out(SLOT),
                 "iterations": Out(len(self._counter.count)),
             }

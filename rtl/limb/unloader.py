@@ -34,7 +34,7 @@ class LimbUnloader(wiring.Component):
             {
                 **{name: In(1) for name in ("start", "takes_e", "is_ok", "ready")},
                 "last_limb": In(range(max(2, limbs(design.width)))),
-                "address": Out(range(max(2, shape.lines(design.width)))),
+                "address": Out(range(shape.depth(design.width))),
                 "stored": In(numbers_layout(shape)),
                 "valid": Out(1),
                 "limb": Out(LIMB_BITS),
