@@ -16,8 +16,7 @@ def flags(design: Design, *, whole_job: bool = True) -> Harness:
 
     The claim starts a few cycles after the request's end, and ``handshake`` has no result sooner.
     """
-    h = control_harness(design, induction=_CHECKING + 3, whole_job=False)
-    h.reach += (_CHECKING + limbs(design.width) + 2) * whole_job
+    h = control_harness(design, induction=_CHECKING + 3, whole_job=whole_job)
     core = h.place("core")
     jobs, room = RequestMonitor(h, design, core), limbs(design.width)
     a, b, is_first = core["request_a"], core["request_b"], jobs.sent == 0
@@ -53,5 +52,5 @@ def flags(design: Design, *, whole_job: bool = True) -> Harness:
         h.claim("flags_bad_operands", ~checked | (is_flagged == (malformed | too_wide | exceeds)))
         if whole_job:
             h.cover("too_wide", checked & too_wide & ~malformed & (jobs.sent > room))
-        h.cover("taken", checked & ~is_flagged if whole_job else jobs.busy)
+        h.cover("taken", checked & ~is_flagged if whole_job else jobs.waits)
     return h

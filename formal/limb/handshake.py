@@ -92,7 +92,7 @@ def handshake(design: Design, *, whole_job: bool = True) -> Harness:
         with h.m.If(valid):
             h.claim("as_many_limbs", core["result_last"] == (given == jobs.last_limb))
             h.claim("whole_count", core["result_iterations"] == time.passes)
-        h.cover("job", stalled & given.any() if whole_job else jobs.busy)
+        h.cover("job", stalled & given.any() if whole_job else jobs.waits)
     return h
 
 

@@ -15,10 +15,13 @@ def row_paths(design: Design) -> list[str]:
 
 
 def control_harness(design: Design, *, induction: int, whole_job: bool) -> Harness:
-    """A harness with neither arithmetic nor RAM. Its covers reach a request, or a ``whole_job``."""
+    """A harness with neither arithmetic nor RAM. Its covers can reach a ``whole_job``.
+
+    Without that they only reach the clearing, which in a wide core is already too long to search.
+    """
     ports = netlist(design)
     clearing = ARRANGEMENTS[design.multipliers].depth(design.width) + 2
-    reach = clearing + 4 + ports.max_cycles * whole_job
+    reach = 4 + (clearing + ports.max_cycles) * whole_job
     cut = [*row_paths(design), "engine.numbers", "engine.modulus"]
     return Harness(ports.verilog, induction=induction, reach=reach, cut=cut)
 
@@ -29,7 +32,8 @@ class RequestMonitor:
     Attributes:
         reset_seen: There has been a reset since power-up. Until then nothing is claimed.
         taken: The next edge takes a transfer of a request.
-        ends: It ends any job, by a reset or by taking the last transfer of its result.
+        waits: One is on offer, and is not taken.
+        ends: The next edge ends any job, by a reset or by taking the last transfer of its result.
         sent: The transfers of this job's request so far, or one more than the core has limbs.
         busy: That request's last transfer has been taken.
         asked: The ``operand_bits`` of its first.
@@ -44,6 +48,7 @@ class RequestMonitor:
         self.sent = Signal(range(room + 2), name="sent")
         self.asked = Signal.like(core["request_operand_bits"], name="asked")
         self.taken = core["request_valid"] & core["request_ready"]
+        self.waits = core["request_valid"] & ~core["request_ready"]
         self.ends = core["rst"] | core["result_valid"] & core["result_ready"] & core["result_last"]
         self.bits = job_bits(design, {"operand_bits": self.asked})
         self.last_limb = Mux(self.sent > room, room - 1, self.sent - self.sent.any())

@@ -50,7 +50,7 @@ def _registers(design: Design, pattern: str) -> list[str]:
 def constant_time(design: Design, *, whole_job: bool = True) -> Harness:
     """After a reset, no limb affects a handshake, ``last``, ``iterations`` or a RAM's addresses.
 
-    The cover is a ``whole_job`` that ends well in only one copy, or else just its start.
+    The cover is a ``whole_job`` that ends well in only one copy, or else just its offer.
     """
     h = control_harness(design, induction=2, whole_job=whole_job)
     left, right, jobs = _twins(h, design)
@@ -64,7 +64,7 @@ def constant_time(design: Design, *, whole_job: bool = True) -> Harness:
             is_ok, other_is_ok = (copy["result_status"] == Status.OK for copy in (left, right))
             h.cover("different_operands", left["result_last"] & is_ok & ~other_is_ok)
         else:
-            h.cover("different_operands", jobs.taken & (left["request_b"] != right["request_b"]))
+            h.cover("different_operands", jobs.waits & (left["request_b"] != right["request_b"]))
     return h
 
 

@@ -108,7 +108,7 @@ def job_script(job: BoardJobKind[RequestT, ResultT], design: Design, request: Re
     script.wait_while("status", "busy")
     for name in ("capabilities", "status", "error", "cycles"):
         script.read(name)
-    for name, bits in job.result_registers(design).items():
+    for name, bits in job.result_registers(design, request).items():
         script.read(name, bits)
     script.set("command", wipe=1)
     return script

@@ -84,23 +84,29 @@ class _Gcd(BoardJobKind[Request, Result]):
             montgomery=request.montgomery,
         )
         names = ["a", "b", "scale"] if design.with_scale else ["a", "b"]
-        numbers = {name: (getattr(request, name), design.width) for name in names}
+        numbers = {name: (getattr(request, name), _bits(design, vars(request))) for name in names}
         return {"config": (config, WORD_BITS), **numbers}
 
-    def result_registers(self, design: Design) -> dict[str, int]:
-        bezout = {} if design.inverse_only else {"y": design.width + 1, "gcd": design.width}
-        return {"iterations": WORD_BITS, "x": design.width, **bezout}
+    def result_registers(self, design: Design, request: Request) -> dict[str, int]:
+        bits = _bits(design, vars(request))
+        bezout = {} if design.inverse_only else {"y": design.width + 1, "gcd": bits}
+        return {"iterations": WORD_BITS, "x": bits, **bezout}
 
     def from_registers(self, design: Design, status: int, values: Mapping[str, int]) -> Result:
         y = {"y": to_signed(values["y"], design.width + 1)} if "y" in values else {}
         return Result.from_ports({**values, **y, "status": status})
 
 
+def _bits(design: Design, fields: Transfer) -> int:
+    """How much of each number has to travel: the job's width, or that of a number that is wider."""
+    lengths = (fields[name].bit_length() for name in _NUMBERS if name in fields)
+    return max(min(fields["operand_bits"] or design.width, design.width), *lengths)
+
+
 def _in_limbs(design: Design, fields: Transfer) -> list[Transfer]:
-    """A transfer for each limb of the job's width, or of a number that is wider than that."""
+    """The fields of a request as a transfer for each limb, the lowest first."""
     numbers = {name: value for name, value in fields.items() if name in _NUMBERS}
-    bits = min(fields["operand_bits"] or design.width, design.width)
-    count = limbs(max(bits, *(number.bit_length() for number in numbers.values())))
+    count = limbs(_bits(design, fields))
     return [
         {
             **fields,

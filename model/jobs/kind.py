@@ -86,10 +86,10 @@ class BoardJobKind(JobKind[RequestT, ResultT]):
 
     @abstractmethod
     def to_registers(self, design: Design, request: RequestT) -> Mapping[str, tuple[int, int]]:
-        """The registers to write before the start, each with its value and its bits."""
+        """The registers to write between a wipe and the start, each with its value and its bits."""
 
     @abstractmethod
-    def result_registers(self, design: Design) -> Mapping[str, int]:
+    def result_registers(self, design: Design, request: RequestT) -> Mapping[str, int]:
         """The registers to read after the end, each with its bits."""
 
     @abstractmethod

@@ -93,6 +93,17 @@ def test_a_jump_inverter_on_the_rows_that_fit_it(vectors: Vectors, design: Desig
             assert core.invert(int(row["x"], 0), int(row["m"], 0)).inverse == expected, row
 
 
+def test_the_limb_engine_on_every_row_at_its_own_width(vectors: Vectors) -> None:
+    pairs = [(row["x"], row["m"]) for row in vectors("modinv.jsonl")]
+    pairs += ((row["a"], row["b"]) for n in ("gcd", "slow-inputs") for row in vectors(f"{n}.jsonl"))
+    cycles: dict[int, int] = {}
+    with Core(PRESETS["limb4096"]) as core:
+        for x, m in ((int(x, 0), abs(int(m, 0)) or 1) for x, m in pairs):
+            answer = core.invert(x, m, operand_bits=(bits := m.bit_length()))
+            assert answer.inverse == (gmpy2.invert(x, m) if gmpy2.gcd(x, m) == 1 else None), (x, m)
+            assert cycles.setdefault(bits, answer.cycles) == answer.cycles
+
+
 @pytest.mark.parametrize(
     "factors",
     [

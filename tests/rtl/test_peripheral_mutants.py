@@ -1,18 +1,13 @@
 """Each of the peripheral's benches catches faults in a copy of the source."""
 
-import os
-import subprocess
-import sys
-
 import pytest
 
-from tests.support.mutants import Mutant, cases, mutated_text
+from tests.support.mutants import Mutant, cases, faulty_verilog, mutated_text
 from xgcd.model import Design
 from xgcd.rtl import BUSES
 from xgcd.tb.lib.launch import BenchError
-from xgcd.tb.lib.sources import SOURCES, copy_package
+from xgcd.tb.lib.sources import SOURCES
 from xgcd.tb.peripheral.launch import run_benches
-from xgcd.tb.peripheral.poly_device import rams
 
 APB, AXI, BLOCK, CONTROL, GCD, POLY, FILE, VDF, WINDOW, WISHBONE = (
     f"rtl/peripheral/{name}.py"
@@ -27,6 +22,8 @@ SMALL = Design(engine="sict", width=8)
 NO_BOUND = Design(width=12, even=2, odd=2, inverse_only=True)
 SQUARER = Design(engine="vdf", width=67)
 INVERTER = Design(engine="poly", ring="5:x^3-x-1", lanes=2)
+IN_RAM = Design(engine="limb", width=72, with_scale=True)
+LIMB = "rtl/peripheral/jobs/limb.py"
 BUS_OF = {AXI: "axi4-lite", WISHBONE: "wishbone"}
 
 
@@ -224,7 +221,7 @@ MUTANTS = [
     ),
     mutant(
         "clearing ends early", "poly_wipe", "at_every_cycle_of_a_job", BLOCK,
-        "self.engine.request.ready &", "(self.engine.request.ready | ~self._control.busy) &",
+        "self.binding.is_clear() &", "(self.binding.is_clear() | ~self._control.busy) &",
     ),
     mutant(
         "STATUS hides the clearing", "poly_wipe", "status_shows_when_it_is_over", BLOCK,
@@ -234,18 +231,23 @@ MUTANTS = [
         "a word of RAM is not cleared", "poly_wipe", "at_every_cycle_of_a_job", ROWS,
         "(swap | sweep.clearing)", "(swap | sweep.clearing & ~slots[2].last)",
     ),
+    mutant(
+        "a read takes the engine's word", "ram", "reads_of_the_operands", LIMB,
+        "self.is_clear() & is_free", "self.is_clear()",
+    ),
+    mutant(
+        "only the first word is sent", "ram", "a_narrow_job_replaces", LIMB,
+        "windows.highest_word)", "windows.highest_word & 0)",
+    ),
+    mutant(
+        "a start does not wait for the windows", "ram", "a_start_waits", LIMB,
+        "~all_read & self.is_clear()", "~all_read",
+    ),
+    mutant(
+        "a write does not wait for the clearing", "ram", "words_that_were_never_written", FILE,
+        "inside & self.ram_clearing", "inside & self.ram_clearing & 0",
+    ),
 ]  # fmt: skip
-
-
-def faulty_verilog(fault, design, bus, debug, folder):
-    """What a copy of xgcd in ``folder`` generates, once it has the fault."""
-    (copy_package(folder) / fault.file).write_text(mutated_text(fault), encoding="utf-8")
-    code = (
-        "from xgcd.model import Design; from xgcd.rtl import verilog; "
-        f"print(verilog({design!r}, bus={bus!r}, debug={debug}))"
-    )
-    environment = os.environ | {"PYTHONPATH": str(folder)}
-    return subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
 
 
 @pytest.mark.parametrize("fault", cases(MUTANTS))
@@ -253,19 +255,19 @@ def test_the_bench_finds_the_fault(fault, tmp_path):
     design = NO_BOUND if "has.constant_time" in fault.old else SMALL
     design = SQUARER if fault.proof.startswith("vdf") else design
     design = INVERTER if fault.proof.startswith("poly") else design
-    probes = rams(design) if design.has_ram else ()
+    design = IN_RAM if fault.proof == "ram" else design
     # Only on Wishbone does a read have strobes, and so could pass for a word of the operand.
     bus = BUS_OF.get(fault.file, "wishbone" if design is INVERTER else "apb")
     debug = fault.proof.endswith("debug")
-    text = faulty_verilog(fault, design, bus, debug, tmp_path)
+    text = faulty_verilog(fault, design, tmp_path, bus=bus, debug=debug)
     with pytest.raises(BenchError, match=rf"\n{fault.complaint}\w*: (failure|error)"):
-        run_benches([fault.proof], design, bus, debug=debug, jobs=1, text=text, probes=probes)
+        run_benches([fault.proof], design, bus, debug=debug, jobs=1, text=text)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("design", "bus"), [(NO_BOUND, "apb"), *((SMALL, b) for b in BUSES)])
 def test_the_benches_pass_without_a_fault(design, bus):
-    others = {"vdf", "vdf_debug", "poly", "poly_wipe", *["axi4_lite"] * (bus != "axi4-lite")}
+    others = {"vdf", "vdf_debug", "poly", "poly_wipe", "ram", *["axi4_lite"] * (bus != "axi4-lite")}
     benches = {fault.proof for fault in MUTANTS} - others
     run_benches(sorted(benches), design, bus, debug=True, jobs=1)
 

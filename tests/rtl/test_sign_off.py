@@ -17,6 +17,7 @@ from xgcd.tb.lib.verilog import memories
 LARGE = {
     **{design: name for name, design in PRESETS.items()},
     **{Design(engine=name, width=MAX_WIDTH): name for name in ("jump", "pm", "sict")},
+    **{Design(engine="limb", width=MAX_WIDTH, multipliers=n): f"limb-{n}" for n in (8, 42, 82)},
     Design(engine="vdf", width=2048): "vdf",
     Design(engine="jump", width=64, steps=8): "eight-steps",
     Design(engine="poly", ring="2:" + "+".join(f"x^{n}" for n in range(200, -1, -1))): "dense",

@@ -16,6 +16,9 @@ KINDS = {
     ),
     "pm": Design(engine="pm", width=20, even=8, odd=4),
     "sict": Design(engine="sict", width=20),
+    "limb": Design(engine="limb", width=72, with_scale=True),
+    "limb-shared": Design(engine="limb", width=20, multipliers=4),
+    "limb-lanes": Design(engine="limb", width=72, multipliers=22),
     "vdf": Design(engine="vdf", width=64),
     "poly-flat": Design(engine="poly", ring="3:x^4-x-1"),
     "poly-paged": Design(engine="poly", ring="7:x^8+3x^5-1", lanes=3),
@@ -34,7 +37,7 @@ VARIANTS = [
 
 def options(kind, bus, reset):
     """The arguments for ``verilog``. Two of the buses have the debug mode, if the engine does."""
-    debug = bus in ("wishbone", "apb") and KINDS[kind].engine != "poly"
+    debug = bus in ("wishbone", "apb") and KINDS[kind].has_debug
     return {"bus": bus, "reset": reset, "debug": debug}
 
 

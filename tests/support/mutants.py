@@ -60,6 +60,17 @@ def undefined_names(source):
     return {name for name in used - known - set(dir(builtins)) if not name.startswith("__")}
 
 
+def faulty_verilog(mutant, design, folder, **options):
+    """What a copy of xgcd in ``folder`` generates, once it has the fault."""
+    (copy_package(folder) / mutant.file).write_text(mutated_text(mutant), encoding="utf-8")
+    code = (
+        "from xgcd.model import Design; from xgcd.rtl import verilog; "
+        f"print(verilog({design!r}, **{options!r}))"
+    )
+    environment = os.environ | {"PYTHONPATH": str(folder)}
+    return subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+
+
 def assert_caught(mutant, folder):
     """Runs the mutant's proof on a faulty copy of xgcd in ``folder``, where it must fail."""
     package = copy_package(folder)
@@ -105,7 +116,7 @@ def covering_test(engine_catalogue, mutants):
     """The test that each kind of proof in an engine's catalogue has a mutant."""
 
     def test():
-        proofs = engine_catalogue.HARNESSES | engine_catalogue.CALCULATIONS
+        proofs = engine_catalogue.HARNESSES | vars(engine_catalogue).get("CALCULATIONS", {})
         aimed_at = {proofs[mutant.proof].func for mutant in mutants if mutant.proof in proofs}
         # The mutants of these are in code that all engines share, and have tests of their own.
         shared = {secrecy.residue, secrecy.unaccepted, wipe}

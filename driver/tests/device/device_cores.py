@@ -16,6 +16,7 @@ SMALL_CORES = {
     "scaled": Design(engine="jump", width=32, steps=1, with_scale=True, with_step_count=True),
     # The quickest to build of the cores that are wide enough for xgcd_invert_p25519.
     "sict": Design(engine="sict", width=255, inverse_only=True),
+    "limb": Design(engine="limb", width=100, with_scale=True),
 }
 
 # Python may already have loaded a C++ library that is older than this compiler's.

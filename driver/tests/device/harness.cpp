@@ -8,8 +8,8 @@
 
 namespace {
 
-// The peripheral answers in a transfer's second cycle.
-constexpr int kPatience = 8;
+// The peripheral answers in a transfer's second cycle, unless it is erasing a window's RAM.
+constexpr int kPatience = 1024;
 
 struct Master {
     VerilatedContext context;

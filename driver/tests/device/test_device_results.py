@@ -86,7 +86,11 @@ def test_only_variable_time_calls_stop_early(connect):
 
 @pytest.mark.parametrize("running", [False, True], ids=["finished", "running"])
 def test_what_another_user_left_does_no_harm(connect, running):
-    for core, leftovers in (("full", [("a", 2), ("b", 2)]), ("scaled", [("scale", 0)])):
+    for core, leftovers in (
+        ("full", [("a", 2), ("b", 2)]),
+        ("scaled", [("scale", 0)]),
+        ("limb", [("b", 3), ("scale", 0)]),
+    ):
         bench = connect(core)
         for register, word in [("a", 0), ("b", 0), *leftovers]:
             bench.direct.write(register, word, 5)
@@ -97,7 +101,7 @@ def test_what_another_user_left_does_no_harm(connect, running):
 
 @pytest.mark.slow
 def test_presets_and_other_engines(library):
-    designs = {name: PRESETS[name] for name in ("inverse255-fast", "pm255")}
+    designs = {name: PRESETS[name] for name in ("inverse255-fast", "pm255", "limb4096")}
     designs["sict"] = Design(engine="sict", width=33)
     designs["everything"] = replace(SMALL_CORES["scaled"], width=160, with_raw_state=True)
     designs["narrowest"] = Design(width=8)

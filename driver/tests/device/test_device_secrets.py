@@ -16,7 +16,13 @@ def footprint(bench, name, a, b, bits):
 
 @pytest.mark.parametrize(
     ("core", "name"),
-    [("full", "invert"), ("full", "gcd"), ("inverter", "invert_be"), ("sict", "invert_le")],
+    [
+        ("full", "invert"),
+        ("full", "gcd"),
+        ("inverter", "invert_be"),
+        ("sict", "invert_le"),
+        ("limb", "invert"),
+    ],
 )
 @WAYS
 def test_the_bus_shows_the_same_for_all_operands(connect, core, name, interrupt):
