@@ -22,7 +22,7 @@ def control_harness(design: Design, *, induction: int, whole_job: bool) -> Harne
     ports = netlist(design)
     clearing = ARRANGEMENTS[design.multipliers].depth(design.width) + 2
     reach = 4 + (clearing + ports.max_cycles) * whole_job
-    cut = [*row_paths(design), "engine.numbers", "engine.modulus"]
+    cut = [*row_paths(design), "engine.number_ram", "engine.modulus_ram"]
     return Harness(ports.verilog, induction=induction, reach=reach, cut=cut)
 
 

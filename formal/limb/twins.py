@@ -15,7 +15,7 @@ from .jobs import RequestMonitor, control_harness
 _PUBLIC_INPUTS = ("rst", "request_valid", "request_operand_bits", "request_last", "result_ready")
 _RAM_CONTROLS = [
     f"engine.{ram}.{port}"
-    for ram in ("numbers", "modulus")
+    for ram in ("number_ram", "modulus_ram")
     for port in ("read_address", "write_address", "write_enable")
 ]
 
@@ -75,7 +75,7 @@ def cleared_ram(design: Design) -> Harness:
     of jobs that ended or were cut short by a reset, have the same value in every register.
     """
     ports, shape = netlist(design), ARRANGEMENTS[design.multipliers]
-    h = Harness(ports.verilog, induction=2, reach=shape.depth(design.width) + 4)
+    h = Harness(ports.verilog, induction=2, reach=2 * shape.depth(design.width) + 9)
     left, right, jobs = _twins(h, design)
     registers, settling = flip_flops(ports.verilog), _registers(design, _SETTLING)
     stored = ram_storage(ports.verilog)
@@ -93,7 +93,9 @@ def cleared_ram(design: Design) -> Harness:
         )
     jobs.lemmas(same_constants=~is_idle | left.same_as(right, settling))
 
-    h.m.d.sync += was_dirty.eq(was_dirty | (jobs.reset_seen & ~left.same_as(right, words)))
+    h.m.d.sync += was_dirty.eq(
+        was_dirty | (jobs.reset_seen & ~is_idle & ~left.same_as(right, words))
+    )
     with h.m.If(jobs.reset_seen & is_idle & left["request_ready"]):
         h.claim("ram_is_zero", Cat(left[path] for path in stored) == 0)
         h.claim("same_registers", left.same_as(right, registers))

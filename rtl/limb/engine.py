@@ -91,8 +91,8 @@ class LimbEngine(Engine):
         m.submodules.loop = loop = LimbLoop(design)
         m.submodules.unloader = unloader = LimbUnloader(design)
         m.submodules.eraser = eraser = Eraser(depth)
-        m.submodules.numbers = numbers = Ram(width=loop.numbers.shape().size, depth=depth)
-        m.submodules.modulus = modulus = Ram(width=len(loop.modulus), depth=depth)
+        m.submodules.number_ram = numbers = Ram(width=loop.numbers.shape().size, depth=depth)
+        m.submodules.modulus_ram = modulus = Ram(width=len(loop.modulus), depth=depth)
 
         # Loading, the passes and unloading follow each other, and each gives zeros when idle.
         eraser.write(m, numbers, eraser.writing, Cat(loader.numbers) | Cat(loop.numbers))

@@ -15,7 +15,7 @@ async def written_numbers(driver, request):
     """Runs one job, and returns f, g, d and e as each pass stores them in the RAM."""
     shape = ARRANGEMENTS[driver.design.multipliers]
     line_bits, count = 16 * shape.lanes, shape.lines(request.operand_bits or driver.design.width)
-    ram, words = driver.dut.engine.numbers, []
+    ram, words = driver.dut.engine.number_ram, []
     await driver.send(request)
     for _ in range(2):  # The request's own last writes.
         await driver.cycle()

@@ -8,7 +8,7 @@ from xgcd.tb.lib.launch import run_bench
 from xgcd.tb.lib.marks import short_name, slow
 from xgcd.tb.lib.verilog import Location
 
-WRITE_PORT = [Location(("engine", "numbers"), "write_*")]
+WRITE_PORT = [Location(("engine", "number_ram"), "write_*")]
 BENCHES = ["gcd.bench_results", "limb.bench_lockstep", "limb.bench_limb_streams"]
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from amaranth.hdl import Cat, Mux, Signal, Value
+from amaranth.hdl import Cat, Mux, Value
 
 from ...lib.harness import Harness
 from .common import Reset, Traffic, claim_patience
 
 
 def check(
-    h: Harness, port: Mapping[str, Value], reset: Reset, patience: int, held: Value | int = 0
+    h: Harness, port: Mapping[str, Value], reset: Reset, patience: int, held: Value
 ) -> tuple[Traffic, Traffic]:
     """The master follows one cycle of setup with an access, and holds still until it is ready.
 
@@ -22,9 +22,7 @@ def check(
     payload = Cat(port["pwdata"], port["pstrb"])
     request = Cat(writing, port["paddr"], port["pprot"], Mux(writing, payload, 0))
     under_way, before = h.past(reset.over & selected & ~ends), h.past(request)
-    put_off = Signal(name="put_off")
-    asks = setup | (put_off & access)
-    h.m.d.sync += put_off.eq(reset.over & asks & held)
+    asks = setup | (access & h.past(reset.over & selected & ~ends & held))
     just_ended = h.past(reset.over & ends)
 
     with h.m.If(reset.over):
@@ -34,10 +32,10 @@ def check(
         h.cover("access_to_another_slave", ~selected & port["penable"])
     # The specification only recommends this. It holds in a reset too, when the master may let go.
     h.claim("error_only_at_the_end", ends | ~error)
-    claim_patience(h, "ready_in_time", reset, selected & ~ends & (held == 0), patience)
+    claim_patience(h, "ready_in_time", reset, selected & ~ends & ~held, patience)
 
     both = Traffic(
-        begins=asks & (held == 0),
+        begins=asks & ~held,
         request=port["paddr"],
         offered=ends,
         error=error,

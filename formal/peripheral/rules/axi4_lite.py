@@ -42,7 +42,7 @@ class _Channel:
 
 
 def check(
-    h: Harness, port: Mapping[str, Value], reset: Reset, patience: int, held: Value | int = 0
+    h: Harness, port: Mapping[str, Value], reset: Reset, patience: int, held: Value
 ) -> tuple[Traffic, Traffic]:
     """The master keeps what it offers until it is taken. It need never take a response.
 
@@ -92,7 +92,7 @@ def _respond(
     requests: list[_Channel],
     response: _Channel,
     patience: int,
-    held: Value | int,
+    held: Value,
 ) -> None:
     """Claims exactly one ``response`` for each transfer on all of ``requests``: after, and soon."""
     name, owed = response.name, Signal(name=f"{response.name}_owed")
@@ -103,5 +103,5 @@ def _respond(
         h.claim(f"{name}_follows_a_request", owed | ~response.valid)
         h.claim(f"{name}_precedes_the_next_request", ~(owed & taken) | response.moves)
     claim_patience(
-        h, f"{name}_in_time", reset, ((asked & (held == 0)) | owed) & ~response.valid, patience
+        h, f"{name}_in_time", reset, ((asked & ~held) | owed) & ~response.valid, patience
     )

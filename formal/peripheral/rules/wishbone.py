@@ -9,7 +9,7 @@ from .common import Reset, Traffic, claim_patience
 
 
 def check(
-    h: Harness, port: Mapping[str, Value], reset: Reset, patience: int, held: Value | int = 0
+    h: Harness, port: Mapping[str, Value], reset: Reset, patience: int, held: Value
 ) -> tuple[Traffic, Traffic]:
     """The master holds a transfer still until it is answered, or gives it up at any time.
 
@@ -23,7 +23,7 @@ def check(
     waiting = selected & ~answered
     waited, before = h.past(reset.over & waiting), h.past(request)
     just_reset, just_answered = h.past(reset.now), h.past(reset.over & answered)
-    begins = selected & ~h.past(reset.over & waiting & (held == 0)) & (held == 0)
+    begins = selected & ~h.past(reset.over & waiting & ~held) & ~held
     given_up = h.past(reset.over & waited & ~selected)
 
     with h.m.If(reset.over & waited & selected):
@@ -33,7 +33,7 @@ def check(
         h.claim("never_ack_and_err", ~(ack & err))
         # Rule 3.00: unlike AXI's, this reset takes effect only at the next clock edge.
         h.claim("silent_after_reset", ~(just_reset & answered))
-    claim_patience(h, "answers_in_time", reset, waiting & (held == 0), patience)
+    claim_patience(h, "answers_in_time", reset, waiting & ~held, patience)
     with h.m.If(reset.over):
         h.cover("back_to_back", just_answered & begins)
         h.cover("begins_after_giving_up", given_up & begins)
