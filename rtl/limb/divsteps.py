@@ -12,7 +12,7 @@ _ONE = 1 << LIMB_BITS
 
 
 class MatrixFinder(wiring.Component):
-    """Takes 16 half-delta divsteps, two in each cycle, and keeps η = δ − ½ from pass to pass.
+    """Takes 16 half-delta divsteps, two in each cycle, and keeps η = δ − 1/2 from pass to pass.
 
     Each of the two steps is one row of adders. The second's choices come straight from registers,
     so they are ready as soon as the first's sums are.

@@ -14,7 +14,6 @@ from ..engines import make_engine
 from ..interface import Stored
 from ..lib.logic import documented, one_hot
 from ..lib.wipe import wiped
-from ..one_shot import OneShotEngine
 from .control import JobControl
 from .jobs.binding import JobBinding
 from .jobs.gcd import GcdBinding
@@ -57,7 +56,7 @@ class Peripheral(wiring.Component):
     def __init__(self, design: Design, *, debug: bool = False) -> None:
         self.design, self.debug = design, debug
         self.engine = make_engine(design)
-        bindings = _WHOLE if isinstance(self.engine, OneShotEngine) else _IN_RUNS
+        bindings = _IN_RUNS if "last" in self.engine.result_layout(design).members else _WHOLE
         self.binding = binding = bindings[design.job](self.engine)
         register_map = design.job.registers
         if debug and not design.has_debug:

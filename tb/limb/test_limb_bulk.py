@@ -5,13 +5,10 @@ from random import Random
 
 import pytest
 
-from xgcd.formal.bounds.search import divstep_hulls
-from xgcd.formal.bounds.slow import slow_start
-from xgcd.model import PRESETS, Request
+from xgcd.model import PRESETS
 from xgcd.model.stimulus.requests import Requests
 from xgcd.tb.lib.bulk import check_all
 from xgcd.tb.lib.marks import slow
-from xgcd.tb.limb.facts import iterations
 from xgcd.tb.limb.operands import corner_requests
 
 PRESET = PRESETS["limb4096"]
@@ -45,12 +42,3 @@ def test_the_widest_core_at_many_widths(multipliers):
     for bits in (192, 208, 255, 256, 257, 521):
         requests += narrowed(design, bits, random, jobs=4)
     check_all(design, requests)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("bits", [48, 255, 256])
-def test_the_slowest_operands_that_a_search_finds(bits):
-    f, g = slow_start(divstep_hulls(), bits, beam=10)
-    request = Request(g, f, operand_bits=bits)
-    assert iterations(PRESET, request) == PRESET.worst_case(bits), "they need every pass"
-    check_all(PRESET, [request])

@@ -31,7 +31,7 @@ from xgcd.model.options import COMMON_OPTIONS
             "at least .* = 13, not 12",
         ),
         ({"engine": "jump", "even": 8}, "even is an option of the pm engine, not of jump"),
-        ({"with_scale": True}, "with_scale is an option of the jump engine, not of pm"),
+        ({"with_scale": True}, "with_scale is an option of the jump and limb engines, not of pm"),
     ],
 )
 def test_bad_options_are_refused_by_name(options: dict[str, Any], message: str) -> None:

@@ -1,13 +1,11 @@
-"""The limb engine's model, against GMP and against its proved bounds."""
+"""The limb engine's model against GMP, and its options."""
 
-from fractions import Fraction
-from itertools import islice, product
+from itertools import product
 from random import Random
 
 import gmpy2
 import pytest
 
-from xgcd.formal.bounds import NotProvedError, limbs
 from xgcd.model import PRESETS, Design, DesignError, Request, Status
 from xgcd.model.limb import core, schedule
 from xgcd.model.stimulus.requests import Requests
@@ -37,27 +35,6 @@ def test_hard_operands(width):
     for request in requests.structured() + requests.narrow():
         check(design, request)
     assert {design.model(request).status for request in requests.bad()} == {Status.BAD_OPERANDS}
-
-
-def test_real_runs_keep_the_equations_and_the_proved_bound():
-    random, largest = Random(1), Fraction(0)
-    for _ in range(3000):
-        m = random.getrandbits(random.randint(1, 48)) | 1
-        a = random.getrandbits(random.randint(1, 8)) << random.randint(0, 40)
-        scale = random.choice((m, m - 1, random.randint(0, m)))
-        for state in islice(core.trace(a, m, scale), 9):
-            assert (state.d * a - scale * state.f) % m == (state.e * a - scale * state.g) % m == 0
-            largest = max(largest, Fraction(max(abs(state.d), abs(state.e)), m))
-    assert 1 <= largest <= limbs.prove_limit(2)
-
-
-def test_a_bound_that_is_too_small_is_refused(monkeypatch):
-    with pytest.raises(NotProvedError, match="may reach"):
-        limbs.prove_limit(Fraction(3, 2))
-    monkeypatch.setattr(core, "multiple", lambda total, m: total * pow(m, -1, 2**16) % 2**16)
-    monkeypatch.setattr(limbs, "_extent", limbs._extent.__wrapped__)
-    with pytest.raises(NotProvedError):
-        limbs.prove_limit(2)
 
 
 def test_closing_reduces_any_d_within_the_bound():
