@@ -1,11 +1,12 @@
 """Rewrites the tables of builds in the results page, from the reports in ``docs/reports``."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from xgcd.host.flows.report import Report
 from xgcd.host.tools.files import whole_file
+from xgcd.model.limb import schedule
 
 DOCS = Path(__file__).parents[1] / "docs"
 PAGE = DOCS / "reference/results.md"
@@ -39,10 +40,24 @@ def _latency_at_clock(report: Report) -> str:
     return f"{report.cycles * period / 1000:.2f} µs" if report.cycles and period else ""
 
 
+def _limb_job(bits: int) -> Column:
+    def column(report: Report) -> str:
+        cycles = schedule.cycles(report.design, report.design.worst_case(bits), bits)
+        return f"{cycles:,} in {cycles / report.figures['max_mhz']:,.{2 if bits < 1024 else 0}f} µs"
+
+    return column
+
+
+_CELLS: Mapping[str, Column] = {
+    "Logic cells": _figure("trellis_comb", "{:,}"),
+    "Flip-flops": _figure("flip_flops", "{:,}"),
+    "DSP blocks": _figure("dsp_blocks", "{}"),
+    "Block RAMs": _figure("block_rams", "{}"),
+}
 _CYCLES: Mapping[str, Column] = {"Cycles": lambda report: _shown(report.cycles, "{:,}")}
 _COMMAND: Mapping[str, Column] = {"Command": lambda report: f"`{report.command}`"}
 
-#: The columns of each flow's table.
+#: The columns of each table.
 COLUMNS: Mapping[str, Mapping[str, Column]] = {
     "ecp5": {
         "Design": _design,
@@ -52,11 +67,15 @@ COLUMNS: Mapping[str, Mapping[str, Column]] = {
         "Routed for": _figure("max_mhz", "{:.1f} MHz"),
         "Clock": _figure("clock_mhz", "{:.4g} MHz"),
         "Latency": _latency_at_clock,
-        "Logic cells": _figure("trellis_comb", "{:,}"),
-        "Flip-flops": _figure("flip_flops", "{:,}"),
-        "DSP blocks": _figure("dsp_blocks", "{}"),
-        "Block RAMs": _figure("block_rams", "{}"),
+        **_CELLS,
         **_COMMAND,
+    },
+    "limb": {
+        "Multipliers": lambda report: str(report.design.multipliers),
+        "Target": lambda report: report.target,
+        **_CELLS,
+        "Routed for": _figure("max_mhz", "{:.1f} MHz"),
+        **{f"Cycles at {bits} bits": _limb_job(bits) for bits in (256, 2048, 4096)},
     },
     "sky130": {
         "Design": _design,
@@ -74,17 +93,20 @@ COLUMNS: Mapping[str, Mapping[str, Column]] = {
 }
 
 
-def table(flow: str) -> str:
-    """One row for each stored report of ``flow``."""
-    columns = COLUMNS[flow]
-    reports = map(Report.read, sorted(DOCS.glob(f"reports/{flow}-*.json")))
+def table(name: str) -> str:
+    """One row for each stored report whose file's name begins with the table's."""
+    return markdown(COLUMNS[name], map(Report.read, sorted(DOCS.glob(f"reports/{name}-*.json"))))
+
+
+def markdown(columns: Mapping[str, Column], reports: Iterable[Report]) -> str:
+    """A table with a row for each report."""
     rows = [" | ".join(column(report) for column in columns.values()) for report in reports]
     lines = [f"| {' | '.join(columns)} |", "|---" * len(columns) + "|"]
     return "".join(f"{line}\n" for line in [*lines, *(f"| {row} |" for row in rows)])
 
 
 def updated(page: str) -> str:
-    """``page``, with a current table under each comment that names a flow."""
+    """``page``, with a current table under each comment that names one."""
     return re.sub(
         r"(?m)^(<!-- reports: (\w+) -->\n\n)(?:\|.*\n)*", lambda at: at[1] + table(at[2]), page
     )

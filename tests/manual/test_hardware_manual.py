@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from xgcd.model import PRESETS, Design, Status, pm
+from xgcd.model.limb.schedule import ARRANGEMENTS
 from xgcd.rtl import make_engine, ports
 
 ROOT = Path(__file__).parents[2]
@@ -59,3 +60,18 @@ def test_the_table_of_overheads_on_jump():
                     engine="jump", width=width, steps=steps, constant_time=constant_time
                 )
                 assert list(make_engine(design).cycles(0)) == [overhead]
+
+
+def test_the_limb_engines_ports_and_cycles():
+    page = (ROOT / "docs/how-it-works/limb.md").read_text(encoding="utf-8")
+    for port in ports(PRESETS["limb4096"])[2:]:
+        assert port.name.endswith(("valid", "ready")) or f"`{port.name}`" in page
+    rows = re.findall(r"(?m)^\| (\d+) \| \d+ × \d+ \| (\d) \| (\d) \| (\d+) \| (\d+) \|", page)
+    assert [int(row[0]) for row in rows] == list(ARRANGEMENTS)
+    for row, bits in product(rows, (1, 100, 256, 521, 4096)):
+        multipliers, lanes, t, shortest, pipeline = map(int, row)
+        engine = make_engine(Design(engine="limb", width=4096, multipliers=multipliers))
+        lines, passes = -(-bits // (16 * lanes)), -(-(4096 * bits + 916) // 28448)
+        last = (lines - 1) * t + pipeline
+        cycles = passes * max(lines * t, shortest) + max(last - 1, shortest) + last + 7
+        assert list(engine.cycles_at(engine.design.worst_case(bits), bits)) == [cycles]

@@ -159,3 +159,21 @@ def test_an_fpga_tool_makes_block_ram_of_it(tool, family, cell, reset):
         "-p",
         f"{script}; select -assert-min 2 t:{cell}",
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("command", "multipliers", "dsp", "ram"),
+    [
+        ("synth_ecp5", 12, "MULT18X18D", "*DP16KD"),
+        ("synth_xilinx -flatten", 12, "DSP48E1", "RAMB*"),
+        ("synth_ice40 -dsp", 4, "SB_MAC16", "SB_RAM40_4K"),
+        ("synth_ice40 -dsp", 8, "SB_MAC16", "SB_RAM40_4K"),
+    ],
+)
+def test_each_of_limbs_multipliers_is_one_dsp_block(tool, command, multipliers, dsp, ram):
+    design = Design(engine="limb", width=4096, multipliers=multipliers)
+    counts = f"select -assert-count {multipliers} t:{dsp}; select -assert-min 2 t:{ram}"
+    tool(
+        verilog(design), "yosys", "-q", "-p", f"read_verilog core.v; {command} -top xgcd; {counts}"
+    )

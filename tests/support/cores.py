@@ -18,6 +18,7 @@ KINDS = {
     "sict": Design(engine="sict", width=20),
     "limb": Design(engine="limb", width=72, with_scale=True),
     "limb-shared": Design(engine="limb", width=20, multipliers=4),
+    "limb-halved": Design(engine="limb", width=8, multipliers=8, with_scale=True),
     "limb-lanes": Design(engine="limb", width=72, multipliers=22),
     "vdf": Design(engine="vdf", width=64),
     "poly-flat": Design(engine="poly", ring="3:x^4-x-1"),

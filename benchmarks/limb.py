@@ -1,0 +1,65 @@
+"""Routes ``limb4096`` on an ECP5, and counts what Yosys makes of it for two other families.
+
+Any arguments are numbers of multipliers to route in place of the preset's. Each report is left in
+``build/limb``, from where it can be copied to ``docs/reports``.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from builds import COLUMNS, markdown
+
+from xgcd.fpga.ecp5.boards import Part
+from xgcd.fpga.ecp5.targets import Bare
+from xgcd.fpga.flow import build
+from xgcd.host.flows.report import Report
+from xgcd.host.tools.installed import require_tool
+from xgcd.model import PRESETS, Design
+from xgcd.rtl import verilog
+
+PRESET = PRESETS["limb4096"]
+#: The smallest ECP5 parts, by their multipliers.
+DEVICES = {28: "25k", 72: "45k", 156: "85k"}
+
+KINDS = ("LUTs", "Flip-flops", "DSP blocks", "Block RAMs")
+#: Each family's command, the multipliers to try, and how the name of each kind of cell begins.
+FAMILIES = {
+    "Xilinx 7-series": ("synth_xilinx -flatten -noiopad", (12,), ("LUT", "FD", "DSP", "RAMB")),
+    "iCE40 UltraPlus": ("synth_ice40 -dsp", (4, 8), ("SB_LUT", "SB_DFF", "SB_MAC", "SB_RAM")),
+}
+
+
+def route(design: Design) -> Report:
+    """On the smallest part of grade 8 that has the multipliers."""
+    device = next(name for most, name in DEVICES.items() if design.multipliers <= most)
+    return build(design, Bare(Part(device, 8)), f"build/limb/{design.multipliers}")
+
+
+def synthesise(design: Design, command: str) -> Mapping[str, int]:
+    """How many there are of each type of cell."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "xgcd.v").write_text(verilog(design), encoding="utf-8")
+        script = f"read_verilog xgcd.v; {command} -top xgcd; tee -o cells.json stat -json"
+        subprocess.run([require_tool("yosys"), "-qq", "-p", script], cwd=folder, check=True)
+        totals = json.loads(Path(folder, "cells.json").read_bytes())["design"]
+    return dict(totals["num_cells_by_type"])
+
+
+def main() -> None:
+    counts = map(int, sys.argv[1:] or [PRESET.multipliers])
+    print(markdown(COLUMNS["limb"], (route(replace(PRESET, multipliers=n)) for n in counts)))
+    print(f"| Family | Multipliers | {' | '.join(KINDS)} |", "|---" * 6 + "|", sep="\n")
+    for family, (command, tried, prefixes) in FAMILIES.items():
+        for multipliers in tried:
+            cells = synthesise(replace(PRESET, multipliers=multipliers), command).items()
+            totals = (sum(n for name, n in cells if name.startswith(p)) for p in prefixes)
+            print(f"| {family} | {multipliers} | {' | '.join(f'{n:,}' for n in totals)} |")
+
+
+if __name__ == "__main__":
+    main()
