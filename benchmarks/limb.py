@@ -51,7 +51,7 @@ def synthesise(design: Design, command: str) -> Mapping[str, int]:
 
 
 def main() -> None:
-    counts = map(int, sys.argv[1:] or [PRESET.multipliers])
+    counts = [int(word) for word in sys.argv[1:]] or [PRESET.multipliers]
     print(markdown(COLUMNS["limb"], (route(replace(PRESET, multipliers=n)) for n in counts)))
     print(f"| Family | Multipliers | {' | '.join(KINDS)} |", "|---" * 6 + "|", sep="\n")
     for family, (command, tried, prefixes) in FAMILIES.items():

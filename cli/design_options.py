@@ -94,7 +94,7 @@ def chosen_engine(options: Mapping[str, Any], default: str = DEFAULT_IN_COMMANDS
     engine: str = options.get("engine", default)
     reason = ""
     if telling and "engine" not in options:
-        first = telling[0]
+        first = min(telling, key=lambda name: len(owners(name)))
         engine = default if default in owners(first) else owners(first)[0]
         reason = f", which {flag(first, options[first])} calls for"
     for name in telling:

@@ -78,6 +78,11 @@ class Engine(wiring.Component):
         documented(self.operands, "A field of the request, in the cycle that takes it.")
         documented(self.wipe, "The next edge gives every register its reset value.")
 
+    @property
+    def has_runs(self) -> bool:
+        """Whether a request and a result are each a run of transfers."""
+        return "last" in self.answer.shape().members
+
     def build(self, m: Module) -> None:
         """Adds the engine's own circuit, which drives ``answer`` and its side of the handshakes."""
         raise NotImplementedError
@@ -96,7 +101,7 @@ class Engine(wiring.Component):
         request, result = self.request, self.result
         m.d.comb += self.operands.eq(Mux(request.valid & request.ready, request.payload, 0))
         self.show_answer(m, result.valid)
-        is_last = self.answer.last if "last" in self.answer.shape().members else Const(1)
+        is_last = self.answer.last if self.has_runs else Const(1)
         return result.valid & result.ready & is_last
 
     def show_answer(self, m: Module, valid: Value) -> None:

@@ -27,7 +27,7 @@ def simulate(design: Design, gates: Path, *, top: str, liberty: Path, jobs: int,
         simulator = Simulator(job, design, "verilator", backend)
         for request in islice(job.stimulus(design, Random(1), jobs), jobs):
             expected = design.model(request)
-            cycles = engine.cycles(job.iterations(expected))
+            cycles = engine.cycles_at(job.iterations(expected), job.operand_bits(request))
             try:
                 run = simulator.run(request)
                 if run.result == expected and run.cycles in cycles:

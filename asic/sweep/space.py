@@ -79,9 +79,14 @@ def _particular(axes: Axes) -> set[str]:
 
 
 def _engines(axes: Axes) -> Sequence[str]:
-    """Those that are named, or else those whose options are, or else all."""
-    implied = [name for name in SWEPT_ENGINES if _particular(axes) & ENGINES[name].options.keys()]
-    return axes.get("engine") or implied or SWEPT_ENGINES
+    """Those that are named, or else those whose options are, or else all.
+
+    An option that several engines share adds none of them if another option has called for one.
+    """
+    implied: set[str] = set()
+    for engines in sorted(map(owners, _particular(axes)), key=len):
+        implied |= set() if implied & {*engines} else {*engines}
+    return axes.get("engine") or [n for n in SWEPT_ENGINES if n in implied] or SWEPT_ENGINES
 
 
 def _check(axes: Axes, bases: Sequence[Options]) -> None:

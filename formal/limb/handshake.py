@@ -54,7 +54,8 @@ class _Timetable:
 def handshake(design: Design, *, whole_job: bool = True) -> Harness:
     """After the first reset, whatever the inputs do, further resets included:
 
-    - The core is ready within the stated time of a job's end, and then until a request's end.
+    - After a job's end it is ready within a cycle for each address of its RAMs, and one more. It
+      stays so until a request's end.
     - The result begins after exactly the stated cycles, ready or not, and reports the budget.
     - It is on offer until its last transfer is taken, which is the request's last limb.
     - A transfer holds still until it is taken, and the status is the same in all of them.
@@ -84,7 +85,7 @@ def handshake(design: Design, *, whole_job: bool = True) -> Harness:
     was_valid, old_status = h.past(goes_on & valid), h.past(status)
     with h.m.If(jobs.reset_seen):
         h.claim("not_ready_in_a_job", ~(ready & jobs.busy))
-        h.claim("ready_in_time", waited <= 2 * design.width + 10)
+        h.claim("ready_in_time", waited <= (1 << len(highest)) + 1)
         h.claim("stays_ready", ~stays_ready | ready)
         h.claim("result_exactly_on_time", valid == time.due)
         h.claim("result_holds_still", ~stalled | (payload == offered))

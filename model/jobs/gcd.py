@@ -57,7 +57,7 @@ class _Gcd(BoardJobKind[Request, Result]):
                 raise ValueError(f"{name} is negative, and the core's port is unsigned")
             if value >> width:
                 raise ValueError(
-                    f"{name} has {value.bit_length()} bits, and the core's port has {width}"
+                    f"{name} has {value.bit_length()} bits, and the core takes {width}"
                 )
             fields[name] = int(value)
         return _in_limbs(design, fields) if "last" in widths else [fields]
@@ -72,6 +72,9 @@ class _Gcd(BoardJobKind[Request, Result]):
 
     def iterations(self, result: Result) -> int:
         return result.iterations
+
+    def operand_bits(self, request: Request) -> int:
+        return request.operand_bits
 
     def reveal(self, capabilities: Mapping[str, int]) -> list[int]:
         lacks = (not capabilities[name] for name in ("variable_time", "bezout"))

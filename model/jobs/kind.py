@@ -70,6 +70,10 @@ class JobKind(ABC, Generic[RequestT, ResultT]):
     def iterations(self, result: ResultT) -> int:
         """The count from which an engine works out the cycles that ``result`` took."""
 
+    def operand_bits(self, request: RequestT) -> int:
+        """The width that ``request`` narrows its job to, or 0 for the core's own."""
+        return 0
+
 
 class BoardJobKind(JobKind[RequestT, ResultT]):
     """A kind that a board can run: registers are written, the job runs, and registers are read.

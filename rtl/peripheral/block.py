@@ -56,7 +56,7 @@ class Peripheral(wiring.Component):
     def __init__(self, design: Design, *, debug: bool = False) -> None:
         self.design, self.debug = design, debug
         self.engine = make_engine(design)
-        bindings = _IN_RUNS if "last" in self.engine.result_layout(design).members else _WHOLE
+        bindings = _IN_RUNS if self.engine.has_runs else _WHOLE
         self.binding = binding = bindings[design.job](self.engine)
         register_map = design.job.registers
         if debug and not design.has_debug:

@@ -17,7 +17,7 @@ from ...host.tools.programs import tool_environment
 from ...model import Design
 from .build import build_simulator
 from .settings import BenchSettings
-from .verilog import Location, memories, registers
+from .verilog import Location, memories, registers, with_spoilt_collisions
 
 
 class BenchError(AssertionError):
@@ -52,7 +52,7 @@ def run_bench(
         BenchError: A test did not pass, there was none, or the simulator stopped early.
         ToolError: The simulator cannot be built.
     """
-    verilog = verilog or netlist(design).verilog
+    verilog = with_spoilt_collisions(verilog or netlist(design).verilog)
     noisy = verilog if random_power_up else ""
     settings = BenchSettings(design, jobs, (*registers(noisy),), (*memories(noisy),), bus, debug)
     program = build_simulator(verilog, [*settings.registers, *settings.memories, *probes])

@@ -37,6 +37,17 @@ def memories(verilog: str) -> list[Location]:
     return _find(verilog, r"(?m)^  reg +(?:\[\d+:0\] )?(\w+) \[0:")
 
 
+def with_spoilt_collisions(verilog: str) -> str:
+    """``verilog`` with RAMs that give a wrong word for a read of the one being written.
+
+    Their contract allows that, but a simulator would give the old word.
+    """
+    read = "words[read_address]"
+    spoilt = f"write_enable && write_address == read_address ? ~({read} ^ write_data) : {read}"
+    assert verilog.count(read) == len(memories(verilog))
+    return verilog.replace(read, spoilt)
+
+
 def _find(verilog: str, declaration: str) -> list[Location]:
     return [
         Location(tuple(module.split("__")[1:]), name)

@@ -164,6 +164,15 @@ def test_a_vdf_cores_netlist_is_judged_by_its_squarings(asic, vdf_rtl, monkeypat
 
 
 @needs_verilator
+def test_a_limb_cores_netlist_has_the_cycles_of_each_jobs_width(asic, monkeypatch):
+    text = netlist(Design(engine="limb", width=40)).verilog
+    monkeypatch.setattr(gates, "_as_logic", lambda *arguments: text)
+    words = ["--engine=limb", "--width=40"]
+    status, out, err = asic("--stop-after=synthesis", "--simulate=200", design=words)
+    assert (status, err, "agrees with the model on 200 jobs" in out) == (0, "", True)
+
+
+@needs_verilator
 def test_a_poly_cores_netlist_is_judged_by_its_inverses_and_cycles(asic, monkeypatch):
     design = Design(engine="poly", ring="7:x^5-x-1")
     text = netlist(design).verilog

@@ -148,6 +148,15 @@ def test_each_engine_takes_only_its_own_options(sweep):
     assert with_sict == [*map(str, expected), str(Design(engine="sict", width=16))]
 
 
+def test_a_shared_option_goes_with_the_engine_that_another_calls_for(sweep):
+    def engines(options):
+        return {line.split()[0] for line in listed(sweep, f"--width 16 --with-scale {options}")}
+
+    assert engines("--steps 2") == {"jump"}
+    assert engines("--multipliers 8") == {"limb"}
+    assert engines("") == engines("--steps 2 --multipliers 8") == {"jump", "limb"}
+
+
 def test_options_vary_a_preset_unless_they_make_designs_of_their_own(sweep):
     preset = PRESETS["pm255"]
     varied = listed(sweep, "--preset pm255 --vary late-selects")

@@ -285,6 +285,10 @@ def test_trace(answer, folder, backend):
             Design(width=8, constant_time=True, inverse_only=True, precomputed_control=False),
         ),
         ("--preset SICT255", PRESETS["sict255"]),
+        (
+            "--with-scale --multipliers 9 --width 20",
+            Design(engine="limb", width=20, multipliers=8, with_scale=True),
+        ),
         pytest.param(
             "--preset PM255 --inverse-only",
             replace(PRESETS["pm255"], inverse_only=True),

@@ -17,7 +17,7 @@ class Axi4Lite(Adapter):
     It waits for a write's address and data, and takes both at once, so it keeps no copy of either.
     A stalled response holds up only its own direction. Only the reset reaches an output within a
     cycle: it withdraws any response at once, since AXI (A3.1.2) allows none during a reset.
-    While a window's RAM is being erased, a transfer to it is not taken.
+    While a window's RAM is being erased, a transfer to it is not taken, and holds up all others.
 
     Ports:
         s_axi_awvalid: Offers a write's address.

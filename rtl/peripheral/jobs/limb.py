@@ -1,7 +1,7 @@
 # amaranth: UnusedElaboratable=no
 """An inversion whose numbers lie in RAM and travel as limbs, as a peripheral's job."""
 
-from amaranth.hdl import Cat, Module, Mux, Signal, Value
+from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
 
 from ....model.limb.schedule import LIMB_BITS
 from ....model.registers import WORD_BITS
@@ -12,6 +12,9 @@ from ..register_file import RegisterFile
 from ..window_ram import PLACES, WindowRam, ram_address
 from .binding import show_verdict
 from .gcd import GcdMapBinding
+
+# The window whose word comes last of the four.
+_LAST_READ = max(PLACES, key=lambda name: PLACES[name])
 
 
 class LimbBinding(GcdMapBinding):
@@ -25,7 +28,8 @@ class LimbBinding(GcdMapBinding):
 
     def __init__(self, engine: Engine) -> None:
         super().__init__(engine)
-        self.in_ram = [name for name in PLACES if name != "scale" or self.design.with_scale]
+        self._operands = ["a", "b", "scale"] if self.design.with_scale else ["a", "b"]
+        self.in_ram = [*self._operands, "x"]
         self._words = -(-self.design.width // WORD_BITS)
         self._windows = WindowRam(self._words)
 
@@ -73,7 +77,7 @@ class LimbBinding(GcdMapBinding):
         address = Signal.like(windows.address, name="sent_address")
         all_read = Signal()
         reads = wire(m, "reads", control.starting & ~all_read & self.is_clear() & is_free)
-        is_last = address == Cat(Value.cast(0b11), windows.highest_word)
+        is_last = address == Cat(Const(PLACES[_LAST_READ]), windows.highest_word)
         with m.If(reads):
             m.d.sync += [address.eq(Mux(is_last, 0, address + 1)), all_read.eq(is_last)]
         with m.If(control.request_ready):
@@ -83,10 +87,10 @@ class LimbBinding(GcdMapBinding):
             name: delayed(m, f"has_read_{name}", reads & (address[:2] == place))
             for name, place in PLACES.items()
         }
-        sends_low = delayed(m, "sends_low", has_read["scale"])
+        sends_low = delayed(m, "sends_low", has_read[_LAST_READ])
         sends_high = delayed(m, "sends_high", sends_low)
         limbs = {}
-        for name in self.in_ram[1:]:
+        for name in self._operands:
             word = latched(m, f"sent_{name}", windows.word, has_read[name])
             limbs[name] = Mux(sends_high, word[LIMB_BITS:], word[:LIMB_BITS])
 
@@ -124,5 +128,6 @@ class LimbBinding(GcdMapBinding):
             *(f"  {line}" for line in self.engine.latency_lines()),
             "",
             "A start takes 6 more cycles for each word, up to the highest that has been written.",
-            "After a wipe STATUS.CLEARING takes 4 for each such word. Until then the windows wait.",
+            "After a wipe, a transfer to a window waits until 4 cycles for each have passed.",
+            "STATUS.CLEARING and a start also wait for the engine to erase its last job's lines.",
         ]
