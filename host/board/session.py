@@ -152,10 +152,10 @@ def open_board(
 def _compare(
     board: BoardSession[RequestT, ResultT], design: Design, notify: Callable[[str], None]
 ) -> None:
-    from ...rtl import make_engine  # Amaranth is slow to import
+    from ...rtl import Peripheral  # Amaranth is slow to import
 
     check_agrees(board.design, asdict(design))
-    expected = make_engine(design).max_cycles
+    expected = Peripheral(design).binding.max_cycles()
     if board.max_cycles != expected:
         notify(
             f"warning: the board is tuned differently: its longest job has {board.max_cycles} "

@@ -15,7 +15,7 @@ from ..lib.ram import Ram
 from .loader import LimbLoader
 from .loop import LimbLoop
 from .reciprocal import LimbReciprocal
-from .sequencer import PassSequencer
+from .sequencer import LimbSequencer
 from .unloader import LimbUnloader
 
 
@@ -87,7 +87,7 @@ class LimbEngine(Engine):
         depth = shape.depth(design.width)
         m.submodules.loader = loader = LimbLoader(design, self.request_layout(design))
         m.submodules.reciprocal = reciprocal = LimbReciprocal()
-        m.submodules.sequencer = sequencer = PassSequencer(design)
+        m.submodules.sequencer = sequencer = LimbSequencer(design)
         m.submodules.loop = loop = LimbLoop(design)
         m.submodules.unloader = unloader = LimbUnloader(design)
         m.submodules.eraser = eraser = Eraser(depth)

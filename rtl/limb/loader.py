@@ -97,7 +97,7 @@ class LimbLoader(wiring.Component):
     def _assemble(self, m: Module, arrived: Value, arrivals: dict[str, Value]) -> None:
         """Puts each limb in its lane. The first of a line empties the others."""
         lanes = self._shape.lanes
-        lane = Signal(lanes, init=1) if lanes > 1 else Const(1)
+        lane = Signal(lanes, name="lane", init=1) if lanes > 1 else Const(1)
         if lanes > 1:
             with m.If(arrived):
                 m.d.sync += lane.eq(lane.rotate_left(1))

@@ -11,7 +11,7 @@ from ..lib.logic import at_most, delayed, delayed_by, wire
 from .formats import SLOT
 
 
-class PassSequencer(wiring.Component):
+class LimbSequencer(wiring.Component):
     """Runs a pass that changes nothing, one for each iteration of the budget, and a closing one.
 
     Nothing but the job's width reaches it, which is why a job takes constant time.

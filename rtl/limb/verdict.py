@@ -15,8 +15,8 @@ class LimbVerdict(wiring.Component):
     Ports:
         numbers: A line of each number.
         first: It is their lowest.
-        final: It is being written by the last pass that takes divsteps.
-        closing: It is being written by the closing pass, which makes f positive.
+        in_final: It is being written by the last pass that takes divsteps.
+        in_closing: It is being written by the closing pass, which makes f positive.
         f_is_negative: After the final pass, the sign of f.
         x_is_negative: After the final pass, whether d times that sign is below zero.
         unfinished: After the final pass, g is not zero.
@@ -29,7 +29,7 @@ class LimbVerdict(wiring.Component):
         super().__init__(
             {
                 "numbers": In(numbers_layout(shape)),
-                **{name: In(1) for name in ("first", "final", "closing")},
+                **{name: In(1) for name in ("first", "in_final", "in_closing")},
                 **{name: Out(1) for name in (*signs, "unfinished", "no_inverse")},
             }
         )
@@ -37,15 +37,14 @@ class LimbVerdict(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         f, g, d = (self.numbers[name] for name in "fgd")
-        with m.If(self.final):
+        with m.If(self.in_final):
             m.d.sync += self.f_is_negative.eq(f[-1])
             signs_differ = delayed(m, "signs_differ", f[-1] ^ d[-1])
-        with m.If(self.closing):
+        with m.If(self.in_closing):
             m.d.sync += self.takes_e.eq(d[-1])
 
-        was_final, was_closing = (
-            delayed(m, f"was_{n}", getattr(self, n)) for n in ("final", "closing")
-        )
+        was_final = delayed(m, "was_final", self.in_final)
+        was_closing = delayed(m, "was_closing", self.in_closing)
         d_is_not_zero = _seen(m, "d", d, was_final)
         m.d.comb += [
             self.x_is_negative.eq(signs_differ & d_is_not_zero),

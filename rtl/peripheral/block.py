@@ -109,7 +109,7 @@ class Peripheral(wiring.Component):
             registers.id.eq(register_map.identity),
             registers.version.major.eq(register_map.major),
             registers.version.minor.eq(register_map.minor),
-            registers.max_cycles.eq(self.engine.max_cycles),
+            registers.max_cycles.eq(self.binding.max_cycles()),
             *(registers.capabilities[name].eq(value) for name, value in self.capabilities.items()),
         ]
 

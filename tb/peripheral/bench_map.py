@@ -46,7 +46,7 @@ async def identity_and_first_values(dut):
     await device.assert_first_values(
         id=0x58474344,
         capabilities=capabilities(device.design, debug=device.debug),
-        max_cycles=make_engine(device.design).max_cycles,
+        max_cycles=make_engine(device.design).max_cycles + device.margin,
         scale=1,
     )
     assert not dut.irq.value

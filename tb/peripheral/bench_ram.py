@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 import cocotb
+from cocotb.triggers import FallingEdge, RisingEdge
 
 from xgcd.model import Status
 from xgcd.tb.peripheral.datasheet import OFFSETS, StatusBits
 from xgcd.tb.peripheral.device import START, WIPE
+from xgcd.tb.peripheral.flip_flops import CYCLES
 from xgcd.tb.peripheral.gcd_device import GcdDevice
 from xgcd.tb.peripheral.masters import Transfer
 
@@ -16,6 +18,19 @@ def invertible(device, bits=0):
     requests = (device.requests.one(bits) for _ in range(1000))
     least = 2 ** ((bits or device.design.width) - 3)
     return next(request for request in requests if device.design.model(request).x >= least)
+
+
+async def cycles_busy(device):
+    """How long the next job takes, from its start to its end."""
+    starting, running = (
+        device.flip_flops.handles[CYCLES._replace(name=name)] for name in ("starting", "running")
+    )
+    await RisingEdge(starting)
+    cycles = 0
+    while starting.value or running.value:
+        await FallingEdge(device.clock)
+        cycles += 1
+    return cycles
 
 
 @cocotb.test
@@ -68,3 +83,17 @@ async def status_shows_a_clearing_as_long_as_what_was_written(dut):
         assert shown == sorted(shown, reverse=True) and set(shown) <= {StatusBits.CLEARING, 0}
         lengths.append(shown.index(0))
     assert lengths == sorted(set(lengths)) and lengths[-1]
+
+
+@cocotb.test
+async def max_cycles_covers_a_job_from_its_start(dut):
+    """The start meets a clearing, or else reads that take every other cycle of the RAM."""
+    device = await GcdDevice.start(dut)
+    device.master.stalls = False
+    most, request = await device.read("max_cycles"), invertible(device)
+    reads = [Transfer(OFFSETS["a"])] * 4 * device.sizes["a"]
+    for before, after in (([WIPE], []), ([], reads)):
+        await device.run(request)
+        busy = cocotb.start_soon(cycles_busy(device))
+        await device.transfer([*before, START, *after])
+        assert device.oracle.max_cycles < await busy <= most

@@ -22,6 +22,7 @@ class GcdDevice(WindowDevice[Request, TimedResult[Result]]):
     Attributes:
         requests: Makes requests for this engine.
         moving: The most cycles that a job takes beyond CYCLES, to move numbers that lie in RAM.
+        margin: What MAX_CYCLES allows for that, and for any clearing and any reads that delay it.
     """
 
     OFFSETS = datasheet.OFFSETS
@@ -34,6 +35,7 @@ class GcdDevice(WindowDevice[Request, TimedResult[Result]]):
         self.rest = 1 + self.oracle.max_cycles // 16
         self.sizes = datasheet.sizes(self.design, self.debug_bits)
         self.moving = (6 * self.sizes["a"] + 3) * self.design.has_ram
+        self.margin = (14 * self.sizes["a"] + 8) * self.design.has_ram
         self.rest += self.moving // 16
         self.wipe_cycles += self.master.waits
 

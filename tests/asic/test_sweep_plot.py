@@ -81,7 +81,7 @@ def test_the_csv_gives_back_its_points(crowd, tmp_path):
         (",255,", ",,", "line 2: width is empty"),
         (",pm,", ",other,", "line 2: engine must be"),
         (",true,", ",1,", "line 2: constant_time cannot be '1'"),
-        (",777,", ",", "line 2: the row has 32 cells"),
+        (",777,", ",", "line 2: the row has 33 cells"),
         ("inverse_only,", "outputs,", "line 2: inverse_only is empty or missing"),
         (",placed,", ",Placed,", "line 2: stage cannot be 'Placed'"),
     ],

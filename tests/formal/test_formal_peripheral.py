@@ -101,6 +101,8 @@ MUTANTS = [
           '"constant_time": ~config.variable_time', '"constant_time": config.variable_time'),
     fault("oversized operand is cut short", "job-sict", "request_[ab]", "jobs/gcd",
           "bits_fit & ~excess.any()", "bits_fit"),
+    fault("CLEARING forgets the windows", "erased-limb-uneven", "windows_shows_as_clearing",
+          "jobs/limb", "super().is_clear() & ~self._windows.clearing", "super().is_clear()"),
 ]
 # fmt: on
 

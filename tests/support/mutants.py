@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pytest
 
 from xgcd.formal import catalogue
-from xgcd.formal.peripheral.wipe import wipe
+from xgcd.formal.peripheral.wipe import erased, wipe
 from xgcd.formal.ports import secrecy
 from xgcd.tb.lib.sources import SOURCES, copy_package
 
@@ -119,7 +119,7 @@ def covering_test(engine_catalogue, mutants):
         proofs = engine_catalogue.HARNESSES | vars(engine_catalogue).get("CALCULATIONS", {})
         aimed_at = {proofs[mutant.proof].func for mutant in mutants if mutant.proof in proofs}
         # The mutants of these are in code that all engines share, and have tests of their own.
-        shared = {secrecy.residue, secrecy.unaccepted, wipe}
+        shared = {secrecy.residue, secrecy.unaccepted, wipe, erased}
         missing = {proof.func for proof in proofs.values()} - aimed_at - shared
         assert not missing, missing
 

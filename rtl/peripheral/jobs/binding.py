@@ -40,6 +40,10 @@ class JobBinding(ABC):
         """The width of the number in each window."""
         return {}
 
+    def max_cycles(self) -> int:
+        """What MAX_CYCLES reads. Software may take it for the longest that it has to wait."""
+        return self.engine.max_cycles
+
     def most_cycles(self) -> int:
         """How far CYCLES must count."""
         return self.engine.max_cycles

@@ -36,6 +36,10 @@ class LimbBinding(GcdMapBinding):
     def window_bits(self) -> dict[str, int]:
         return dict.fromkeys(self.in_ram, self.design.width)
 
+    def max_cycles(self) -> int:
+        """A word may take 4 cycles to erase, 8 to send between the bus's reads, and 2 to store."""
+        return self.engine.max_cycles + 14 * self._words + 8
+
     def is_clear(self) -> Value:
         return super().is_clear() & ~self._windows.clearing
 
