@@ -65,8 +65,9 @@ async def words_that_were_never_written_are_zeros(dut):
 
 @cocotb.test
 async def a_start_waits_for_the_clearing(dut):
+    """The lowest words are erased last, and alone they would make a good job."""
     device = await GcdDevice.start(dut)
-    await device.run(invertible(device))
+    await device.run(invertible(device, 7))
     device.master.stalls = False
     await device.transfer([WIPE, START])
     await device.until_clear()

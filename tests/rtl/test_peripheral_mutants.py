@@ -23,7 +23,7 @@ NO_BOUND = Design(width=12, even=2, odd=2, inverse_only=True)
 SQUARER = Design(engine="vdf", width=67)
 INVERTER = Design(engine="poly", ring="5:x^3-x-1", lanes=2)
 IN_RAM = Design(engine="limb", width=72, with_scale=True)
-LIMB = "rtl/peripheral/jobs/limb.py"
+LIMB, TOP = "rtl/peripheral/jobs/limb.py", "rtl/writer/top.py"
 BUS_OF = {AXI: "axi4-lite", WISHBONE: "wishbone"}
 
 
@@ -46,8 +46,8 @@ MUTANTS = [
         "register._reset_less = False", "pass",
     ),
     mutant(
-        "the reset has the wrong polarity", "map", "identity_and_first_values", APB,
-        '"presetn", 0', '"presetn", 1',
+        "the reset has the wrong polarity", "map", "identity_and_first_values", TOP,
+        "~reset if clocking.is_active_low else reset", "reset",
     ),
     mutant(
         "an engine has another's number", "map", "identity_and_first_values", SICT,
