@@ -3,7 +3,7 @@
 from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value, signed
 
 from ...model.limb.schedule import LIMB_BITS, Arrangement
-from ..lib.logic import add, delayed
+from ..lib.logic import add, delayed, wire
 
 #: Those of a row's sum. Its entries' magnitudes add up to 2^16 at most, and a multiple's is 2^17.
 SUM_BITS = 2 * LIMB_BITS + 3
@@ -24,7 +24,7 @@ def product(m: Module, name: str, shape: Arrangement, factor: Value, limb: Value
     A narrow multiplier takes the low 16 bits of each, and logic the two signed bits above them.
     """
     if not shape.is_narrow:
-        return summand(m, name, factor * limb)
+        return summand(m, name, wire(m, f"{name}_product", factor * limb))
     low = delayed(m, f"{name}_low", factor[:LIMB_BITS] * limb[:LIMB_BITS])
     high, carry = _times(factor[LIMB_BITS:], limb)
     if len(limb) > LIMB_BITS:

@@ -67,11 +67,12 @@ async def words_that_were_never_written_are_zeros(dut):
 async def a_start_waits_for_the_clearing(dut):
     """The lowest words are erased last, and alone they would make a good job."""
     device = await GcdDevice.start(dut)
-    await device.run(invertible(device, 7))
     device.master.stalls = False
-    await device.transfer([WIPE, START])
-    await device.until_clear()
-    await device.finish(replace(device.requests.one(), a=0, b=0, scale=1))
+    for idle in range(device.master.waits):
+        await device.run(invertible(device, 7))
+        await device.transfer([WIPE, replace(START, idle=idle)])
+        await device.until_clear()
+        await device.finish(replace(device.requests.one(), a=0, b=0, scale=1))
 
 
 @cocotb.test
