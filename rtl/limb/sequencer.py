@@ -41,11 +41,9 @@ class LimbSequencer(wiring.Component):
         m = Module()
         m.submodules.counter = counter = self._counter
         shape, slot = self._shape, self.slot
-        reading, first, closing = (
-            Signal(name="reading"),
-            Signal(name="first"),
-            Signal(name="closing"),
-        )
+        reading = Signal()
+        first = Signal()
+        closing = Signal()
         turn = Signal(range(max(2, shape.turns)))
         # The next matrix is as good as found, and the final pass is as good as written.
         rested, drained = Signal(name="rested"), Signal(name="drained")

@@ -63,10 +63,8 @@ class LimbUnloader(wiring.Component):
             # Its answer is in a register.
             with m.If(answering):
                 d, e = (delayed(m, n, self.stored[n][: LIMB_BITS * lanes]) for n in "de")
-            holding, holds_last = (
-                delayed(m, "holding", answering),
-                delayed(m, "holds_last", answers_last),
-            )
+            holding = delayed(m, "holding", answering)
+            holds_last = delayed(m, "holds_last", answers_last)
             line = Mux(self.takes_e, e, d)
             if lanes > 1:
                 lane = delayed(m, "lane", answered_place[:lane_bits])
