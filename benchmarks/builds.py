@@ -76,6 +76,7 @@ COLUMNS: Mapping[str, Mapping[str, Column]] = {
         **_CELLS,
         "Routed for": _figure("max_mhz", "{:.1f} MHz"),
         **{f"Cycles at {bits} bits": _limb_job(bits) for bits in (256, 2048, 4096)},
+        **_COMMAND,
     },
     "sky130": {
         "Design": _design,

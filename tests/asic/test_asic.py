@@ -273,13 +273,15 @@ def test_an_interrupt_stops_what_a_tool_has_started():
             time.sleep(0.02)
         return condition()
 
-    def has_ended(pid):
+    def state(pid):
         try:
-            return Path(f"/proc/{pid}/stat").read_text().split()[2] == "Z"
+            return Path(f"/proc/{pid}/stat").read_text().split()[2]
         except OSError:
-            return True
+            return "Z"
 
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as process:
         assert soon(Path("pid").exists)
+        # On a busy machine the tool can get this far before its parent has begun to wait for it.
+        assert soon(lambda: state(process.pid) == "S")
         process.send_signal(signal.SIGTERM)
-    assert soon(lambda: has_ended(int(Path("pid").read_text())))
+    assert soon(lambda: state(int(Path("pid").read_text())) == "Z")
