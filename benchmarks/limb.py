@@ -5,9 +5,7 @@ Any arguments are numbers of multipliers to route in place of the preset's. Each
 """
 
 import json
-import subprocess
 import sys
-import tempfile
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +17,7 @@ from xgcd.fpga.ecp5.targets import Bare
 from xgcd.fpga.flow import build
 from xgcd.host.flows.report import Report
 from xgcd.host.tools.installed import require_tool
+from xgcd.host.tools.processes import run_process, scratch_folder
 from xgcd.model import PRESETS, Design
 from xgcd.rtl import verilog
 
@@ -42,11 +41,11 @@ def route(design: Design) -> Report:
 
 def synthesise(design: Design, command: str) -> Mapping[str, int]:
     """How many there are of each type of cell."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "xgcd.v").write_text(verilog(design), encoding="utf-8")
+    with scratch_folder({"xgcd.v": verilog(design)}) as folder:
         script = f"read_verilog xgcd.v; {command} -top xgcd; tee -o cells.json stat -json"
-        subprocess.run([require_tool("yosys"), "-qq", "-p", script], cwd=folder, check=True)
-        totals = json.loads(Path(folder, "cells.json").read_bytes())["design"]
+        yosys: list[str | Path] = [require_tool("yosys"), "-qq", "-p", script]
+        run_process(yosys, cwd=folder, output=None).check_returncode()
+        totals = json.loads((folder / "cells.json").read_bytes())["design"]
     return dict(totals["num_cells_by_type"])
 
 

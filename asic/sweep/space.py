@@ -85,7 +85,8 @@ def _engines(axes: Axes) -> Sequence[str]:
     """
     implied: set[str] = set()
     for engines in sorted(map(owners, _particular(axes)), key=len):
-        implied |= set() if implied & {*engines} else {*engines}
+        if implied.isdisjoint(engines):
+            implied.update(engines)
     return axes.get("engine") or [n for n in SWEPT_ENGINES if n in implied] or SWEPT_ENGINES
 
 

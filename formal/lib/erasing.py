@@ -13,10 +13,8 @@ def claim_erased(
     """Claims that all these ``words`` of RAM are zero whenever the ``eraser`` at this path ends."""
     highest, erasing = core[f"{eraser}.highest"], core[f"{eraser}.erasing"]
     is_zero = [(int(path[path.rindex("[") + 1 : -1]), core[path] == 0) for path in words]
-    name, has_ended = (
-        f"{core.name}_{eraser.replace('.', '_')}",
-        h.past(reset_seen & erasing) & ~erasing,
-    )
+    name = f"{core.name}_{eraser.replace('.', '_')}"
+    has_ended = h.past(reset_seen & erasing) & ~erasing
     with h.m.If(reset_seen):
         h.claim(
             f"{name}_knows_the_extent", Cat((highest >= at) | zero for at, zero in is_zero).all()

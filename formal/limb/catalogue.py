@@ -3,6 +3,7 @@
 from functools import partial
 
 from ...model import Design
+from ...rtl import BUSES
 from ..lib.families import distinct_presets, each
 from ..peripheral.buses import transfers
 from ..peripheral.wipe import erased, wipe
@@ -42,8 +43,5 @@ HARNESSES = {
     },
     **each(wipe, {"limb": SMALL["limb-12"]}, bus="apb"),
     **each(erased, _UNEVEN),
-    **{
-        f"bus-{bus}-limb": partial(transfers, SMALL["limb-12"], bus)
-        for bus in ("wishbone", "apb", "axi4-lite")
-    },
+    **{f"bus-{bus}-limb": partial(transfers, SMALL["limb-12"], bus) for bus in BUSES},
 }

@@ -5,6 +5,7 @@ from amaranth.hdl import Const, Mux, Signal
 from ...model import Design, Status
 from ...model.limb.schedule import LIMB_BITS, limbs
 from ..lib.harness import Harness
+from ..ports.contract import job_bits
 from .jobs import RequestMonitor, control_harness
 
 # The cycles that the loader's slowest check takes, and the status after it. No job is as short.
@@ -24,8 +25,7 @@ def flags(design: Design, *, whole_job: bool = True) -> Harness:
     scale = core["request_scale"] if design.with_scale else Const(0)
 
     malformed, too_wide, exceeds = (Signal(name=n) for n in ("malformed", "too_wide", "exceeds"))
-    bits = Mux((asked == 0) | (asked > design.width), design.width, asked)
-    allowed = bits - LIMB_BITS * jobs.sent
+    allowed = job_bits(design, {"operand_bits": asked}) - LIMB_BITS * jobs.sent
     beyond = (a | b) >> Mux(allowed > 0, allowed, 0).as_unsigned()
     jobs.keep(malformed, ~b[0] | (asked > design.width), jobs.taken & is_first)
     jobs.keep(too_wide, too_wide | beyond.any(), jobs.taken)

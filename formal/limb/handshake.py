@@ -71,11 +71,11 @@ def handshake(design: Design, *, whole_job: bool = True) -> Harness:
     jobs.keep(given, given + 1, valid & core["result_ready"])
     jobs.keep(waited, waited + 1, ~ready & ~jobs.busy)
     highest, erasing = core["engine.eraser.highest"], core["engine.eraser.erasing"]
+    longest_wait = (1 << len(highest)) + 1
     jobs.lemmas(
         **_sequencer_facts(design, core, jobs, time),
         **_unloader_facts(core, jobs, time, given),
-        erasing=waited + Mux(erasing, highest + 1, 0) + core["engine.eraser.busy"]
-        <= (1 << len(highest)) + 1,
+        erasing=waited + Mux(erasing, highest + 1, 0) + core["engine.eraser.busy"] <= longest_wait,
     )
 
     payload = Cat(core[f"result_{field.name}"] for field in netlist(design).result)
@@ -85,7 +85,7 @@ def handshake(design: Design, *, whole_job: bool = True) -> Harness:
     was_valid, old_status = h.past(goes_on & valid), h.past(status)
     with h.m.If(jobs.reset_seen):
         h.claim("not_ready_in_a_job", ~(ready & jobs.busy))
-        h.claim("ready_in_time", waited <= (1 << len(highest)) + 1)
+        h.claim("ready_in_time", waited <= longest_wait)
         h.claim("stays_ready", ~stays_ready | ready)
         h.claim("result_exactly_on_time", valid == time.due)
         h.claim("result_holds_still", ~stalled | (payload == offered))

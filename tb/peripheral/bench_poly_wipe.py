@@ -11,11 +11,11 @@ from cocotb.triggers import FallingEdge
 from xgcd.model.poly.schedule import word_count
 from xgcd.rtl import Peripheral
 from xgcd.tb.peripheral.bench_poly import RESULT
-from xgcd.tb.peripheral.datasheet import OFFSETS, Command
+from xgcd.tb.peripheral.datasheet import OFFSETS, Command, StatusBits
 from xgcd.tb.peripheral.device import START, WIPE
 from xgcd.tb.peripheral.flip_flops import CLEARING, differences
 from xgcd.tb.peripheral.masters import Transfer
-from xgcd.tb.peripheral.poly_device import PolyDevice, PolyStatusBits
+from xgcd.tb.peripheral.poly_device import PolyDevice
 
 
 class WatchedDevice(PolyDevice):
@@ -105,6 +105,6 @@ async def status_shows_when_it_is_over(dut):
     await device.wait()
     polls = [Transfer(OFFSETS["status"])] * device.clearing_cycles
     shown = await device.transfer([WIPE, *polls])
-    assert shown == sorted(shown, reverse=True) and set(shown) <= {PolyStatusBits.CLEARING, 0}
+    assert shown == sorted(shown, reverse=True) and set(shown) <= {StatusBits.CLEARING, 0}
     # A bus takes two or three cycles for a read, and up to six to turn from a write to one.
     assert (device.clearing_cycles - 6) // 3 <= shown.index(0) <= device.clearing_cycles // 2

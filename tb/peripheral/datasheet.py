@@ -92,6 +92,11 @@ def capabilities(design: Design, *, debug: bool) -> int:
     return design.width | sum(on << bit for bit, on in enumerate(flags, 16)) | facts.NUMBER << 28
 
 
+def longest_wait(design: Design) -> int:
+    """The most cycles for which a transfer is held up: the erasing of a RAM of four windows."""
+    return (4 * -(-design.width // 32) + 4) * design.has_ram
+
+
 def sizes(design: Design, debug_bits: int) -> dict[str, int]:
     """The words in each mapped register. ``debug_bits`` is the loop's widest number, or 0."""
     n = design.width

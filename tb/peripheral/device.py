@@ -147,6 +147,10 @@ class BusDevice(ABC, Generic[_Request, _Outcome]):
     def scramble(self) -> None:
         """Writes noise to all that a wipe must clear."""
         self.flip_flops.scramble(self.random, self.flip_flops.behind_the_adapter())
+        self.scramble_ram()
+
+    def scramble_ram(self) -> None:
+        """Writes noise to every word of any RAM."""
         for word in self.ram.values():
             word.value = self.random.getrandbits(len(word))
 

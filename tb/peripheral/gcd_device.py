@@ -40,8 +40,7 @@ class GcdDevice(WindowDevice[Request, TimedResult[Result]]):
         self.wipe_cycles += self.master.waits
 
     def longest_wait(self) -> int:
-        """The erasing of a RAM that has four windows."""
-        return (4 * -(-self.design.width // 32) + 4) * self.design.has_ram
+        return datasheet.longest_wait(self.design)
 
     async def until_clear(self) -> None:
         """Waits until a core that has RAM has overwritten it."""
@@ -50,8 +49,8 @@ class GcdDevice(WindowDevice[Request, TimedResult[Result]]):
             await FallingEdge(self.clock)
 
     async def reset(self, *, scramble: bool = False) -> None:
-        for word in self.ram.values() if scramble else ():
-            word.value = self.random.getrandbits(len(word))
+        if scramble:
+            self.scramble_ram()
         await super().reset(scramble=scramble)
         await self.until_clear()
 

@@ -23,7 +23,6 @@ class PolyStatusBits(IntFlag):
     """The bits of STATUS that only this map has."""
 
     READY = 16
-    CLEARING = 32
 
 
 class PolyDevice(BusDevice[Sequence[int], Status]):
@@ -61,7 +60,7 @@ class PolyDevice(BusDevice[Sequence[int], Status]):
     async def cleared(self) -> int:
         """Polls until the core has cleared its rows, and returns STATUS."""
         for _ in range(_POLLS):
-            if not (status := await self.read("status")) & PolyStatusBits.CLEARING:
+            if not (status := await self.read("status")) & StatusBits.CLEARING:
                 return status
             assert not status & PolyStatusBits.READY
         raise AssertionError("the clearing does not end")
