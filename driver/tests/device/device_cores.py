@@ -8,6 +8,7 @@ from peripheral import peripheral_verilog
 from xgcd.host.tools.verilate import compile_harness
 from xgcd.model import Design
 from xgcd.model.registers import ADDRESS_BITS
+from xgcd.tb.peripheral.datasheet import longest_wait
 
 SMALL_CORES = {
     "full": Design(engine="jump", width=70, steps=2),
@@ -47,7 +48,7 @@ class Cores:
 
     def choose(self, name):
         """The master, with the core ``name`` on its bus and freshly reset."""
-        self._master.choose(list(self.designs).index(name))
+        self._master.choose(list(self.designs).index(name), longest_wait(self.designs[name]))
         self._master.reset()
         return self._master
 

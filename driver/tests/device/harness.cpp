@@ -8,13 +8,14 @@
 
 namespace {
 
-// The peripheral answers in a transfer's second cycle, unless it is erasing a window's RAM.
-constexpr int kPatience = 1024;
+// The peripheral answers in a transfer's second cycle.
+constexpr int kPatience = 8;
 
 struct Master {
     VerilatedContext context;
     Vtop top{single_threaded(context)};
     uint64_t cycles = 0;
+    int patience = kPatience;
 
     static VerilatedContext *single_threaded(VerilatedContext &context) {
         context.threads(1);
@@ -37,7 +38,12 @@ Master &master() {
 
 }  // namespace
 
-EXPORT void choose(unsigned core) { master().top.chosen = core; }
+// `erasing` is the most cycles for which the core may hold up a transfer while it erases its RAM.
+EXPORT void choose(unsigned core, int erasing) {
+    master().top.chosen = core;
+    master().patience = kPatience + erasing;
+}
+
 EXPORT uint64_t cycles() { return master().cycles; }
 EXPORT int irq() { return master().top.irq; }
 
@@ -65,7 +71,7 @@ EXPORT int64_t transfer(int write, uint32_t offset, uint32_t value) {
     top.adr = offset;
     top.write_data = value;
     top.eval();
-    for (int waited = 0; !top.ack && !top.err && waited < kPatience; waited++) master().tick();
+    for (int left = master().patience; !top.ack && !top.err && left; left--) master().tick();
     const int64_t answer = top.ack && !top.err ? int64_t{top.read_data} : -1;
     master().tick();
     top.stb = 0;
