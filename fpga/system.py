@@ -39,7 +39,7 @@ class System(wiring.Component):
         m.submodules.receiver = receiver = Receiver(self._divisor)
         m.submodules.transmitter = transmitter = Transmitter(self._divisor)
         m.submodules.bridge = bridge = Bridge()
-        m.submodules.peripheral = peripheral = Peripheral(self.design)
+        m.submodules.peripheral = peripheral = Peripheral(self.design, calls=False)
         wiring.connect(m, receiver.o, bridge.i)
         wiring.connect(m, bridge.o, transmitter.i)
         wiring.connect(m, bridge.bus, peripheral.bus)

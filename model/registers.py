@@ -20,7 +20,9 @@ CLEARING_BIT = 5
 #: Those of the GCD engines' map.
 IDENTITY = int.from_bytes(b"XGCD", "big")
 #: Adding registers or fields raises the minor number. Any other change raises the major one.
-MAJOR, MINOR = 1, 0
+MAJOR, MINOR = 1, 1
+#: What RECEIPT.SEAL reads after a sound call. A bus that has failed gives all zeros or all ones.
+SEAL = 0b10101
 #: A meaning for which a listing puts the number of each engine that has the map.
 ENGINE_NUMBERS = "The engine's number"
 
@@ -38,9 +40,9 @@ class Access(Enum):
     IDLE = "read, write unless busy"
     #: It is stored, unless the core is busy and not paused.
     STOPPED = "read, write unless running"
-    #: It goes to the engine, if that is ready for it. A read gives 0.
+    #: It is passed on, if the peripheral is ready for it. A read gives 0.
     PUSH = "write when ready"
-    #: It gets an error response. A read takes the word that it gives out of the engine.
+    #: It gets an error response. A read takes the word that it gives out of the peripheral.
     POP = "read, which consumes"
 
 
@@ -212,14 +214,48 @@ _GCD_CAPABILITIES = (
     Field("step_count", 20, "It can run a given number of iterations"),
     Field("raw_state", 21, "It gives the loop's last values"),
     Field("montgomery", 22, "It can give an inverse in Montgomery form"),
+    Field("calls", 24, "It can take an inversion as a call"),
+    Field("keeping", 25, "It can keep a modulus from one call to the next"),
 )
 _CONFIG = (
     Field("operand_bits", 0, "A width that both operands fit, or 0 for n", 16),
     Field("variable_time", 16, "Allow an early stop. With 0, a job takes constant time or fails."),
     Field("montgomery", 17, "Multiply the inverse by 2 to the power of the job's width"),
 )
+_CALL = (
+    Field(
+        "operand_bits", 0, "The numbers' width, from 1 to n. It sets how many words each has.", 16
+    ),
+    *_CONFIG[1:],
+    Field("big_endian", 24, "A number's highest word comes first, and each has its bytes reversed"),
+    Field("scaled", 25, "A scale follows the modulus. It needs SCALE."),
+    Field("keep", 26, "The modulus and the scale stay for more calls. It needs KEEPING."),
+)
+_RECEIPT = (
+    Field("verdict", 0, "0 for an inverse, 1 for none, and 2 for bad operands", 2),
+    Field("clearing", 2, "The core has RAM, which is clear only once STATUS.CLEARING is 0"),
+    Field("seal", 3, f"{SEAL} if the call was sound. If not, the whole word is 0.", 5),
+    Field("cycles", 8, "The job's CYCLES", 24),
+)
+_CALLS = (
+    Register("call", 0x40, Access.PUSH, "Opens a call, after a wipe", _CALL, "calls"),
+    Register(
+        "operand", 0x44, Access.PUSH, "A call's next word. The last starts the job.", needs="calls"
+    ),
+    Register(
+        "result", 0x48, Access.POP, "The inverse's next word, or 0 if there is none", needs="calls"
+    ),
+    Register("receipt", 0x4C, Access.POP, "Ends a call, and clears its numbers", _RECEIPT, "calls"),
+    Register("owner", 0x50, _IDLE, "Software's name for the kept modulus", needs="keeping"),
+    Register(
+        "fingerprint", 0x54, Access.PUSH,
+        "Stored before the modulus. A different one after it closes the call.",
+        needs="keeping",
+    ),
+)  # fmt: skip
 _GCD = (
     *_DEBUG,
+    *_CALLS,
     _status(),
     Register("max_cycles", 0x0C, _READ, "No job takes more cycles than this"),
     Register("config", 0x10, _IDLE, "How to run the next job", _CONFIG),

@@ -18,7 +18,7 @@
 
 #define XGCD_IDENTITY UINT32_C(0x58474344)
 #define XGCD_MAP_MAJOR UINT32_C(0x1)
-#define XGCD_MAP_MINOR UINT32_C(0x0)
+#define XGCD_MAP_MINOR UINT32_C(0x1)
 #define XGCD_ENGINE_PM UINT32_C(0x1)
 #define XGCD_ENGINE_JUMP UINT32_C(0x2)
 #define XGCD_ENGINE_SICT UINT32_C(0x3)
@@ -29,7 +29,7 @@
 
 /* The version of this map (read) */
 #define XGCD_REG_VERSION UINT32_C(0x4)
-/* 0. It rises when registers or fields are added. */
+/* 1. It rises when registers or fields are added. */
 #define XGCD_VERSION_MINOR UINT32_C(0xFFFF)
 #define XGCD_VERSION_MINOR_SHIFT 0
 /* 1. A driver must refuse any other. */
@@ -55,6 +55,10 @@
 #define XGCD_CAPABILITIES_RAW_STATE UINT32_C(0x200000)
 /* It can give an inverse in Montgomery form */
 #define XGCD_CAPABILITIES_MONTGOMERY UINT32_C(0x400000)
+/* It can take an inversion as a call */
+#define XGCD_CAPABILITIES_CALLS UINT32_C(0x1000000)
+/* It can keep a modulus from one call to the next */
+#define XGCD_CAPABILITIES_KEEPING UINT32_C(0x2000000)
 /* It has the debug mode */
 #define XGCD_CAPABILITIES_DEBUG UINT32_C(0x800000)
 /* 1 for pm, 2 for jump, 3 for sict, 6 for limb */
@@ -143,6 +147,48 @@
 /* A carry into its lowest place */
 #define XGCD_DEBUG_FORMAT_PENDING UINT32_C(0x10000)
 
+/* Opens a call, after a wipe (write when ready; needs CALLS) */
+#define XGCD_REG_CALL UINT32_C(0x40)
+/* The numbers' width, from 1 to n. It sets how many words each has. */
+#define XGCD_CALL_OPERAND_BITS UINT32_C(0xFFFF)
+#define XGCD_CALL_OPERAND_BITS_SHIFT 0
+/* Allow an early stop. With 0, a job takes constant time or fails. */
+#define XGCD_CALL_VARIABLE_TIME UINT32_C(0x10000)
+/* Multiply the inverse by 2 to the power of the job's width */
+#define XGCD_CALL_MONTGOMERY UINT32_C(0x20000)
+/* A number's highest word comes first, and each has its bytes reversed */
+#define XGCD_CALL_BIG_ENDIAN UINT32_C(0x1000000)
+/* A scale follows the modulus. It needs SCALE. */
+#define XGCD_CALL_SCALED UINT32_C(0x2000000)
+/* The modulus and the scale stay for more calls. It needs KEEPING. */
+#define XGCD_CALL_KEEP UINT32_C(0x4000000)
+
+/* A call's next word. The last starts the job. (write when ready; needs CALLS) */
+#define XGCD_REG_OPERAND UINT32_C(0x44)
+
+/* The inverse's next word, or 0 if there is none (read, which consumes; needs CALLS) */
+#define XGCD_REG_RESULT UINT32_C(0x48)
+
+/* Ends a call, and clears its numbers (read, which consumes; needs CALLS) */
+#define XGCD_REG_RECEIPT UINT32_C(0x4C)
+/* 0 for an inverse, 1 for none, and 2 for bad operands */
+#define XGCD_RECEIPT_VERDICT UINT32_C(0x3)
+#define XGCD_RECEIPT_VERDICT_SHIFT 0
+/* The core has RAM, which is clear only once STATUS.CLEARING is 0 */
+#define XGCD_RECEIPT_CLEARING UINT32_C(0x4)
+/* 21 if the call was sound. If not, the whole word is 0. */
+#define XGCD_RECEIPT_SEAL UINT32_C(0xF8)
+#define XGCD_RECEIPT_SEAL_SHIFT 3
+/* The job's CYCLES */
+#define XGCD_RECEIPT_CYCLES UINT32_C(0xFFFFFF00)
+#define XGCD_RECEIPT_CYCLES_SHIFT 8
+
+/* Software's name for the kept modulus (read, write unless busy; needs KEEPING) */
+#define XGCD_REG_OWNER UINT32_C(0x50)
+
+/* Stored before the modulus. A different one after it closes the call. (write when ready; needs KEEPING) */
+#define XGCD_REG_FINGERPRINT UINT32_C(0x54)
+
 /* The first operand: the number to invert (read, write unless busy) */
 #define XGCD_REG_A UINT32_C(0x400)
 
@@ -188,6 +234,15 @@
 
 /* 0x58564446, which spells XVDF (read) */
 #define XGCD_VDF_REG_ID UINT32_C(0x0)
+
+/* The version of this map (read) */
+#define XGCD_VDF_REG_VERSION UINT32_C(0x4)
+/* 0. It rises when registers or fields are added. */
+#define XGCD_VDF_VERSION_MINOR UINT32_C(0xFFFF)
+#define XGCD_VDF_VERSION_MINOR_SHIFT 0
+/* 1. A driver must refuse any other. */
+#define XGCD_VDF_VERSION_MAJOR UINT32_C(0xFFFF0000)
+#define XGCD_VDF_VERSION_MAJOR_SHIFT 16
 
 /* What the core was built with (read) */
 #define XGCD_VDF_REG_CAPABILITIES UINT32_C(0x8)
@@ -252,6 +307,15 @@
 
 /* 0x58504C59, which spells XPLY (read) */
 #define XGCD_POLY_REG_ID UINT32_C(0x0)
+
+/* The version of this map (read) */
+#define XGCD_POLY_REG_VERSION UINT32_C(0x4)
+/* 0. It rises when registers or fields are added. */
+#define XGCD_POLY_VERSION_MINOR UINT32_C(0xFFFF)
+#define XGCD_POLY_VERSION_MINOR_SHIFT 0
+/* 1. A driver must refuse any other. */
+#define XGCD_POLY_VERSION_MAJOR UINT32_C(0xFFFF0000)
+#define XGCD_POLY_VERSION_MAJOR_SHIFT 16
 
 /* What the core was built with (read) */
 #define XGCD_POLY_REG_CAPABILITIES UINT32_C(0x8)

@@ -1,6 +1,8 @@
 """Clearing every register of a circuit at once, including those that have no reset."""
 
-from amaranth.hdl import Elaboratable, Fragment, MemoryInstance, ResetInserter, Value
+from collections.abc import Callable, Collection
+
+from amaranth.hdl import Elaboratable, Fragment, MemoryInstance, ResetInserter, Signal, Value
 
 # Amaranth's own ResetInserter finds registers with this, but it passes over the reset-less ones.
 from amaranth.hdl._xfrm import LHSMaskCollector
@@ -11,21 +13,40 @@ class SparedByWipe:
 
 
 def wiped(
-    circuit: Elaboratable, wipe: Value, platform: object, *, skip_memories: bool = False
+    circuit: Elaboratable,
+    wipe: Value,
+    platform: object,
+    *,
+    skip_memories: bool = False,
+    kept: Collection[Signal] = (),
+    wipe_kept: Value | None = None,
 ) -> Fragment:
     """``circuit``, with each register taking its initial value at an edge where ``wipe`` is high.
 
     Any reset does the same: the domain's, or one that a user's ``ResetInserter`` adds later.
     The registers are found in the elaborated circuit, so that a new one cannot be forgotten.
     A memory is refused, unless ``skip_memories`` says that the circuit goes on to overwrite its
-    words and its read ports' registers. Only a :class:`SparedByWipe` keeps its registers.
+    words and its read ports' registers. Only a :class:`SparedByWipe` keeps its registers, and
+    the ``kept`` ones obey ``wipe_kept`` instead.
     """
     fragment = Fragment.get(circuit, platform)
     _give_resets(fragment, skip_memories)
-    return _Wiper(wipe)(fragment)
+    apart = set(map(id, kept))
+    fragment = _Wiper(wipe, lambda register: id(register) not in apart)(fragment)
+    return _Wiper(wipe_kept, lambda register: id(register) in apart)(fragment) if kept else fragment
 
 
 class _Wiper(ResetInserter):
+    def __init__(self, wipe: Value, obeys: Callable[[Signal], bool]) -> None:
+        super().__init__(wipe)
+        self._obeys = obeys
+
+    def _insert_control(self, fragment: Fragment, domain: str, assigned: LHSMaskCollector) -> None:
+        chosen = LHSMaskCollector()
+        chosen.lhs.update((each, mask) for each, mask in assigned.masks() if self._obeys(each))
+        if chosen.lhs:
+            super()._insert_control(fragment, domain, chosen)
+
     def on_fragment(self, fragment: Fragment) -> Fragment:
         is_spared = any(isinstance(origin, SparedByWipe) for origin in fragment.origins or ())
         return fragment if is_spared else super().on_fragment(fragment)

@@ -3,17 +3,18 @@
 
 from collections.abc import Callable
 
-from amaranth.hdl import EnableInserter, Fragment, Module, ResetInserter, Signal, Value
+from amaranth.hdl import Cat, EnableInserter, Fragment, Module, Mux, ResetInserter, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ...model import Design, DesignError
+from ...model import Design, DesignError, Status
 from ...model.jobs import GCD, POLY, VDF
 from ...model.registers import CLEARING_BIT, WORD_BITS
 from ..engines import make_engine
 from ..interface import Stored
 from ..lib.logic import documented, one_hot
 from ..lib.wipe import wiped
+from .calls import CallPort
 from .control import JobControl
 from .jobs.binding import JobBinding
 from .jobs.gcd import GcdBinding
@@ -25,6 +26,8 @@ from .register_file import BUS, RegisterFile
 # For each kind of job, the binding of an engine that takes it whole, and of one that takes a run.
 _WHOLE: dict[object, type[JobBinding]] = {GCD: GcdBinding, VDF: VdfBinding}
 _IN_RUNS: dict[object, type[JobBinding]] = {GCD: LimbBinding, POLY: PolyBinding}
+# The registers that outlast the end of a call that keeps its modulus.
+_KEPT = ("config", "b", "scale", "owner")
 
 
 class Peripheral(wiring.Component):
@@ -35,9 +38,13 @@ class Peripheral(wiring.Component):
     that has memories then overwrites them itself, and STATUS shows when it has. Until
     then, an access to a window that lies in RAM has to wait.
 
+    An integer engine also takes calls, which end in a wipe. One that keeps its modulus spares only
+    that, its scale, its options and its names.
+
     Args:
         design: The engine to build.
         debug: Add the debug mode, which pauses a job and shows the loop's numbers.
+        calls: Give an integer engine its calls, which only a processor on the bus gains by.
 
     Ports:
         bus: The neutral bus, which reaches the registers.
@@ -53,7 +60,7 @@ class Peripheral(wiring.Component):
         DesignError: ``debug`` is set for an engine that has no debug mode.
     """
 
-    def __init__(self, design: Design, *, debug: bool = False) -> None:
+    def __init__(self, design: Design, *, debug: bool = False, calls: bool = True) -> None:
         self.design, self.debug = design, debug
         self.engine = make_engine(design)
         bindings = _IN_RUNS if self.engine.has_runs else _WHOLE
@@ -66,6 +73,15 @@ class Peripheral(wiring.Component):
             "debug": debug,
             "engine": design.description.number,
         }
+        self._calls: CallPort | None = None
+        if design.job is GCD:
+            # An eraser overwrites all of its RAM, and so cannot spare a modulus there.
+            keeping = calls and not design.has_ram
+            self.capabilities |= {"calls": calls, "keeping": keeping}
+            if calls:
+                self._calls = CallPort(
+                    design.width, scale=design.with_scale, keeping=keeping, has_ram=design.has_ram
+                )
         widths = binding.window_bits()
         if debug:
             widest = max(len(number.sum) for number in self.engine.state.values())
@@ -75,7 +91,9 @@ class Peripheral(wiring.Component):
             for name, register in register_map.registers.items()
             if register.needs is None or self.capabilities[register.needs]
         }
-        self._registers = RegisterFile(register_map, self.sizes, binding.in_ram)
+        redirected = self._calls.REDIRECTED if self._calls else ()
+        decoded = {name: words for name, words in self.sizes.items() if name not in redirected}
+        self._registers = RegisterFile(register_map, decoded, binding.in_ram)
         self._control = JobControl(binding.most_cycles(), debug=debug, streamed=binding.STREAMED)
         self.may_stall = bool(binding.in_ram)
         self._restart = Signal(name="restart")
@@ -88,7 +106,10 @@ class Peripheral(wiring.Component):
         m.submodules.control = control = self._control
         engine = ResetInserter(self._restart)(self.engine) if self.binding.STREAMED else self.engine
         m.submodules.engine = EnableInserter(~control.paused)(engine) if self.debug else engine
-        wiring.connect(m, wiring.flipped(self.bus), registers.bus)
+        if calls := self._calls:
+            self._take_calls(m, calls)
+        else:
+            wiring.connect(m, wiring.flipped(self.bus), registers.bus)
 
         self._identify(m)
         self._steer(m)
@@ -97,11 +118,34 @@ class Peripheral(wiring.Component):
             self._show_state(m)
 
         wiping = self.binding.wiping
-        m.d.sync += wiping.eq(registers.command.wipe)
-        documented(
-            wiping, "After COMMAND.WIPE: the next edge gives every register its reset value."
+        m.d.sync += wiping.eq(
+            registers.command.wipe | calls.wipe if calls else registers.command.wipe
         )
-        return wiped(m, wiping, platform, skip_memories=self.design.has_ram)
+        documented(wiping, "A wipe is due: the next edge gives every register its reset value.")
+        if not (calls and self.capabilities["keeping"]):
+            return wiped(m, wiping, platform, skip_memories=self.design.has_ram)
+
+        forgetting = Signal(name="forgetting")
+        m.d.sync += forgetting.eq(registers.command.wipe | calls.wipe | calls.forget)
+        documented(forgetting, "The same, for every register but those of a kept modulus.")
+        kept = [*calls.kept, *(word for name in _KEPT for word in registers.words.get(name, ()))]
+        return wiped(m, forgetting, platform, kept=kept, wipe_kept=wiping)
+
+    def _take_calls(self, m: Module, calls: CallPort) -> None:
+        """Puts the port for calls between the bus and the registers."""
+        m.submodules.calls = calls
+        registers, error = self._registers, self._registers.error
+        wiring.connect(m, wiring.flipped(self.bus), calls.bus)
+        wiring.connect(m, calls.inner, registers.bus)
+        verdict = Cat(error.no_inverse, error.bad_operands)
+        m.d.comb += [
+            calls.answered.eq(self._control.answered),
+            calls.status.eq(Mux(error.not_converged, Status.NOT_CONVERGED, verdict)),
+            calls.cycles.eq(self._control.cycles),
+            registers.receipt.eq(calls.receipt),
+        ]
+        if self.capabilities["keeping"]:
+            m.d.comb += registers.fingerprint_ready.eq(1)
 
     def _identify(self, m: Module) -> None:
         registers, register_map = self._registers, self.design.job.registers
@@ -118,7 +162,10 @@ class Peripheral(wiring.Component):
         registers, control = self._registers, self._control
         # A wipe acts a cycle later, by when a refused start would have raised the interrupt.
         for name in ("start", "acknowledge", "resume"):
-            m.d.comb += getattr(control, name).eq(registers.command[name] & ~registers.command.wipe)
+            given = registers.command[name] & ~registers.command.wipe
+            if self._calls and name == "start":
+                given |= self._calls.start
+            m.d.comb += getattr(control, name).eq(given)
         for name in ("busy", "done", "paused", "interrupt"):
             m.d.comb += registers.status[name].eq(getattr(control, name))
         m.d.comb += [

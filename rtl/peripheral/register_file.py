@@ -27,6 +27,7 @@ BUS = wiring.Signature(
 )
 
 _READ_ONLY = (Access.READ, Access.POP)
+_STORED = (Access.ALWAYS, Access.IDLE, Access.STOPPED)
 
 # The comments on the ports that a stream's register has beside its own.
 _STREAM_PORTS = {
@@ -50,6 +51,9 @@ class RegisterFile(wiring.Component):
         register_map: The registers that there can be.
         sizes: The words in each one that is mapped.
         in_ram: The windows that lie in a RAM outside. These are decoded, and have no ports.
+
+    Attributes:
+        words: The flip-flops of each register that stores.
 
     Ports:
         bus: The neutral bus.
@@ -85,6 +89,11 @@ class RegisterFile(wiring.Component):
             elif register.access is Access.POP:
                 members[f"{name}_taken"] = Out(1)
         super().__init__(members)
+        self.words = {
+            name: _storage(self._registers[name], words)
+            for name, words in self._own.items()
+            if self._registers[name].access in _STORED
+        }
         for name in self._own:
             self._document(self._registers[name])
 
@@ -176,17 +185,22 @@ class RegisterFile(wiring.Component):
     def _store(self, m: Module, register: Register, write: Value, index: Value) -> Value:
         """Registers that take the strobed bytes of each write to them."""
         used = sum(field.mask for field in register.fields) or (1 << WORD_BITS) - 1
-        incoming = pieces(self.bus.write_data & used, 8)
-        words = []
-        for place in range(self.sizes[register.name]):
-            init = register.init >> (WORD_BITS * place) & used
-            words.append(Signal(WORD_BITS, name=f"{register.name}_word{place}", init=init))
+        incoming, words = pieces(self.bus.write_data & used, 8), self.words[register.name]
+        for place, word in enumerate(words):
             with m.If(write & (index == place)):
                 for strobe, old, new in zip(
-                    self.bus.strobes, pieces(words[-1], 8), incoming, strict=True
+                    self.bus.strobes, pieces(word, 8), incoming, strict=True
                 ):
                     m.d.sync += old.eq(Mux(strobe, new, old))
         return Cat(words)
+
+
+def _storage(register: Register, words: int) -> list[Signal]:
+    inits = (register.init >> WORD_BITS * place & (1 << WORD_BITS) - 1 for place in range(words))
+    return [
+        Signal(WORD_BITS, name=f"{register.name}_word{place}", init=init)
+        for place, init in enumerate(inits)
+    ]
 
 
 def _shape(register: Register, words: int) -> ShapeLike:

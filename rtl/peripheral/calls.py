@@ -1,0 +1,215 @@
+"""An inversion in the fewest transfers."""
+
+from amaranth.hdl import Cat, Module, Mux, Signal, Value
+from amaranth.lib import data, enum, wiring
+from amaranth.lib.wiring import In, Out
+
+from ...model import Status
+from ...model.registers import ADDRESS_BITS, REGISTERS, SEAL, WORD_BITS, WORD_BYTES
+from ..lib.logic import at_most, pieces, wire
+from .register_file import BUS
+
+_CALL, _RECEIPT = REGISTERS["call"], REGISTERS["receipt"]
+_WORD_SHIFT = WORD_BITS.bit_length() - 1
+
+
+class Phase(enum.Enum, shape=3):
+    """What a call takes next. A ``FRESH`` block takes CALL, and a ``CLOSED`` one only a wipe."""
+
+    FRESH = 0
+    MODULUS = 1
+    SCALE = 2
+    NUMBER = 3
+    RESULT = 4
+    RECEIPT = 5
+    CLOSED = 6
+
+
+class CallPort(wiring.Component):
+    """Turns the accesses of a call into those of an ordinary job, and checks their order.
+
+    A call is a write to CALL, the words of the modulus, any scale and the number to OPERAND, as
+    many reads of RESULT once the job is done, and one of RECEIPT. CALL stands for CONFIG, and
+    OPERAND and RESULT for the next word of a window. The last operand starts the job, and the
+    receipt clears it.
+
+    Anything else that could change the answer closes the call, and so does an access out of turn.
+    A sealed receipt therefore says that the job had just the words that were sent, that each word
+    of its result was read once, and that no reset or wipe came between.
+
+    Attributes:
+        kept: The flip-flops that outlast the end of a call that keeps its modulus.
+
+    Ports:
+        bus: The adapter's neutral bus.
+        inner: The registers' neutral bus.
+        answered: High from the engine's result until the next start.
+        status: The engine's verdict on that job.
+        cycles: Its count of cycles.
+        receipt: What RECEIPT reads.
+        start: Starts the job, in the cycle after its last word.
+        wipe: The bus is reading the receipt of a call that keeps nothing.
+        forget: It is reading that of a call that keeps its modulus.
+    """
+
+    #: The registers that only this port answers for.
+    REDIRECTED = ("call", "operand", "result")
+
+    def __init__(self, width: int, *, scale: bool, keeping: bool, has_ram: bool) -> None:
+        self._width, self._has_ram = width, has_ram
+        self._has = {"big_endian": True, "scaled": scale, "keep": keeping}
+        words = range(max(2, -(-width // WORD_BITS)))
+        self._phase = Signal(Phase, name="phase")
+        self._place, self._last = Signal(words, name="place"), Signal(words, name="last_place")
+        self._options = Signal(data.StructLayout(dict.fromkeys(self._has, 1)), name="options")
+        self._fingerprint = Signal(WORD_BITS, name="fingerprint")
+        own = (self._phase, self._place, self._last, self._options, self._fingerprint)
+        self.kept = [Value.cast(signal) for signal in own]
+        super().__init__(
+            {
+                "bus": In(BUS),
+                "inner": Out(BUS),
+                "answered": In(1),
+                "status": In(2),
+                "cycles": In(_RECEIPT["cycles"].width),
+                "receipt": Out(WORD_BITS),
+                "start": Out(1),
+                "wipe": Out(1),
+                "forget": Out(1),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        bus, phase = self.bus, self._phase
+        names = (*self.REDIRECTED, "receipt", *["fingerprint"] * self._has["keep"])
+        at = {name: wire(m, f"at_{name}", self._is_at(name)) for name in names}
+        is_whole = wire(m, "is_whole", bus.strobes.all())
+        is_loading = phase.as_value().matches(Phase.MODULUS, Phase.SCALE, Phase.NUMBER)
+
+        # The accesses that come in their turn.
+        is_fresh = (phase == Phase.FRESH) & self._is_possible(m)
+        opens = wire(m, "opens", bus.write & at["call"] & is_whole & is_fresh)
+        pushes = wire(m, "pushes", bus.write & at["operand"] & is_whole & is_loading)
+        pops = wire(m, "pops", bus.read & at["result"] & (phase == Phase.RESULT) & self.answered)
+        is_sealed = (phase == Phase.RECEIPT) & (self.status != Status.NOT_CONVERGED)
+        is_sealed = wire(m, "is_sealed", is_sealed)
+        ends = wire(m, "ends", bus.read & at["receipt"] & is_sealed)
+
+        self._redirect(m, at, opens | pushes, pops)
+        self._open(m, opens)
+        self._advance(m, pushes | pops)
+        self._end(m, ends, is_sealed)
+
+        asks = (bus.write & (at["call"] | at["operand"])) | (bus.read & at["result"])
+        closes = (asks & ~(opens | pushes | pops)) | self._meddles(m)
+        if self._has["keep"]:
+            closes |= self._is_other_modulus(m, bus.write & at["fingerprint"])
+        with m.If(wire(m, "closes", closes)):
+            m.d.sync += phase.eq(Phase.CLOSED)
+        return m
+
+    def _is_at(self, name: str) -> Value:
+        return self.bus.address[2:] == REGISTERS[name].offset // WORD_BYTES
+
+    def _asked(self, name: str) -> Value:
+        """A field of the word that is being written to CALL."""
+        field = _CALL[name]
+        return self.bus.write_data[field.offset : field.offset + field.width]
+
+    def _is_possible(self, m: Module) -> Value:
+        """Whether the core has the width and the options that CALL is being given."""
+        bits = self._asked("operand_bits")
+        lacks = Cat(self._asked(name) for name, has in self._has.items() if not has)
+        return wire(m, "is_possible", bits.any() & at_most(bits, self._width) & ~lacks.any())
+
+    def _redirect(self, m: Module, at: dict[str, Value], stores: Value, pops: Value) -> None:
+        """The address alone decides where an access goes, so that ``stall`` is right for it."""
+        bus, inner, phase = self.bus, self.inner, self._phase
+        a, b, scale, x, config = (REGISTERS[n].offset for n in ("a", "b", "scale", "x", "config"))
+        window = Mux(phase == Phase.MODULUS, b, a)
+        if self._has["scaled"]:
+            window = Mux(phase == Phase.SCALE, scale, window)
+        word = wire(m, "word", Mux(at["result"], x, window) | self._place << 2, ADDRESS_BITS)
+        moves = wire(m, "moves", at["operand"] | at["result"])
+        passes = wire(m, "passes", ~moves & ~at["call"])
+
+        # A core with BEZOUT has a coefficient even where there is no inverse.
+        shows = wire(m, "shows", pops & (self.status == Status.OK))
+        big_endian, reverses = self._options.big_endian, Signal(name="reverses")
+        m.d.sync += reverses.eq(pops & big_endian)
+        m.d.comb += [
+            inner.address.eq(Mux(passes, bus.address, Mux(moves, word, config))),
+            inner.read.eq((bus.read & passes) | shows),
+            # X refuses a write to RESULT.
+            inner.write.eq((bus.write & (passes | at["result"])) | stores),
+            inner.write_data.eq(_reversed_if(at["operand"] & big_endian, bus.write_data)),
+            inner.strobes.eq(bus.strobes),
+            bus.read_data.eq(_reversed_if(reverses, inner.read_data)),
+            bus.error.eq(inner.error),
+            bus.stall.eq(inner.stall),
+        ]
+
+    def _open(self, m: Module, opens: Value) -> None:
+        bits, places = self._asked("operand_bits"), len(self._last)
+        last = wire(m, "last_asked", (bits - 1)[_WORD_SHIFT : _WORD_SHIFT + places])
+        with m.If(opens):
+            m.d.sync += [
+                self._phase.eq(Phase.MODULUS),
+                self._last.eq(last),
+                self._place.eq(Mux(self._asked("big_endian"), last, 0)),
+                *(
+                    self._options[name].eq(self._asked(name) & has)
+                    for name, has in self._has.items()
+                ),
+            ]
+
+    def _advance(self, m: Module, moved: Value) -> None:
+        """Steps to a number's next word, or to the first word of the next phase."""
+        phase, place, last, descends = (
+            self._phase,
+            self._place,
+            self._last,
+            self._options.big_endian,
+        )
+        is_final = wire(m, "is_final", place == Mux(descends, 0, last))
+        m.d.sync += self.start.eq(moved & is_final & (phase == Phase.NUMBER))
+        with m.If(moved & is_final):
+            skips = (phase == Phase.MODULUS) & ~self._options.scaled
+            m.d.sync += [
+                place.eq(Mux(descends, last, 0)),
+                phase.as_value().eq(Mux(skips, Phase.NUMBER, phase.as_value() + 1)),
+            ]
+        with m.Elif(moved):
+            m.d.sync += place.eq(Mux(descends, place - 1, place + 1))
+
+    def _end(self, m: Module, ends: Value, is_sealed: Value) -> None:
+        receipt = _RECEIPT.word(clearing=self._has_ram, seal=SEAL)
+        receipt |= self.status << _RECEIPT["verdict"].offset
+        receipt |= self.cycles << _RECEIPT["cycles"].offset
+        m.d.comb += [
+            self.receipt.eq(Mux(is_sealed, receipt, 0)),
+            self.wipe.eq(ends & ~self._options.keep),
+            self.forget.eq(ends & self._options.keep),
+        ]
+        with m.If(ends):
+            m.d.sync += self._phase.eq(Phase.NUMBER)
+
+    def _meddles(self, m: Module) -> Value:
+        """Whether the bus starts a job, or writes what one reads, as if there were no call."""
+        bus, start = self.bus, REGISTERS["command"]["start"].offset
+        starts = self._is_at("command") & bus.write_data[start]
+        at_window = bus.address >= REGISTERS["a"].offset
+        changes = at_window | self._is_at("config") | self._is_at("step_count")
+        return wire(m, "meddles", bus.write & (starts | changes))
+
+    def _is_other_modulus(self, m: Module, writes: Value) -> Value:
+        """Stores a fingerprint that comes before the modulus is complete, and checks any other."""
+        is_new = self._phase == Phase.MODULUS
+        with m.If(writes & is_new):
+            m.d.sync += self._fingerprint.eq(self.bus.write_data)
+        return writes & ~is_new & (self.bus.write_data != self._fingerprint)
+
+
+def _reversed_if(condition: Value, word: Value) -> Value:
+    return Mux(condition, Cat(reversed(pieces(word, 8))), word)
