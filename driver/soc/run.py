@@ -1,9 +1,11 @@
-"""Boot PicoRV32 with the xgcd peripheral in Verilator, and time the C library on it."""
+"""Boot a RISC-V system with the xgcd peripheral in Verilator, and time the C library on it."""
 
 import argparse
 import sys
 from pathlib import Path
 
+import board_litex
+import board_picorv32
 from calls import check_design
 from example import run_example
 from system import DRIVER, RunError, SimulatedSoc
@@ -11,6 +13,8 @@ from timing import run_timing
 
 from xgcd.host import ToolError
 from xgcd.model.presets import PRESETS
+
+_SYSTEMS = {"picorv32": board_picorv32, "litex": board_litex}
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -22,6 +26,12 @@ def main(arguments: list[str] | None = None) -> int:
         choices=PRESETS,
         metavar="NAME",
         help="the core (%(default)s)",
+    )
+    parser.add_argument(
+        "--system",
+        default="picorv32",
+        choices=_SYSTEMS,
+        help="PicoRV32 in soc.v, or VexRiscv in a system that LiteX generates (%(default)s)",
     )
     parser.add_argument(
         "--timing",
@@ -42,9 +52,10 @@ def main(arguments: list[str] | None = None) -> int:
     except ValueError as error:
         parser.error(str(error))
 
-    print(f"PicoRV32 (rv32im) on Wishbone, with {args.preset}: {design}", flush=True)
+    board = _SYSTEMS[args.system]
+    print(f"{board.TITLE}, with {args.preset}: {design}", flush=True)
     try:
-        system = SimulatedSoc(design, args.build)
+        system = SimulatedSoc(design, args.build, build_board=board.build)
         for step in (run_example, run_timing) if args.timing else (run_example,):
             print("", *step(system), sep="\n", flush=True)
     except (RunError, ToolError, OSError) as error:

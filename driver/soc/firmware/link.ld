@@ -1,5 +1,5 @@
-/* Everything lies in one RAM, which soc.v loads whole. So nothing is copied or cleared at boot. */
-MEMORY { ram : ORIGIN = 0, LENGTH = 128K }
+/* Everything lies in one RAM, which is loaded whole. So nothing is copied or cleared at boot. */
+INCLUDE memory.ld
 ENTRY(reset)
 
 STACK_BYTES = 32K;

@@ -1,4 +1,4 @@
-/* What soc.v and its CPU offer. This file and start.S are what another board replaces. */
+/* What soc.v and its CPU offer. This folder is what another board replaces. */
 #ifndef BOARD_H
 #define BOARD_H
 

@@ -1,0 +1,1 @@
+INCLUDE generated/regions.ld
