@@ -13,7 +13,7 @@ from litex.gen import LiteXModule
 from litex.soc.integration import export
 from litex.soc.integration.soc_core import SoCCore
 from litex.soc.interconnect.csr import CSRStorage
-from migen import ClockDomain, Mux
+from migen import ClockDomain, Mux, Signal
 
 from xgcd.fpga.litex import add_xgcd
 from xgcd.model import Design
@@ -22,23 +22,16 @@ _RAM_ORIGIN, _RAM_BYTES = 0x4000_0000, 128 * 1024
 _PORTS = {"clk": 1, "rst": 1, "data": 8, "printing": 1, "stopping": 1, "trap": 1, "bus_error": 1}
 
 
-class Harness(LiteXModule):
-    """The clock and the reset from main.cpp, and the registers through which firmware calls it."""
+class Mailbox(LiteXModule):
+    """A byte that firmware writes to main.cpp. The output ``strobe`` is high as it arrives.
 
-    def __init__(self, platform: GenericPlatform) -> None:
-        self.cd_sys = ClockDomain("sys")
-        self.console = CSRStorage(8, name="console")
-        self.stop = CSRStorage(8, name="stop")
-        self.trap = CSRStorage(1, name="trap")
-        data = Mux(self.stop.re, self.stop.storage, self.console.storage)
-        self.comb += [
-            self.cd_sys.clk.eq(platform.request("clk")),
-            self.cd_sys.rst.eq(platform.request("rst")),
-            platform.request("data").eq(data),
-            platform.request("printing").eq(self.console.re),
-            platform.request("stopping").eq(self.stop.re),
-            platform.request("trap").eq(self.trap.re),
-        ]
+    Each has a page of CSRs to itself, because on an AXI bus of over 32 bits LiteX 2024.12 hangs in
+    a write to any CSR but the first of a bus word.
+    """
+
+    def __init__(self, strobe: Signal) -> None:
+        self.byte = CSRStorage(8, name="byte")
+        self.comb += strobe.eq(self.byte.re)
 
 
 class ExampleSoc(SoCCore):
@@ -70,12 +63,26 @@ class ExampleSoc(SoCCore):
         )
         # With contents, LiteX's Verilog loads them from a file.
         self.add_ram("ram", _RAM_ORIGIN, _RAM_BYTES, contents=[0])
-        self.harness = Harness(platform)
-        self.comb += platform.request("bus_error").eq(self.ctrl.bus_error)
+        self._connect_ports()
 
         add_xgcd(self, design)
         for name, arguments in others.items():
             add_xgcd(self, name=name, **arguments)
+
+    def _connect_ports(self) -> None:
+        port = self.platform.request
+        self.cd_sys = ClockDomain("sys")
+        self.console = Mailbox(port("printing"))
+        self.stop = Mailbox(port("stopping"))
+        self.trap = Mailbox(port("trap"))
+        result, character = self.stop.byte, self.console.byte
+        self.comb += [
+            self.cd_sys.clk.eq(port("clk")),
+            self.cd_sys.rst.eq(port("rst")),
+            port("data").eq(Mux(result.re, result.storage, character.storage)),
+            # An access that no slave answered before the interconnect's time-out.
+            port("bus_error").eq(self.ctrl.bus_error),
+        ]
 
 
 def write_system(soc: ExampleSoc, folder: Path) -> None:
@@ -86,7 +93,7 @@ def write_system(soc: ExampleSoc, folder: Path) -> None:
     with chdir(folder):
         fragment = soc.get_fragment()
     top = soc.platform.get_verilog(fragment, name="soc", regular_comb=False)
-    text = re.sub(r'"soc_ram\.init"', '"firmware.hex"', top.main_source)
+    text = top.main_source.replace('"soc_ram.init"', '"firmware.hex"')
     # Without the date in its comments, an unchanged system finds its simulator in the cache.
     (folder / "soc.v").write_text(re.sub(r"(?m)^//.*\n", "", text), encoding="utf-8")
     for source, *_ in soc.platform.sources:

@@ -11,7 +11,7 @@ void board_stop(int status)
 void board_trap(uint32_t cause)
 {
     while (!(cause & CAUSE_INTERRUPT))
-        *BOARD_WORD(CSR_HARNESS_TRAP_ADDR) = 1;
+        *BOARD_WORD(CSR_TRAP_BYTE_ADDR) = 1;
 
     const uint32_t lines = cpu_pending();
     if (lines & LINE_TIMER)

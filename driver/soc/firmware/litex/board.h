@@ -10,8 +10,8 @@
 
 #define BOARD_WORD(address) ((volatile uint32_t *)(address))
 
-#define BOARD_CONSOLE BOARD_WORD(CSR_HARNESS_CONSOLE_ADDR)
-#define BOARD_STOP BOARD_WORD(CSR_HARNESS_STOP_ADDR)
+#define BOARD_CONSOLE BOARD_WORD(CSR_CONSOLE_BYTE_ADDR)
+#define BOARD_STOP BOARD_WORD(CSR_STOP_BYTE_ADDR)
 #define BOARD_XGCD BOARD_WORD(XGCD_BASE)
 
 /* The interrupt lines. */
@@ -43,8 +43,8 @@ static inline void cpu_allow(uint32_t lines)
 {
     __asm__ volatile("csrw 0xBC0, %0; csrsi mstatus, 8" : : "r"(lines) : "memory");
     /* The pipeline runs on for a few instructions, which might forbid the interrupt again. */
-    while (lines && cpu_pending())
-        continue;
+    while (lines && cpu_pending()) {
+    }
 }
 
 /* Sleeps until a line is pending. None may interrupt until the next cpu_allow. */
