@@ -1,6 +1,6 @@
 PYTHON ?= python3
 WORKERS ?= 2
-# More for the command behind `make soc`, `make fpga` or `make asic`.
+# More for the command behind `make soc`, `make mbedtls`, `make fpga` or `make asic`.
 OPTIONS ?=
 
 # Each stamp is named after all that its step depends on, so a change makes the step run again.
@@ -34,14 +34,14 @@ PIP_STAMP := .venv/stamp-pip-$(call checksum,cat pyproject.toml)
 TOOLS_STAMP := .venv/stamp-tools-$(call checksum,echo $(CONDA_PINS))
 C_STAMP := .venv/stamp-c-$(call checksum,echo $(C_PINS))
 
-.PHONY: help setup setup-c demo lint test test-long formal bench sweep soc fpga asic clean
+.PHONY: help setup setup-c demo lint test test-long formal bench sweep soc mbedtls fpga asic clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
 
 setup: $(PIP_STAMP) $(TOOLS_STAMP) ## Install the pinned tools and the xgcd command into .venv
 
-setup-c: setup $(C_STAMP) ## Add the tools that check the C library
+setup-c: setup $(C_STAMP) .venv/mbedtls ## Add the tools that check the C library
 
 demo: setup ## Generate a core, then run an inversion and a 1024-bit XGCD through the RTL
 	@mkdir -p build
@@ -58,7 +58,7 @@ lint: $(PIP_STAMP) ## Check style, formatting and types
 	$(BIN)/mypy
 	$(BIN)/mypy benchmarks
 	$(BIN)/mypy driver/soc
-	$(BIN)/mypy examples
+	MYPYPATH=driver/soc $(BIN)/mypy examples
 	$(BIN)/mypy fusesoc/generator.py scripts
 
 test: setup-c lint ## Lint, then run the tests and benches
@@ -84,6 +84,9 @@ sweep: setup ## Compare the 255-bit inverters, in build/sweep.csv and build/swee
 
 soc: setup-c ## Boot a RISC-V system with the peripheral, and time the C library on it
 	$(BIN)/python driver/soc/run.py $(OPTIONS)
+
+mbedtls: setup-c ## Sign with Mbed TLS on that system, and count the cycles that libxgcd saves
+	PYTHONPATH=driver/soc $(BIN)/python examples/mbedtls/measure.py $(OPTIONS)
 
 fpga: DESIGN ?= --preset inverse255-ecp5
 fpga: setup ## Build a bitstream of DESIGN, in build/fpga
@@ -128,3 +131,7 @@ ifneq ($(CONDA),)
 	$(BIN)/python scripts/conda_tools.py $(CONDA) "$(CURDIR)/.venv/c-tools" $(C_PINS)
 endif
 	@touch $@
+
+# conda-forge has only its binaries. Where Debian's source cannot be had, its example's tests skip.
+.venv/mbedtls: $(VENV_STAMP) scripts/mbedtls_source.py
+	$(BIN)/python scripts/mbedtls_source.py $@
