@@ -3,6 +3,7 @@
 CFLAGS ?= -O2
 BUILD ?= ../build/driver
 PREFIX ?= /usr/local
+FALLBACK ?= yes
 CPPCHECK ?= cppcheck
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600
@@ -16,6 +17,13 @@ COMPILE := $(CC) -std=c99 -ffreestanding -ffunction-sections -fdata-sections $(P
     -Iinclude $(CPPFLAGS) $(CFLAGS)
 
 SOURCES := $(sort $(wildcard src/*.c src/*/*.c))
+ifeq ($(FALLBACK),no)
+COMPILE += -DXGCD_NO_FALLBACK
+SOURCES := $(addprefix src/,arguments.c scrub_registers.c scrub_stack.c device/call.c \
+    device/device.c) rom/invert.c
+else ifneq ($(FALLBACK),yes)
+$(error FALLBACK must be yes or no, not '$(FALLBACK)')
+endif
 PUBLIC_HEADERS := $(wildcard include/*.h)
 HEADERS := $(PUBLIC_HEADERS) $(wildcard src/*.h src/*/*.h)
 OBJECTS := $(addprefix $(BUILD)/,$(notdir $(SOURCES:.c=.o)))

@@ -52,7 +52,7 @@ typedef enum xgcd_status {
     XGCD_UNSUPPORTED = 6,  /* The device lacks what the call needs, such as constant time. */
     XGCD_TIMEOUT = 7,      /* The device did not finish. */
     XGCD_DEVICE_ERROR = 8, /* The device flagged a good job, or its answer made no sense. */
-    XGCD_BUSY = 9          /* A squaring job is still running. */
+    XGCD_BUSY = 9          /* A job that was started is still running. */
 } xgcd_status;
 
 /* A few words of English for any status. */
@@ -96,7 +96,8 @@ typedef struct xgcd_report {
  * pass to the other functions, which then run in software. */
 xgcd_status xgcd_probe(xgcd_device *device, const xgcd_port *port);
 
-/* Aborts any job and clears the device. A call that gave it a job does so before returning. */
+/* Aborts any job and clears the device. A call that gave it a job does so before returning, but
+ * for a prepared modulus. */
 xgcd_status xgcd_wipe(const xgcd_device *device);
 
 /* Acknowledges the interrupt and leaves the result. An interrupt handler calls this, and does not
@@ -122,9 +123,85 @@ xgcd_status xgcd_invert_le(const xgcd_device *device, uint8_t *out, const uint8_
 xgcd_status xgcd_invert_p25519(const xgcd_device *device, uint32_t out[8], const uint32_t x[8],
                                xgcd_report *report);
 
+/* out = x/y mod m, in [0, m), for any m >= 1, any y, and an x that is at most m. It is one job on a
+ * core that has a scale. For y in Montgomery form, x = R^2 mod m gives its inverse in that form. */
+xgcd_status xgcd_divide(const xgcd_device *device, uint32_t *out, const uint32_t *x,
+                        const uint32_t *y, const uint32_t *m, size_t bits, xgcd_report *report);
+
+/* A modulus for many inversions. All its fields are the library's. It has its own copy of m. */
+typedef struct xgcd_modulus {
+    volatile uint32_t *registers; /* The device's, if it takes the shortest of all calls. */
+    const xgcd_device *device;
+    size_t bits; /* 0 unless it is prepared. */
+    int is_scaled;
+    uint32_t fingerprint;
+    uint32_t m[XGCD_WORDS(XGCD_INT_BITS)], scale[XGCD_WORDS(XGCD_INT_BITS)];
+} xgcd_modulus;
+
+/* Checks m, and lets the device keep it between calls, until xgcd_release or another call wipes
+ * that. `device` must last as long as `modulus`. After probing it again, prepare again too. */
+xgcd_status xgcd_prepare(const xgcd_device *device, xgcd_modulus *modulus, const uint32_t *m,
+                         size_t bits);
+
+/* The same for numbers in Montgomery form with R = 2^r_bits, where r_bits is from 1 to 4096.
+ * xgcd_invert_prepared then turns a*R into a^-1 * R. */
+xgcd_status xgcd_prepare_montgomery(const xgcd_device *device, xgcd_modulus *modulus,
+                                    const uint32_t *m, size_t bits, size_t r_bits);
+
+/* xgcd_invert with that device, modulus and width. A device that has lost the modulus gets it
+ * again. Without a modulus that is prepared, `out` has no known size and is left alone. */
+xgcd_status xgcd_invert_prepared(const xgcd_modulus *modulus, uint32_t *out, const uint32_t *x,
+                                 xgcd_report *report);
+
+/* Zeroes `modulus`, and wipes its device if that can keep one. The status is then xgcd_wipe's. */
+xgcd_status xgcd_release(xgcd_modulus *modulus);
+
 /* g = gcd(a, b), for any a and b. gcd(0, 0) is 0. */
 xgcd_status xgcd_gcd(const xgcd_device *device, uint32_t *g, const uint32_t *a, const uint32_t *b,
                      size_t bits, xgcd_report *report);
+
+/* What the library works out before a job, and needs after it. The first three are secrets. */
+typedef struct xgcd_job_notes {
+    uint32_t bad;      /* All ones if an operand is out of range, or else 0. */
+    uint32_t solvable; /* All ones, or 0 if the job's operands only stand in for the caller's. */
+    uint32_t twos;     /* The factors of two that a GCD's operands had in common. */
+    int swapped;       /* The modulus is even, so it has changed places with the number. */
+} xgcd_job_notes;
+
+/* A job that runs while the processor does other work. All its fields are the library's. It holds
+ * copies of the numbers until it is collected or aborted. One that is all zero is over. */
+typedef struct xgcd_job {
+    int kind;
+    int is_scaled;
+    const xgcd_device *device;
+    size_t bits;
+    xgcd_status progress; /* XGCD_BUSY, XGCD_OK if the device is done, or why software must run. */
+    uint32_t polls_left;
+    xgcd_job_notes notes;
+    uint32_t operands[2 * XGCD_WORDS(XGCD_INT_BITS)], dividend[XGCD_WORDS(XGCD_INT_BITS)];
+} xgcd_job;
+
+/* These start the job of xgcd_invert, xgcd_divide or xgcd_gcd in place of any other on the device,
+ * and return at once. They refuse bad arguments, and leave all else to xgcd_collect. The numbers
+ * are not needed again, but `device` must last until the job is over. */
+xgcd_status xgcd_invert_start(const xgcd_device *device, xgcd_job *job, const uint32_t *x,
+                              const uint32_t *m, size_t bits);
+xgcd_status xgcd_divide_start(const xgcd_device *device, xgcd_job *job, const uint32_t *x,
+                              const uint32_t *y, const uint32_t *m, size_t bits);
+xgcd_status xgcd_gcd_start(const xgcd_device *device, xgcd_job *job, const uint32_t *a,
+                           const uint32_t *b, size_t bits);
+
+/* XGCD_BUSY while the device works on the job, and then XGCD_OK, even if it has failed. A job that
+ * is over is XGCD_BAD_ARGUMENT, here and to xgcd_collect. */
+xgcd_status xgcd_poll(xgcd_job *job);
+
+/* Polls. After XGCD_BUSY or XGCD_BAD_ARGUMENT, `out` and the job are as they were. Otherwise the
+ * job is over, with the result and the status of the function that it stands for. If the device
+ * has not done it, or has been used for something else since, software does it now. */
+xgcd_status xgcd_collect(xgcd_job *job, uint32_t *out, xgcd_report *report);
+
+/* Ends the job, and wipes the device if that has it. It does nothing to a job that is over. */
+xgcd_status xgcd_abort(xgcd_job *job);
 
 /* A sign and a magnitude. A call reads and writes only the first XGCD_WORDS(bits) words. */
 typedef struct xgcd_int {

@@ -13,6 +13,7 @@
 
 #define XGCD_MAP_BYTES UINT32_C(0x4000)
 #define XGCD_STATUS_CLEARING UINT32_C(0x20)
+#define XGCD_SEAL UINT32_C(0x15)
 
 /* ---- The map for GCD jobs ---- */
 

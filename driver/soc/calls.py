@@ -51,7 +51,16 @@ class Call:
             return _BAD_OPERAND, 0
         if self.function == "xgcd_gcd":
             return _OK, math.gcd(a, b)
-        return (_OK, pow(a, -1, b)) if math.gcd(a, b) == 1 else (_NO_INVERSE, 0)
+        if math.gcd(a, b) != 1:
+            return _NO_INVERSE, 0
+        dividend = b // 2 if self.function == "divide" else 1
+        return _OK, self.in_memory(dividend * pow(a, -1, b) % b)
+
+    def in_memory(self, number: int) -> int:
+        """The words, least significant first, in which the function takes or gives ``number``."""
+        if self.function != "invert_be":
+            return number
+        return int.from_bytes(number.to_bytes(-(-self.bits // 8), "big"), "little")
 
 
 def check_design(design: Design) -> None:

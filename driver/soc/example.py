@@ -11,6 +11,9 @@ _CALLS = (
     Call("xgcd_invert", Way.FALLBACK, _X, PRIME),
     Call("invert_p25519", Way.POLLING, _X, PRIME),
     Call("invert_p25519", Way.FALLBACK, _X, PRIME),
+    Call("invert_prepared", Way.POLLING, _X, PRIME),
+    Call("invert_prepared", Way.INTERRUPT, _X, PRIME),
+    Call("invert_be", Way.POLLING, _X, PRIME),
 )
 
 

@@ -25,6 +25,12 @@ SUBJECTS: Sequence[Subject] = (
     ("xgcd_invert, odd m", "xgcd_invert", BITS, _ODD),
     ("xgcd_invert, even m", "xgcd_invert", BITS, _EVEN),
     ("xgcd_invert, 200 bits", "xgcd_invert", 200, _NARROW),
+    ("xgcd_invert, in place", "invert_in_place", BITS, _ODD),
+    ("xgcd_invert_be", "invert_be", BITS, _ODD),
+    ("xgcd_invert_be, 25 B", "invert_be", 200, _NARROW[:-1]),
+    ("xgcd_invert_prepared", "invert_prepared", BITS, _ODD),
+    ("xgcd_invert_start", "start_and_collect", BITS, _ODD),
+    ("xgcd_divide", "divide", BITS, _ODD),
     ("xgcd_invert_p25519", "invert_p25519", BITS, _P25519),
     ("xgcd_gcd", "xgcd_gcd", BITS, _ANY),
     ("xgcd_jacobi", "jacobi", BITS, _SYMBOLS),
@@ -39,6 +45,8 @@ def run_timing(system: SimulatedSoc, subjects: Sequence[Subject] = SUBJECTS) -> 
         for title, function, bits, pairs in subjects
         for way in Way
         if way is Way.FALLBACK or function not in software_only
+        # Its loop polls, so no handler would acknowledge an interrupt.
+        if (function, way) != ("start_and_collect", Way.INTERRUPT)
     }
     calls = [call for group in groups.values() for call in group]
     (system.folder / "calls.inc").write_text("".join(map(_in_c, calls)), encoding="ascii")
@@ -57,6 +65,7 @@ def run_timing(system: SimulatedSoc, subjects: Sequence[Subject] = SUBJECTS) -> 
 
 def _in_c(call: Call) -> str:
     def words(number: int) -> str:
+        number = call.in_memory(number)
         return ", ".join(hex(number >> shift & 0xFFFFFFFF) for shift in range(0, BITS, 32))
 
     numbers = f"{{{words(call.a)}}}, {{{words(call.b)}}}"

@@ -9,10 +9,26 @@
 #define INLINE static inline
 #endif
 
+/* RARELY marks the condition of a branch, so that the usual course takes no jump. */
 #ifdef __GNUC__
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NOINLINE __attribute__((noinline))
+#define UNUSED __attribute__((unused))
+#define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
 #else
+#define ALWAYS_INLINE static inline
 #define NOINLINE
+#define UNUSED
+#define ASSUME(condition) ((void)0)
+#define RARELY(condition) (condition)
+#endif
+
+/* In assembly, a register that a load or a store can use. Thumb-1 allows only half of them. */
+#if defined(__thumb__) && !defined(__thumb2__)
+#define REGISTER "l"
+#else
+#define REGISTER "r"
 #endif
 
 /* A function that its callers know only by its type, even with link-time optimisation. So none of

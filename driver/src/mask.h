@@ -28,6 +28,9 @@ static inline uint32_t mask_if_nonzero(uint32_t word)
     return mask_if_odd(value_barrier(word | (0u - word)) >> 31);
 }
 
+/* `value`, which comes from secrets, but tells nothing of them and so may steer a branch. */
+uint32_t xgcd_declassify(uint32_t value);
+
 static inline uint32_t mask_select(uint32_t mask, uint32_t if_true, uint32_t if_false)
 {
     return if_false ^ (mask & (if_true ^ if_false));

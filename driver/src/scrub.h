@@ -78,8 +78,7 @@ static inline xgcd_status scrub(xgcd_status status, const stack_use *stack)
 /* The registers go first, so that whatever saves them from then on saves no secret. The stack is
  * cleared inline, since a function's own frame would have gaps. The stack pointer moves down over
  * the zeros and back, and the status stays in the register that returns it. */
-static inline __attribute__((always_inline)) xgcd_status scrub(xgcd_status status,
-                                                               const stack_use *stack)
+ALWAYS_INLINE xgcd_status scrub(xgcd_status status, const stack_use *stack)
 {
     status = xgcd_scrub_registers(status);
     uintptr_t floor = stack->floor;

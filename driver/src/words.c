@@ -2,7 +2,7 @@
 
 #include "multiply.h"
 
-void xgcd_words_add(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t n)
+uint32_t xgcd_words_add(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t n)
 {
     uint32_t carry = 0;
     for (size_t i = 0; i < n; i++) {
@@ -10,9 +10,10 @@ void xgcd_words_add(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t 
         out[i] = (uint32_t)sum;
         carry = (uint32_t)(sum >> 32);
     }
+    return carry;
 }
 
-void xgcd_words_subtract(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t n)
+uint32_t xgcd_words_subtract(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t n)
 {
     uint32_t borrow = 0;
     for (size_t i = 0; i < n; i++) {
@@ -20,10 +21,10 @@ void xgcd_words_subtract(uint32_t *out, const uint32_t *a, const uint32_t *b, si
         out[i] = (uint32_t)difference;
         borrow = value_barrier((uint32_t)(difference >> 32)) & 1u;
     }
+    return borrow;
 }
 
-/* a += b * factor. */
-static void add_multiple(uint32_t *a, const uint32_t *b, uint32_t factor, size_t n)
+uint32_t xgcd_words_add_multiple(uint32_t *a, const uint32_t *b, uint32_t factor, size_t n)
 {
     uint32_t carry = 0;
     for (size_t i = 0; i < n; i++) {
@@ -31,6 +32,7 @@ static void add_multiple(uint32_t *a, const uint32_t *b, uint32_t factor, size_t
         a[i] = (uint32_t)sum;
         carry = (uint32_t)(sum >> 32);
     }
+    return carry;
 }
 
 void xgcd_words_multiply(uint32_t *a, const uint32_t *b, size_t n)
@@ -39,12 +41,12 @@ void xgcd_words_multiply(uint32_t *a, const uint32_t *b, size_t n)
     for (size_t i = n; i-- > 0;) {
         const uint32_t factor = a[i];
         a[i] = 0;
-        add_multiple(a + i, b, factor, n - i);
+        xgcd_words_add_multiple(a + i, b, factor, n - i);
     }
 }
 
-/* d^-1 mod 2^32. An odd d is its own inverse modulo 2^3, and a Newton step doubles the bits. */
-static uint32_t word_inverse(uint32_t d)
+/* An odd d is its own inverse modulo 2^3, and a Newton step doubles the bits. */
+uint32_t xgcd_word_inverse(uint32_t d)
 {
     uint32_t inverse = d;
     for (int bits = 3; bits < 32; bits *= 2)
@@ -56,12 +58,12 @@ static uint32_t word_inverse(uint32_t d)
  * `a`. It runs on the complement, since a - q*d = ~(~a + q*d). */
 void xgcd_words_divide_exactly(uint32_t *a, const uint32_t *d, size_t n)
 {
-    const uint32_t inverse = word_inverse(d[0]);
+    const uint32_t inverse = xgcd_word_inverse(d[0]);
     for (size_t i = 0; i < n; i++)
         a[i] = ~a[i];
     for (size_t i = 0; i < n; i++) {
         const uint32_t quotient = multiply_low(~a[i], inverse);
-        add_multiple(a + i, d, quotient, n - i);
+        xgcd_words_add_multiple(a + i, d, quotient, n - i);
         a[i] = quotient;
     }
 }

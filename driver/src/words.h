@@ -60,9 +60,15 @@ static inline uint32_t words_nonzero(const uint32_t *a, size_t n)
     return mask_if_nonzero(any);
 }
 
-/* out = a + b and out = a - b. `out` may be `a` or `b`. */
-void xgcd_words_add(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t n);
-void xgcd_words_subtract(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t n);
+/* out = a + b and out = a - b. `out` may be `a` or `b`. They return the carry or the borrow. */
+uint32_t xgcd_words_add(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t n);
+uint32_t xgcd_words_subtract(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t n);
+
+/* a += b * factor. It returns the word that is carried out. */
+uint32_t xgcd_words_add_multiple(uint32_t *a, const uint32_t *b, uint32_t factor, size_t n);
+
+/* d^-1 mod 2^32, for an odd d. */
+uint32_t xgcd_word_inverse(uint32_t d);
 
 /* a = a * b. */
 void xgcd_words_multiply(uint32_t *a, const uint32_t *b, size_t n);

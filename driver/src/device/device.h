@@ -26,20 +26,13 @@ xgcd_status xgcd_device_await(const xgcd_device *device);
  * interrupt tells of this, so the port's `wait` and `max_polls` play no part. */
 uint32_t xgcd_device_await_clear(const xgcd_port *port, uint32_t capabilities);
 
-/* Numbers are as in xgcd.h, and m is odd. No output may overlap an input. */
-typedef struct xgcd_job {
-    const uint32_t *x, *m;
-    size_t bits;
-    int variable_time; /* The numbers are public, so the device may stop early. */
-    uint32_t *g;       /* gcd(x, m), or NULL, which lets an inverse-only core do the job. */
-    uint32_t *v;       /* v*x = g modulo m, in [0, m), or NULL. With no g, only if coprime. */
-    uint32_t coprime;  /* Set to all ones if gcd(x, m) is 1, or else to 0. It is a secret. */
-    uint32_t cycles;   /* Set to the core's clock cycles. */
-    stack_use *stack;  /* Whoever runs the job notes here how far its secrets have spread. */
-} xgcd_job;
+/* Wipes the device that is behind `port`, and returns whether that is complete. */
+int xgcd_device_wipe(const xgcd_port *port, uint32_t capabilities);
 
-/* Runs `job`, then wipes the device, which may be NULL. Any status but XGCD_OK says why the device
- * did not do the job, whose outputs then hold nothing of use. */
-xgcd_status xgcd_device_run(const xgcd_device *device, xgcd_job *job);
+/* Whether `device`, which may be NULL, still answers and can do an integer job of this width, with
+ * these flags of CONFIG and the CAPABILITIES that it `needs`. If not, it says why, and has written
+ * nothing. It notes in `stack` what the caller's transfers will need. */
+xgcd_status xgcd_device_admit(const xgcd_device *device, size_t bits, uint32_t config,
+                              uint32_t needs, stack_use *stack);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef XGCD_PORT_H
 #define XGCD_PORT_H
 
+#include "../compiler.h"
 #include "xgcd.h"
 
 #define WORD_BYTES 4u
@@ -18,7 +19,10 @@ static inline uint32_t load_word(const volatile uint32_t *from)
 {
 #ifdef WORD_REGISTER
     uint32_t value;
-    __asm__ volatile("ldr " WORD_REGISTER ", [%1]" : "=r"(value) : "r"(from) : "memory");
+    __asm__ volatile("ldr " WORD_REGISTER ", [%1]"
+                     : "=" REGISTER(value)
+                     : REGISTER(from)
+                     : "memory");
     return value;
 #else
     return *from;
@@ -29,22 +33,45 @@ static inline uint32_t load_word(const volatile uint32_t *from)
 static inline void store_word(volatile uint32_t *to, uint32_t value)
 {
 #ifdef WORD_REGISTER
-    __asm__ volatile("str " WORD_REGISTER ", [%1]" : : "r"(value), "r"(to) : "memory");
+    __asm__ volatile("str " WORD_REGISTER ", [%1]" : : REGISTER(value), REGISTER(to) : "memory");
 #else
     *to = value;
 #endif
 }
 
-static inline uint32_t port_read(const xgcd_port *port, uint32_t offset)
+ALWAYS_INLINE volatile uint32_t *mapped_word(volatile uint32_t *base, uint32_t offset)
 {
-    return port->base ? load_word(port->base + offset / WORD_BYTES)
+    return base + offset / WORD_BYTES;
+}
+
+/* Makes a polled port for a `base` that is not NULL. A compiler then drops the callbacks' code. */
+ALWAYS_INLINE void port_map(xgcd_port *port, volatile uint32_t *base)
+{
+    ASSUME(base);
+    port->base = base;
+    port->read = NULL;
+    port->write = NULL;
+    port->wait = NULL;
+    port->context = NULL;
+}
+
+/* Written out at each use, these two would be a tenth of a build for a boot ROM. */
+#ifdef XGCD_NO_FALLBACK
+#define TRANSFER static NOINLINE UNUSED
+#else
+#define TRANSFER static inline
+#endif
+
+TRANSFER uint32_t port_read(const xgcd_port *port, uint32_t offset)
+{
+    return port->base ? load_word(mapped_word(port->base, offset))
                       : port->read(port->context, offset);
 }
 
-static inline void port_write(const xgcd_port *port, uint32_t offset, uint32_t value)
+TRANSFER void port_write(const xgcd_port *port, uint32_t offset, uint32_t value)
 {
     if (port->base)
-        store_word(port->base + offset / WORD_BYTES, value);
+        store_word(mapped_word(port->base, offset), value);
     else
         port->write(port->context, offset, value);
 }

@@ -64,7 +64,7 @@ static void minimise(xgcd_int *u, const uint32_t *m, const uint32_t *g, uint32_t
 }
 
 /* w = (g - u*x)/m, which is positive unless u is. */
-static void other_cofactor(xgcd_int *w, const xgcd_int *u, const xgcd_job *job)
+static void other_cofactor(xgcd_int *w, const xgcd_int *u, const device_job *job)
 {
     const size_t n = XGCD_WORDS(job->bits);
     words_truncate(w->words, u->words, job->bits);
@@ -82,12 +82,13 @@ static void bezout(const xgcd_device *device, xgcd_int *g, xgcd_int *u, xgcd_int
                    const uint32_t *x, const uint32_t *m, size_t bits, xgcd_report *report)
 {
     stack_use stack = NO_STACK_USE; /* Public numbers need no scrub. */
-    xgcd_job job;
+    device_job job;
     job_init(&job, x, m, bits, &stack);
     job.variable_time = 1;
+    job.wants_gcd = 1;
     job.g = g->words;
     job.v = u->words;
-    solve(device, &job, xgcd_bingcd_var, report);
+    solve(&job, xgcd_job_run(device, &job), xgcd_bingcd_var, report);
     g->negative = 0;
     minimise(u, m, g->words, w->words, bits);
     other_cofactor(w, u, &job);

@@ -1,8 +1,6 @@
 /* The inverse modulo p = 2^255 - 19. */
-#include "../arguments.h"
 #include "../bingcd/bingcd.h"
-#include "solve.h"
-#include "../words.h"
+#include "inversion.h"
 
 #define P_BITS 255
 #define P_WORDS XGCD_WORDS(P_BITS)
@@ -45,16 +43,23 @@ static OPAQUE xgcd_status invert(const xgcd_device *device, uint32_t *out, const
     if (!out || !x)
         return refuse_number(XGCD_BAD_ARGUMENT, out, P_BITS, report);
 
+    xgcd_note_stack(stack, MOVING_BYTES);
     fold_top_bit(number, x);
-    xgcd_job job;
-    job_init(&job, number, prime, P_BITS, stack);
-    job.v = out;
-    solve(device, &job, tuned_fallback, report);
-
-    const uint32_t found = job.coprime;
-    words_keep_if(found, out, P_WORDS);
+    inversion task;
+    inversion_init(&task, device, out, number, prime, P_BITS, report, 0, UNTRIED);
+    xgcd_status status = invert_quickly(&task);
+    if (task.outcome != XGCD_OK)
+        status = xgcd_invert_by_call(&task, out, stack);
+    if (task.outcome != XGCD_OK) {
+        device_job job;
+        job_init(&job, number, prime, P_BITS, stack);
+        job.v = out;
+        solve(&job, inversion_run(&task, &job), tuned_fallback, report);
+        words_keep_if(job.coprime, out, P_WORDS);
+        status = (xgcd_status)mask_select(job.coprime, XGCD_OK, XGCD_NO_INVERSE);
+    }
     words_clear(number, P_WORDS);
-    return (xgcd_status)mask_select(found, XGCD_OK, XGCD_NO_INVERSE);
+    return status;
 }
 
 xgcd_status xgcd_invert_p25519(const xgcd_device *device, uint32_t out[8], const uint32_t x[8],

@@ -3,7 +3,7 @@
 #include "../words.h"
 
 /* Out of line, so that its scratch is no part of the stack that a call on the device clears. */
-NOINLINE void xgcd_solve_in_software(xgcd_job *job, xgcd_fallback *fallback)
+NOINLINE void xgcd_solve_in_software(device_job *job, xgcd_fallback *fallback)
 {
     const size_t n = XGCD_WORDS(job->bits);
     uint32_t scratch[MAX_WORDS];

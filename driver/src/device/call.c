@@ -1,0 +1,88 @@
+/* A call through any port. quick.h has one for a mapped port. */
+#include "call.h"
+
+#include "../mask.h"
+
+static void send(const xgcd_port *port, const uint32_t *words, size_t bits)
+{
+    for (const uint32_t *end = words + XGCD_WORDS(bits); words != end; words++)
+        port_write(port, XGCD_REG_OPERAND, *words);
+}
+
+static xgcd_status admit(const xgcd_device *device, const device_call *call, stack_use *stack)
+{
+    return xgcd_device_admit(device, call->bits, call->options, call_needs(call), stack);
+}
+
+/* The wipe needs no check, since a device that has missed it takes nothing and gives no receipt. */
+static void load(const xgcd_device *device, const device_call *call)
+{
+    const xgcd_port *port = &device->port;
+    const xgcd_modulus *kept = call_kept(device, call);
+    port_write(port, XGCD_REG_COMMAND, XGCD_COMMAND_WIPE);
+    port_write(port, XGCD_REG_CALL, call_word(call, kept));
+    if (kept) {
+        port_write(port, XGCD_REG_OWNER, owner_of(kept));
+        port_write(port, XGCD_REG_FINGERPRINT, kept->fingerprint);
+    }
+    send(port, call->m, call->bits);
+    if (SCALE_OF(call))
+        send(port, call->scale, call->bits);
+}
+
+#ifndef XGCD_NO_FALLBACK
+xgcd_status xgcd_call_open(const xgcd_device *device, const device_call *call, stack_use *stack)
+{
+    const xgcd_status refusal = admit(device, call, stack);
+    if (refusal == XGCD_OK)
+        load(device, call);
+    return refusal;
+}
+#endif
+
+/* Sends the call's numbers, and waits for its job. */
+static xgcd_status send_and_await(const xgcd_device *device, const device_call *call)
+{
+    const xgcd_port *port = &device->port;
+    const xgcd_modulus *kept = call_kept(device, call);
+    if (kept && port_read(port, XGCD_REG_OWNER) == owner_of(kept))
+        port_write(port, XGCD_REG_FINGERPRINT, kept->fingerprint);
+    else
+        load(device, call);
+    if (port->wait)
+        port_write(port, XGCD_REG_INTERRUPT, XGCD_INTERRUPT_ENABLE);
+    send(port, call->x, call->bits);
+    return xgcd_device_await(device);
+}
+
+/* Whether a receipt is sealed, and the wipe that it began is complete. */
+static int is_sound(const xgcd_device *device, uint32_t receipt)
+{
+    const uint32_t health = value_barrier(PUBLIC_PART(receipt) & HEALTH);
+    if (health != SEALED_BUT_CLEARING)
+        return health == SEALED;
+    return is_wiped(xgcd_device_await_clear(&device->port, device->capabilities));
+}
+
+xgcd_status xgcd_call_run(const xgcd_device *device, const device_call *call, uint32_t *out,
+                          xgcd_report *report, xgcd_status *outcome, stack_use *stack)
+{
+    if ((*outcome = admit(device, call, stack)) != XGCD_OK)
+        return *outcome;
+    const xgcd_port *port = &device->port;
+    if ((*outcome = send_and_await(device, call)) == XGCD_OK) {
+        for (const uint32_t *end = out + XGCD_WORDS(call->bits); out != end; out++)
+            *out = port_read(port, XGCD_REG_RESULT);
+        const uint32_t receipt = port_read(port, XGCD_REG_RECEIPT);
+        if (report) {
+            report->path = XGCD_PATH_HARDWARE;
+            report->device = XGCD_OK;
+            report->cycles = receipt_cycles(PUBLIC_PART(receipt));
+        }
+        if (is_sound(device, receipt))
+            return (xgcd_status)(receipt & XGCD_RECEIPT_VERDICT);
+        *outcome = XGCD_DEVICE_ERROR;
+    }
+    xgcd_device_wipe(port, device->capabilities);
+    return *outcome;
+}

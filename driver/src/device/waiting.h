@@ -1,0 +1,65 @@
+/* Waiting for a device, and wiping it. These are inline for the calls that count every cycle. */
+#ifndef XGCD_WAITING_H
+#define XGCD_WAITING_H
+
+#include "device.h"
+#include "port.h"
+#include "xgcd_regs.h"
+
+/* The core's own clock answers a read, so one poll for each of its cycles would do. The margin is
+ * for a bridge that answers from a copy, at the pace of a faster bus. */
+#define POLLS_PER_CYCLE 64u
+
+/* A core overwrites its RAM in at most this many cycles more than twice its size: its width or its
+ * degree, which are the same field of CAPABILITIES. */
+#define CLEARING_MARGIN 10u
+
+/* How often to read STATUS before giving up on a job. */
+ALWAYS_INLINE uint32_t most_polls(const xgcd_device *device)
+{
+    if (device->port.max_polls)
+        return device->port.max_polls;
+    const int fits = device->max_cycles <= UINT32_MAX / POLLS_PER_CYCLE;
+    return fits ? POLLS_PER_CYCLE * device->max_cycles : UINT32_MAX;
+}
+
+/* XGCD_BUSY, XGCD_OK for a job that is done, or XGCD_DEVICE_ERROR. A device that has been reset
+ * shows neither bit, and one that has gone may show both. */
+ALWAYS_INLINE xgcd_status progress_of(uint32_t status)
+{
+    if ((status & BUSY_OR_DONE) == XGCD_STATUS_BUSY)
+        return XGCD_BUSY;
+    return (status & BUSY_OR_DONE) == XGCD_STATUS_DONE ? XGCD_OK : XGCD_DEVICE_ERROR;
+}
+
+/* Only STATUS says that a job has ended, so neither a spurious nor a lost interrupt misleads. */
+ALWAYS_INLINE xgcd_status await(const xgcd_port *port, uint32_t polls)
+{
+    do {
+        if (port->wait && port->wait(port->context) != 0)
+            polls = 1;
+        const xgcd_status progress = progress_of(port_read(port, XGCD_REG_STATUS));
+        if (progress != XGCD_BUSY)
+            return progress;
+    } while (--polls);
+    return XGCD_TIMEOUT;
+}
+
+/* A device that has gone may show every bit, and is not waited for. */
+ALWAYS_INLINE uint32_t await_clear(const xgcd_port *port, uint32_t capabilities)
+{
+    const uint32_t cycles = 2 * FIELD(capabilities, CAPABILITIES_WIDTH) + CLEARING_MARGIN;
+    uint32_t polls = POLLS_PER_CYCLE * cycles, status;
+    do
+        status = port_read(port, XGCD_REG_STATUS);
+    while ((status & (XGCD_STATUS_CLEARING | XGCD_STATUS_DONE)) == XGCD_STATUS_CLEARING && --polls);
+    return status;
+}
+
+/* Whether STATUS shows a complete wipe, which for a core with RAM includes clearing that. */
+ALWAYS_INLINE int is_wiped(uint32_t status)
+{
+    return (status & (BUSY_OR_DONE | XGCD_STATUS_CLEARING)) == 0;
+}
+
+#endif

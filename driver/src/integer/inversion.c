@@ -1,0 +1,29 @@
+#include "inversion.h"
+
+xgcd_status xgcd_invert_by_call(inversion *task, uint32_t *words, stack_use *stack)
+{
+    const xgcd_device *device = task->device;
+    if (task->outcome != UNTRIED)
+        xgcd_device_wipe(&device->port, device->capabilities);
+    else if (task->call.m[0] & 1u)
+        return xgcd_call_run(device, &task->call, words, task->report, &task->outcome, stack);
+    return task->outcome;
+}
+
+OPAQUE xgcd_status xgcd_invert_words(inversion *task, inversion_job *job, operands *own,
+                                     stack_use *stack)
+{
+    const size_t bits = task->call.bits;
+    const xgcd_status refusal = check_inversion(task);
+    if (refusal != XGCD_OK)
+        return refuse_number(refusal, task->out, bits, task->report);
+
+    /* If the device fails, software needs the inputs, which `out` may overlap. */
+    xgcd_note_stack(stack, MOVING_BYTES);
+    const xgcd_status verdict = xgcd_invert_by_call(task, own->x, stack);
+    if (task->outcome != XGCD_OK)
+        return job(task, own, stack);
+    words_truncate(task->out, own->x, bits);
+    words_clear(own->x, XGCD_WORDS(bits));
+    return verdict;
+}

@@ -1,0 +1,121 @@
+/* An inversion, with or without a scale, by the fastest way that is open to it:
+ *
+ * 1. a quick call, which needs no copy and no scrub;
+ * 2. a call through any port;
+ * 3. a job through the windows, for an even modulus or a core without CALLS;
+ * 4. software.
+ *
+ * A way that cannot take it says XGCD_UNSUPPORTED, and the next is tried. After any other failure,
+ * software does it.
+ */
+#ifndef XGCD_INVERSION_H
+#define XGCD_INVERSION_H
+
+#include "../arguments.h"
+#include "../device/quick.h"
+#include "problem.h"
+
+#ifdef XGCD_NO_FALLBACK
+#error "With XGCD_NO_FALLBACK, compile rom/invert.c in place of src/integer"
+#endif
+
+typedef struct inversion {
+    device_call call;
+    const xgcd_device *device;
+    uint32_t *out;
+    xgcd_report *report;
+    xgcd_status outcome; /* That of the last way that was tried, or XGCD_BUSY if it has begun. */
+} inversion;
+
+#define UNTRIED XGCD_UNSUPPORTED
+
+ALWAYS_INLINE void inversion_init(inversion *task, const xgcd_device *device, uint32_t *out,
+                                  const uint32_t *x, const uint32_t *m, size_t bits,
+                                  xgcd_report *report, uint32_t options, xgcd_status outcome)
+{
+    call_init(&task->call, x, m, bits, options);
+    task->device = device;
+    task->out = out;
+    task->report = report;
+    task->outcome = outcome;
+}
+
+ALWAYS_INLINE xgcd_status check_inversion(const inversion *task)
+{
+    return check_arguments(task->out && task->call.x && task->call.m, task->call.bits);
+}
+
+/* The first way. If it leaves the outcome at XGCD_OK, it returns the inversion's status. */
+/* cppcheck-suppress constParameterPointer ; It is written to in the builds that have this way. */
+ALWAYS_INLINE xgcd_status invert_quickly(inversion *task)
+{
+#ifdef QUICK
+    const xgcd_device *device = task->device;
+    if (task->outcome == UNTRIED && device && check_inversion(task) == XGCD_OK &&
+        xgcd_quick_begin(device, &task->call))
+        task->outcome = XGCD_BUSY;
+    if (task->outcome != XGCD_BUSY)
+        return task->outcome;
+    if (!device->port.wait || (task->outcome = xgcd_device_await(device)) == XGCD_OK)
+        return (xgcd_status)xgcd_quick_end(device, &task->call, task->out, task->report,
+                                           &task->outcome);
+#endif
+    return task->outcome;
+}
+
+/* The second way, with the result in `words`, and otherwise as the first. If that has failed, this
+ * only wipes the device. */
+xgcd_status xgcd_invert_by_call(inversion *task, uint32_t *words, stack_use *stack);
+
+/* The third and the fourth way, for an inversion without a scale and for one with it. */
+typedef xgcd_status inversion_job(inversion *task, operands *own, stack_use *stack);
+inversion_job xgcd_inverse_job, xgcd_quotient_job;
+
+/* The third way, unless the device has already failed. It returns the outcome. */
+static inline xgcd_status inversion_run(const inversion *task, device_job *job)
+{
+    return task->outcome == UNTRIED ? xgcd_job_run(task->device, job) : task->outcome;
+}
+
+/* All ways but the first, on words. It leaves `own` cleared, and the registers and the stack for
+ * the public function to scrub. A quotient's job needs a second `own`. */
+xgcd_status xgcd_invert_words(inversion *task, inversion_job *job, operands *own, stack_use *stack);
+
+#ifdef QUICK
+
+/* A public function's other ways, after `outcome`. */
+typedef xgcd_status invert_otherwise(const xgcd_device *device, uint32_t *out, const uint32_t *x,
+                                     const uint32_t *m, size_t bits, xgcd_report *report,
+                                     uint32_t options, xgcd_status outcome);
+
+/* The first way for a polled job of CURVE_WORDS, written out in its caller, where `options` and
+ * `otherwise` are constants. The last checks run while the core does. */
+ALWAYS_INLINE xgcd_status invert_curve(const xgcd_device *device, uint32_t *out, const uint32_t *x,
+                                       const uint32_t *m, size_t bits, xgcd_report *report,
+                                       uint32_t options, invert_otherwise *otherwise)
+{
+    const uint32_t needs = XGCD_CAPABILITIES_CALLS | XGCD_CAPABILITIES_CONSTANT_TIME;
+    const size_t n = CURVE_WORDS;
+    if (RARELY(!device) || RARELY(!out) || RARELY(!x) || RARELY(!m) ||
+        RARELY(32 * n - bits >= 32) || RARELY(bits > XGCD_MAX_BITS) || RARELY(device->port.wait))
+        return otherwise(device, out, x, m, bits, report, options, UNTRIED);
+    volatile uint32_t *registers = quick_registers(device, bits, needs);
+    if (RARELY(!registers) || !quick_open(device, registers, (uint32_t)bits | options))
+        return otherwise(device, out, x, m, bits, report, options, UNTRIED);
+
+    quick_send(registers, m, n);
+    quick_send(registers, x, n);
+    if (RARELY(!quick_is_odd(m, n, options))) /* The way that takes it starts with a wipe. */
+        return otherwise(device, out, x, m, bits, report, options, UNTRIED);
+    if (RARELY(overlap(out, x, n)) || RARELY(overlap(out, m, n)))
+        return otherwise(device, out, x, m, bits, report, options, XGCD_BUSY);
+    uint32_t verdict;
+    const xgcd_status outcome = quick_collect(&device, registers, out, n, report, &verdict);
+    if (outcome != XGCD_OK)
+        return otherwise(device, out, x, m, bits, report, options, outcome);
+    return (xgcd_status)verdict;
+}
+
+#endif
+
+#endif

@@ -1,0 +1,165 @@
+/* A modulus that is checked once, and that a device may keep. */
+#include "../modular.h"
+#include "inversion.h"
+
+#define ALL_WORDS XGCD_WORDS(XGCD_INT_BITS)
+
+/* For a given `sum`, each word gives another result. It is no defence against a chosen modulus,
+ * which is what OWNER is for. */
+static uint32_t mix(uint32_t sum, const uint32_t *words, size_t n)
+{
+    for (size_t i = 0; i < n; i++) {
+        sum += words[i];
+        sum ^= sum << 13;
+        sum ^= sum >> 17;
+        sum += sum << 5;
+    }
+    return sum;
+}
+
+static void forget(xgcd_modulus *modulus)
+{
+    modulus->registers = NULL;
+    modulus->device = NULL;
+    modulus->bits = 0;
+    modulus->is_scaled = 0;
+    words_clear(&modulus->fingerprint, 1);
+    words_clear(modulus->m, ALL_WORDS);
+    words_clear(modulus->scale, ALL_WORDS);
+}
+
+ALWAYS_INLINE void task_init(inversion *task, const xgcd_modulus *modulus, uint32_t *out,
+                             const uint32_t *x, xgcd_report *report, xgcd_status outcome)
+{
+    inversion_init(task, modulus->device, out, x, modulus->m, modulus->bits, report, 0, outcome);
+    task->call.scale = modulus->is_scaled ? modulus->scale : NULL;
+    task->call.prepared = modulus;
+}
+
+/* Gives the device the modulus, in place of any that it has kept under the same address. Returns
+ * what the field `registers` is to hold. */
+static volatile uint32_t *hand_over(const xgcd_modulus *modulus, stack_use *stack)
+{
+    const xgcd_device *device = modulus->device;
+    inversion task;
+    task_init(&task, modulus, NULL, NULL, NULL, UNTRIED);
+    if (!device || !call_kept(device, &task.call) || !(modulus->m[0] & 1u) ||
+        xgcd_call_open(device, &task.call, stack) != XGCD_OK)
+        return NULL;
+#ifdef QUICK
+    if (XGCD_WORDS(modulus->bits) == CURVE_WORDS && !device->port.wait)
+        return quick_registers(device, modulus->bits, call_needs(&task.call));
+#endif
+    return NULL;
+}
+
+/* A bad modulus is stored as it is, so that each inversion finds it bad in the usual way. An
+ * `r_bits` of 0 asks for no scale. */
+static OPAQUE xgcd_status prepare(const xgcd_device *device, xgcd_modulus *modulus,
+                                  const uint32_t *m, size_t bits, size_t r_bits,
+                                  xgcd_status refusal, stack_use *stack)
+{
+    if (!modulus)
+        return XGCD_BAD_ARGUMENT;
+    forget(modulus);
+    if (refusal != XGCD_OK)
+        return refusal;
+
+    xgcd_note_stack(stack, COMPUTING_BYTES);
+    const size_t n = XGCD_WORDS(bits);
+    const uint32_t excess = words_truncate(modulus->m, m, bits);
+    modulus->m[n - 1] |= excess;
+    modulus->is_scaled = r_bits != 0;
+    if (r_bits)
+        xgcd_modular_power_of_two(modulus->scale, 2 * r_bits, modulus->m, n);
+    const uint32_t shape = (uint32_t)(bits << 1) | (r_bits != 0);
+    modulus->fingerprint = mix(mix(mix(0, &shape, 1), modulus->m, n), modulus->scale, n);
+    modulus->device = device;
+    modulus->bits = bits;
+    modulus->registers = hand_over(modulus, stack);
+    return bad_operand_if(mask_if_nonzero(excess) | ~words_nonzero(modulus->m, n), XGCD_OK);
+}
+
+xgcd_status xgcd_prepare(const xgcd_device *device, xgcd_modulus *modulus, const uint32_t *m,
+                         size_t bits)
+{
+    const xgcd_status refusal = check_arguments(m != NULL, bits);
+    stack_use stack = NO_STACK_USE;
+    return scrub(prepare(device, modulus, m, bits, 0, refusal, &stack), &stack);
+}
+
+xgcd_status xgcd_prepare_montgomery(const xgcd_device *device, xgcd_modulus *modulus,
+                                    const uint32_t *m, size_t bits, size_t r_bits)
+{
+    xgcd_status refusal = check_arguments(m && r_bits, bits);
+    if (refusal == XGCD_OK && r_bits > XGCD_INT_BITS)
+        refusal = XGCD_TOO_WIDE;
+    stack_use stack = NO_STACK_USE;
+    return scrub(prepare(device, modulus, m, bits, r_bits, refusal, &stack), &stack);
+}
+
+xgcd_status xgcd_release(xgcd_modulus *modulus)
+{
+    if (!modulus)
+        return XGCD_BAD_ARGUMENT;
+    const xgcd_device *device = modulus->device;
+    forget(modulus);
+    const int may_hold_it = device && (device->capabilities & XGCD_CAPABILITIES_KEEPING);
+    return may_hold_it ? xgcd_wipe(device) : XGCD_OK;
+}
+
+static NOINLINE xgcd_status invert(const xgcd_modulus *modulus, uint32_t *out, const uint32_t *x,
+                                   xgcd_report *report, xgcd_status outcome)
+{
+    inversion task;
+    task_init(&task, modulus, out, x, report, outcome);
+    const xgcd_status verdict = invert_quickly(&task);
+    if (task.outcome == XGCD_OK)
+        return verdict;
+    inversion_job *job = modulus->is_scaled ? xgcd_quotient_job : xgcd_inverse_job;
+    operands own[2];
+    stack_use stack = NO_STACK_USE;
+    return scrub(xgcd_invert_words(&task, job, own, &stack), &stack);
+}
+
+/* It takes the public function's own arguments, so that handing them on costs that nothing. */
+static OPAQUE xgcd_status invert_untried(const xgcd_modulus *modulus, uint32_t *out,
+                                         const uint32_t *x, xgcd_report *report)
+{
+    if (!modulus)
+        return xgcd_refuse(XGCD_BAD_ARGUMENT, NULL, 0, report);
+    return invert(modulus, out, x, report, UNTRIED);
+}
+
+#ifdef QUICK
+/* Refuses a call whose number the device already has. */
+static NOINLINE xgcd_status abandon(const xgcd_modulus *modulus, xgcd_report *report)
+{
+    xgcd_wipe(modulus->device);
+    return xgcd_refuse(XGCD_BAD_ARGUMENT, NULL, 0, report);
+}
+#endif
+
+/* Only what cannot wait comes before the number's last word. The rest runs while the core does. */
+xgcd_status xgcd_invert_prepared(const xgcd_modulus *modulus, uint32_t *out, const uint32_t *x,
+                                 xgcd_report *report)
+{
+#ifdef QUICK
+    volatile uint32_t *registers = RARELY(!modulus) || RARELY(!x) ? NULL : modulus->registers;
+    if (RARELY(!registers) || RARELY(!quick_holds(registers, modulus)))
+        return invert_untried(modulus, out, x, report);
+
+    quick_send(registers, x, CURVE_WORDS);
+    quick_send_fingerprint(registers, modulus);
+    if (RARELY(!out))
+        return abandon(modulus, report);
+    if (RARELY(overlap(out, x, CURVE_WORDS)))
+        return invert(modulus, out, x, report, XGCD_BUSY);
+    uint32_t verdict;
+    const xgcd_status outcome =
+        quick_collect(&modulus->device, registers, out, CURVE_WORDS, report, &verdict);
+    return outcome == XGCD_OK ? (xgcd_status)verdict : invert(modulus, out, x, report, outcome);
+#else
+    return invert_untried(modulus, out, x, report);
+#endif
+}
