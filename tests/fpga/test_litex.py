@@ -35,7 +35,9 @@ def make_soc(cpu="vexriscv", mem_map=None, interrupt_map=None, **options):
     class Soc(SoCCore):
         pass
 
-    Soc.mem_map, Soc.interrupt_map = SoCCore.mem_map | (mem_map or {}), interrupt_map or {}
+    # A CPU writes its addresses into the class's map, so SoCCore's depends on the tests before.
+    Soc.mem_map = {"rom": 0, "sram": 0x0100_0000} | (mem_map or {})
+    Soc.interrupt_map = interrupt_map or {}
     pins = [("clk", 0, Pins("G2"))]
     platform = LatticeECP5Platform("LFE5U-25F-6BG381C", pins, toolchain="trellis", name="board")
     soc = Soc(platform, 25e6, cpu_type=cpu, integrated_rom_size=64, with_uart=False, **options)
