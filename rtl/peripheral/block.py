@@ -3,16 +3,16 @@
 
 from collections.abc import Callable
 
-from amaranth.hdl import Cat, EnableInserter, Fragment, Module, Mux, ResetInserter, Signal, Value
+from amaranth.hdl import EnableInserter, Fragment, Module, ResetInserter, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ...model import Design, DesignError, Status
+from ...model import Design, DesignError
 from ...model.jobs import GCD, POLY, VDF
 from ...model.registers import CLEARING_BIT, WORD_BITS
 from ..engines import make_engine
 from ..interface import Stored
-from ..lib.logic import documented, one_hot
+from ..lib.logic import delayed, documented, one_hot, wire
 from ..lib.wipe import wiped
 from .calls import CallPort
 from .control import JobControl
@@ -26,8 +26,6 @@ from .register_file import BUS, RegisterFile
 # For each kind of job, the binding of an engine that takes it whole, and of one that takes a run.
 _WHOLE: dict[object, type[JobBinding]] = {GCD: GcdBinding, VDF: VdfBinding}
 _IN_RUNS: dict[object, type[JobBinding]] = {GCD: LimbBinding, POLY: PolyBinding}
-# The registers that outlast the end of a call that keeps its modulus.
-_KEPT = ("config", "b", "scale", "owner")
 
 
 class Peripheral(wiring.Component):
@@ -73,15 +71,9 @@ class Peripheral(wiring.Component):
             "debug": debug,
             "engine": design.description.number,
         }
-        self._calls: CallPort | None = None
+        self._calls = port = CallPort(design) if calls and design.job is GCD else None
         if design.job is GCD:
-            # An eraser overwrites all of its RAM, and so cannot spare a modulus there.
-            keeping = calls and not design.has_ram
-            self.capabilities |= {"calls": calls, "keeping": keeping}
-            if calls:
-                self._calls = CallPort(
-                    design.width, scale=design.with_scale, keeping=keeping, has_ram=design.has_ram
-                )
+            self.capabilities |= {"calls": bool(port), "keeping": bool(port and port.can_keep)}
         widths = binding.window_bits()
         if debug:
             widest = max(len(number.sum) for number in self.engine.state.values())
@@ -91,8 +83,8 @@ class Peripheral(wiring.Component):
             for name, register in register_map.registers.items()
             if register.needs is None or self.capabilities[register.needs]
         }
-        redirected = self._calls.REDIRECTED if self._calls else ()
-        decoded = {name: words for name, words in self.sizes.items() if name not in redirected}
+        apart = port.own_registers if port else ()
+        decoded = {name: words for name, words in self.sizes.items() if name not in apart}
         self._registers = RegisterFile(register_map, decoded, binding.in_ram)
         self._control = JobControl(binding.most_cycles(), debug=debug, streamed=binding.STREAMED)
         self.may_stall = bool(binding.in_ram)
@@ -107,7 +99,9 @@ class Peripheral(wiring.Component):
         engine = ResetInserter(self._restart)(self.engine) if self.binding.STREAMED else self.engine
         m.submodules.engine = EnableInserter(~control.paused)(engine) if self.debug else engine
         if calls := self._calls:
-            self._take_calls(m, calls)
+            m.submodules.calls = calls
+            wiring.connect(m, wiring.flipped(self.bus), calls.bus)
+            calls.connect(m, registers, control)
         else:
             wiring.connect(m, wiring.flipped(self.bus), registers.bus)
 
@@ -116,36 +110,21 @@ class Peripheral(wiring.Component):
         self.binding.connect_data(m, registers, control)
         if self.debug:
             self._show_state(m)
+        return self._wiped(m, platform)
 
-        wiping = self.binding.wiping
-        m.d.sync += wiping.eq(
-            registers.command.wipe | calls.wipe if calls else registers.command.wipe
-        )
+    def _wiped(self, m: Module, platform: object) -> Fragment:
+        """The whole circuit, with the wipe that a command or a receipt asks for."""
+        registers, calls, wiping = self._registers, self._calls, self.binding.wiping
+        m.d.sync += wiping.eq(registers.command.wipe | (calls.wipe if calls else 0))
         documented(wiping, "A wipe is due: the next edge gives every register its reset value.")
-        if not (calls and self.capabilities["keeping"]):
+        if not (calls and calls.can_keep):
             return wiped(m, wiping, platform, skip_memories=self.design.has_ram)
 
-        forgetting = Signal(name="forgetting")
-        m.d.sync += forgetting.eq(registers.command.wipe | calls.wipe | calls.forget)
+        forgetting = delayed(m, "forgetting", calls.forget)
         documented(forgetting, "The same, for every register but those of a kept modulus.")
-        kept = [*calls.kept, *(word for name in _KEPT for word in registers.words.get(name, ()))]
-        return wiped(m, forgetting, platform, kept=kept, wipe_kept=wiping)
-
-    def _take_calls(self, m: Module, calls: CallPort) -> None:
-        """Puts the port for calls between the bus and the registers."""
-        m.submodules.calls = calls
-        registers, error = self._registers, self._registers.error
-        wiring.connect(m, wiring.flipped(self.bus), calls.bus)
-        wiring.connect(m, calls.inner, registers.bus)
-        verdict = Cat(error.no_inverse, error.bad_operands)
-        m.d.comb += [
-            calls.answered.eq(self._control.answered),
-            calls.status.eq(Mux(error.not_converged, Status.NOT_CONVERGED, verdict)),
-            calls.cycles.eq(self._control.cycles),
-            registers.receipt.eq(calls.receipt),
-        ]
-        if self.capabilities["keeping"]:
-            m.d.comb += registers.fingerprint_ready.eq(1)
+        either = wire(m, "wiping_or_forgetting", wiping | forgetting)
+        documented(either, "The next edge resets every register that a kept modulus does not need.")
+        return wiped(m, either, platform, kept=[wiping, *calls.kept(registers)], wipe_kept=wiping)
 
     def _identify(self, m: Module) -> None:
         registers, register_map = self._registers, self.design.job.registers

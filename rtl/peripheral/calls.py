@@ -1,19 +1,22 @@
 """An inversion in the fewest transfers."""
 
-from amaranth.hdl import Cat, Module, Mux, Signal, Value
-from amaranth.lib import data, enum, wiring
+from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
+from amaranth.lib import enum, wiring
 from amaranth.lib.wiring import In, Out
 
-from ...model import Status
+from ...model import Design, Status
 from ...model.registers import ADDRESS_BITS, REGISTERS, SEAL, WORD_BITS, WORD_BYTES
 from ..lib.logic import at_most, pieces, wire
-from .register_file import BUS
+from .control import JobControl
+from .register_file import BUS, RegisterFile
 
 _CALL, _RECEIPT = REGISTERS["call"], REGISTERS["receipt"]
 _WORD_SHIFT = WORD_BITS.bit_length() - 1
+# The registers that outlast the end of a call that keeps its modulus.
+_KEPT = ("config", "b", "scale", "owner")
 
 
-class Phase(enum.Enum, shape=3):
+class Phase(enum.Enum, shape=3):  # type: ignore[call-arg]
     """What a call takes next. A ``FRESH`` block takes CALL, and a ``CLOSED`` one only a wipe."""
 
     FRESH = 0
@@ -33,12 +36,14 @@ class CallPort(wiring.Component):
     OPERAND and RESULT for the next word of a window. The last operand starts the job, and the
     receipt clears it.
 
-    Anything else that could change the answer closes the call, and so does an access out of turn.
-    A sealed receipt therefore says that the job had just the words that were sent, that each word
-    of its result was read once, and that no reset or wipe came between.
+    Anything else that could change the answer closes the call, and so does a write to CALL or
+    OPERAND, or a read of RESULT, out of turn. A sealed receipt therefore says that the job had just
+    the words that were sent, that each word of its result was read once, and that no reset or wipe
+    came between. Any other read of RECEIPT gives 0 and does nothing.
 
     Attributes:
-        kept: The flip-flops that outlast the end of a call that keeps its modulus.
+        can_keep: Whether a call may keep its modulus.
+        own_registers: Those that this port answers for, and the register file leaves out.
 
     Ports:
         bus: The adapter's neutral bus.
@@ -52,19 +57,20 @@ class CallPort(wiring.Component):
         forget: It is reading that of a call that keeps its modulus.
     """
 
-    #: The registers that only this port answers for.
-    REDIRECTED = ("call", "operand", "result")
-
-    def __init__(self, width: int, *, scale: bool, keeping: bool, has_ram: bool) -> None:
-        self._width, self._has_ram = width, has_ram
-        self._has = {"big_endian": True, "scaled": scale, "keep": keeping}
-        words = range(max(2, -(-width // WORD_BITS)))
+    def __init__(self, design: Design) -> None:
+        self._width, self._has_ram = design.width, design.has_ram
+        # An eraser overwrites all of its RAM, and so cannot spare a modulus there.
+        self.can_keep = not design.has_ram
+        self.own_registers = ("call", "operand", "result", *["fingerprint"] * self.can_keep)
+        self._has = {"big_endian": True, "scaled": design.with_scale, "keep": self.can_keep}
+        words = range(max(2, -(-design.width // WORD_BITS)))
         self._phase = Signal(Phase, name="phase")
         self._place, self._last = Signal(words, name="place"), Signal(words, name="last_place")
-        self._options = Signal(data.StructLayout(dict.fromkeys(self._has, 1)), name="options")
+        self._options = {
+            name: Signal(name=f"options_{name}") if has else Const(0, 1)
+            for name, has in self._has.items()
+        }
         self._fingerprint = Signal(WORD_BITS, name="fingerprint")
-        own = (self._phase, self._place, self._last, self._options, self._fingerprint)
-        self.kept = [Value.cast(signal) for signal in own]
         super().__init__(
             {
                 "bus": In(BUS),
@@ -79,10 +85,29 @@ class CallPort(wiring.Component):
             }
         )
 
+    def connect(self, m: Module, registers: RegisterFile, control: JobControl) -> None:
+        """Puts the port in front of the registers, and shows it how the job ends."""
+        wiring.connect(m, self.inner, registers.bus)
+        error = registers.error
+        verdict = Cat(error.no_inverse, error.bad_operands)
+        m.d.comb += [
+            self.answered.eq(control.answered),
+            self.status.eq(Mux(error.not_converged, Status.NOT_CONVERGED, verdict)),
+            self.cycles.eq(control.cycles),
+            registers.receipt.eq(self.receipt),
+        ]
+
+    def kept(self, registers: RegisterFile) -> list[Signal]:
+        """The flip-flops, here and in ``registers``, that outlast a call that keeps its modulus."""
+        own = (self._phase.as_value(), self._place, self._last, self._fingerprint)
+        options = (self._options[name] for name, has in self._has.items() if has)
+        stored = (word for name in _KEPT for word in registers.words.get(name, ()))
+        return [*own, *options, *stored]
+
     def elaborate(self, platform: object) -> Module:
         m = Module()
         bus, phase = self.bus, self._phase
-        names = (*self.REDIRECTED, "receipt", *["fingerprint"] * self._has["keep"])
+        names = (*self.own_registers, "receipt")
         at = {name: wire(m, f"at_{name}", self._is_at(name)) for name in names}
         is_whole = wire(m, "is_whole", bus.strobes.all())
         is_loading = phase.as_value().matches(Phase.MODULUS, Phase.SCALE, Phase.NUMBER)
@@ -103,8 +128,9 @@ class CallPort(wiring.Component):
 
         asks = (bus.write & (at["call"] | at["operand"])) | (bus.read & at["result"])
         closes = (asks & ~(opens | pushes | pops)) | self._meddles(m)
-        if self._has["keep"]:
-            closes |= self._is_other_modulus(m, bus.write & at["fingerprint"])
+        if self.can_keep:
+            names_modulus = bus.write & at["fingerprint"]
+            closes |= names_modulus & (~is_whole | self._is_other_modulus(m, names_modulus))
         with m.If(wire(m, "closes", closes)):
             m.d.sync += phase.eq(Phase.CLOSED)
         return m
@@ -132,11 +158,11 @@ class CallPort(wiring.Component):
             window = Mux(phase == Phase.SCALE, scale, window)
         word = wire(m, "word", Mux(at["result"], x, window) | self._place << 2, ADDRESS_BITS)
         moves = wire(m, "moves", at["operand"] | at["result"])
-        passes = wire(m, "passes", ~moves & ~at["call"])
+        passes = wire(m, "passes", ~Cat(at[name] for name in self.own_registers).any())
 
         # A core with BEZOUT has a coefficient even where there is no inverse.
         shows = wire(m, "shows", pops & (self.status == Status.OK))
-        big_endian, reverses = self._options.big_endian, Signal(name="reverses")
+        big_endian, reverses = self._options["big_endian"], Signal(name="reverses")
         m.d.sync += reverses.eq(pops & big_endian)
         m.d.comb += [
             inner.address.eq(Mux(passes, bus.address, Mux(moves, word, config))),
@@ -158,24 +184,17 @@ class CallPort(wiring.Component):
                 self._phase.eq(Phase.MODULUS),
                 self._last.eq(last),
                 self._place.eq(Mux(self._asked("big_endian"), last, 0)),
-                *(
-                    self._options[name].eq(self._asked(name) & has)
-                    for name, has in self._has.items()
-                ),
+                *(self._options[n].eq(self._asked(n)) for n, has in self._has.items() if has),
             ]
 
     def _advance(self, m: Module, moved: Value) -> None:
         """Steps to a number's next word, or to the first word of the next phase."""
-        phase, place, last, descends = (
-            self._phase,
-            self._place,
-            self._last,
-            self._options.big_endian,
-        )
+        phase, place, last = self._phase, self._place, self._last
+        descends = self._options["big_endian"]
         is_final = wire(m, "is_final", place == Mux(descends, 0, last))
         m.d.sync += self.start.eq(moved & is_final & (phase == Phase.NUMBER))
         with m.If(moved & is_final):
-            skips = (phase == Phase.MODULUS) & ~self._options.scaled
+            skips = (phase == Phase.MODULUS) & ~self._options["scaled"]
             m.d.sync += [
                 place.eq(Mux(descends, last, 0)),
                 phase.as_value().eq(Mux(skips, Phase.NUMBER, phase.as_value() + 1)),
@@ -189,8 +208,8 @@ class CallPort(wiring.Component):
         receipt |= self.cycles << _RECEIPT["cycles"].offset
         m.d.comb += [
             self.receipt.eq(Mux(is_sealed, receipt, 0)),
-            self.wipe.eq(ends & ~self._options.keep),
-            self.forget.eq(ends & self._options.keep),
+            self.wipe.eq(ends & ~self._options["keep"]),
+            self.forget.eq(ends & self._options["keep"]),
         ]
         with m.If(ends):
             m.d.sync += self._phase.eq(Phase.NUMBER)
@@ -208,7 +227,7 @@ class CallPort(wiring.Component):
         is_new = self._phase == Phase.MODULUS
         with m.If(writes & is_new):
             m.d.sync += self._fingerprint.eq(self.bus.write_data)
-        return writes & ~is_new & (self.bus.write_data != self._fingerprint)
+        return ~is_new & (self.bus.write_data != self._fingerprint)
 
 
 def _reversed_if(condition: Value, word: Value) -> Value:
