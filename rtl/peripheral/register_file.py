@@ -165,9 +165,11 @@ class RegisterFile(wiring.Component):
         chosen = {name: self._decode(m, self._registers[name])[0] for name in self._in_ram}
         inside = wire(m, "at_ram", Cat(chosen.values()).any())
         stored = Cat(at for n, at in chosen.items() if self._registers[n].access is Access.IDLE)
+        # An AXI master that changes its address too soon gets past a stall, but not to an old word.
+        is_clear = ~self.ram_clearing
         m.d.comb += [
-            self.ram_read.eq(self.bus.read & inside),
-            self.ram_write.eq(self.bus.write & stored.any() & ~self.busy),
+            self.ram_read.eq(self.bus.read & inside & is_clear),
+            self.ram_write.eq(self.bus.write & stored.any() & ~self.busy & is_clear),
             self.bus.stall.eq(inside & self.ram_clearing),
         ]
         return inside, stored.any()
