@@ -9,9 +9,9 @@ static void send(const xgcd_port *port, const uint32_t *words, size_t bits)
         port_write(port, XGCD_REG_OPERAND, *words);
 }
 
-static xgcd_status admit(const xgcd_device *device, const device_call *call, stack_use *stack)
+static xgcd_status admit_call(const xgcd_device *device, const device_call *call, stack_use *stack)
 {
-    return xgcd_device_admit(device, call->bits, call->options, call_needs(call), stack);
+    return admit(device, call->bits, OPTIONS_OF(call), call_needs(call), stack);
 }
 
 /* The wipe needs no check, since a device that has missed it takes nothing and gives no receipt. */
@@ -33,7 +33,7 @@ static void load(const xgcd_device *device, const device_call *call)
 #ifndef XGCD_NO_FALLBACK
 xgcd_status xgcd_call_open(const xgcd_device *device, const device_call *call, stack_use *stack)
 {
-    const xgcd_status refusal = admit(device, call, stack);
+    const xgcd_status refusal = admit_call(device, call, stack);
     if (refusal == XGCD_OK)
         load(device, call);
     return refusal;
@@ -67,7 +67,7 @@ static int is_sound(const xgcd_device *device, uint32_t receipt)
 xgcd_status xgcd_call_run(const xgcd_device *device, const device_call *call, uint32_t *out,
                           xgcd_report *report, xgcd_status *outcome, stack_use *stack)
 {
-    if ((*outcome = admit(device, call, stack)) != XGCD_OK)
+    if ((*outcome = admit_call(device, call, stack)) != XGCD_OK)
         return *outcome;
     const xgcd_port *port = &device->port;
     if ((*outcome = send_and_await(device, call)) == XGCD_OK) {

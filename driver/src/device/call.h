@@ -7,7 +7,7 @@
 #ifndef XGCD_CALL_H
 #define XGCD_CALL_H
 
-#include "waiting.h"
+#include "steps.h"
 
 /* A receipt's public part, which is all that lies above its verdict. */
 #define VERDICT_BITS 2
@@ -41,11 +41,13 @@ ALWAYS_INLINE void call_init(device_call *call, const uint32_t *x, const uint32_
     call->prepared = NULL;
 }
 
-/* A build without the fallback has no function that gives either, and so saves their code. */
+/* A build without the fallback has no function that gives any of these, and so saves their code. */
 #ifdef XGCD_NO_FALLBACK
+#define OPTIONS_OF(call) ((void)(call), 0u)
 #define SCALE_OF(call) ((void)(call), (const uint32_t *)NULL)
 #define PREPARED_OF(call) ((void)(call), (const xgcd_modulus *)NULL)
 #else
+#define OPTIONS_OF(call) ((call)->options)
 #define SCALE_OF(call) ((call)->scale)
 #define PREPARED_OF(call) ((call)->prepared)
 #endif
@@ -66,7 +68,7 @@ ALWAYS_INLINE const xgcd_modulus *call_kept(const xgcd_device *device, const dev
 ALWAYS_INLINE uint32_t call_word(const device_call *call, const xgcd_modulus *kept)
 {
     const uint32_t options = (SCALE_OF(call) ? XGCD_CALL_SCALED : 0) | (kept ? XGCD_CALL_KEEP : 0);
-    return (uint32_t)call->bits << XGCD_CALL_OPERAND_BITS_SHIFT | call->options | options;
+    return (uint32_t)call->bits << XGCD_CALL_OPERAND_BITS_SHIFT | OPTIONS_OF(call) | options;
 }
 
 /* What OWNER holds while the device keeps this modulus. Two moduli that a program has at one time

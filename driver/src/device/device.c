@@ -1,17 +1,14 @@
 /* What the drivers of all peripherals share: finding one, waiting for it and wiping it. */
 #include "device.h"
 
-#include "waiting.h"
-
-#define MODES (XGCD_CAPABILITIES_CONSTANT_TIME | XGCD_CAPABILITIES_VARIABLE_TIME)
+#include "steps.h"
 
 /* Far more than any core takes, and as much as a receipt can show. */
 #define MOST_CYCLES (UINT32_C(1) << 24)
 
 int xgcd_device_is_present(const xgcd_device *device)
 {
-    return device && device->capabilities &&
-           port_read(&device->port, XGCD_REG_CAPABILITIES) == device->capabilities;
+    return device && device->capabilities && still_answers(device);
 }
 
 xgcd_status xgcd_device_await(const xgcd_device *device)
@@ -24,11 +21,9 @@ uint32_t xgcd_device_await_clear(const xgcd_port *port, uint32_t capabilities)
     return await_clear(port, capabilities);
 }
 
-/* The read of STATUS also pushes the write through a posted bus. */
 int xgcd_device_wipe(const xgcd_port *port, uint32_t capabilities)
 {
-    port_write(port, XGCD_REG_COMMAND, XGCD_COMMAND_WIPE);
-    return is_wiped(xgcd_device_await_clear(port, capabilities));
+    return wipe(port, capabilities);
 }
 
 xgcd_status xgcd_wipe(const xgcd_device *device)
@@ -95,23 +90,4 @@ static int is_gcd_core(uint32_t capabilities, uint32_t max_cycles)
 xgcd_status xgcd_probe(xgcd_device *device, const xgcd_port *port)
 {
     return xgcd_device_probe(device, port, XGCD_IDENTITY, XGCD_MAP_MAJOR, is_gcd_core);
-}
-
-xgcd_status xgcd_device_admit(const xgcd_device *device, size_t bits, uint32_t config,
-                              uint32_t needs, stack_use *stack)
-{
-    if (!device || !device->capabilities)
-        return XGCD_NO_DEVICE;
-    const uint32_t capabilities = device->capabilities;
-    if (bits > FIELD(capabilities, CAPABILITIES_WIDTH))
-        return IS_POLY(capabilities) ? XGCD_UNSUPPORTED : XGCD_TOO_WIDE;
-    /* A peripheral of another kind has neither mode. */
-    const int may_stop_early = (config & XGCD_CONFIG_VARIABLE_TIME) != 0;
-    if (!(capabilities & (may_stop_early ? MODES : XGCD_CAPABILITIES_CONSTANT_TIME)))
-        return XGCD_UNSUPPORTED;
-    if (needs & ~capabilities)
-        return XGCD_UNSUPPORTED;
-    const int calls_back = !device->port.base || device->port.wait;
-    xgcd_note_stack(stack, MOVING_BYTES + (calls_back ? XGCD_CALLBACK_BYTES : 0));
-    return xgcd_device_is_present(device) ? XGCD_OK : XGCD_NO_DEVICE;
 }

@@ -29,10 +29,4 @@ uint32_t xgcd_device_await_clear(const xgcd_port *port, uint32_t capabilities);
 /* Wipes the device that is behind `port`, and returns whether that is complete. */
 int xgcd_device_wipe(const xgcd_port *port, uint32_t capabilities);
 
-/* Whether `device`, which may be NULL, still answers and can do an integer job of this width, with
- * these flags of CONFIG and the CAPABILITIES that it `needs`. If not, it says why, and has written
- * nothing. It notes in `stack` what the caller's transfers will need. */
-xgcd_status xgcd_device_admit(const xgcd_device *device, size_t bits, uint32_t config,
-                              uint32_t needs, stack_use *stack);
-
 #endif

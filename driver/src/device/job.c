@@ -4,7 +4,7 @@
 #include "job.h"
 
 #include "../mask.h"
-#include "waiting.h"
+#include "steps.h"
 
 /* The job's CONFIG, which is never 0. A core that cannot stop early ignores the offer. */
 static uint32_t config_of(const device_job *job)
@@ -13,20 +13,20 @@ static uint32_t config_of(const device_job *job)
            (job->variable_time ? XGCD_CONFIG_VARIABLE_TIME : 0);
 }
 
-static xgcd_status admit(const xgcd_device *device, const device_job *job)
+ALWAYS_INLINE xgcd_status admit_job(const xgcd_device *device, const device_job *job)
 {
     const uint32_t needs = job->wants_gcd ? XGCD_CAPABILITIES_BEZOUT : 0;
-    return xgcd_device_admit(device, job->bits, config_of(job), needs, job->stack);
+    return admit(device, job->bits, config_of(job), needs, job->stack);
 }
 
 /* After the wipe, the device's other words are 0 and SCALE is 1. */
-xgcd_status xgcd_job_begin(const xgcd_device *device, const device_job *job)
+ALWAYS_INLINE xgcd_status begin(const xgcd_device *device, const device_job *job)
 {
-    const xgcd_status refusal = admit(device, job);
+    const xgcd_status refusal = admit_job(device, job);
     if (refusal != XGCD_OK)
         return refusal;
     const xgcd_port *port = &device->port;
-    if (!xgcd_device_wipe(port, device->capabilities))
+    if (!wipe(port, device->capabilities))
         return XGCD_DEVICE_ERROR;
 
     const size_t n = XGCD_WORDS(job->bits);
@@ -42,7 +42,7 @@ xgcd_status xgcd_job_begin(const xgcd_device *device, const device_job *job)
 }
 
 /* Reads the result, and checks what can be checked without looking at a secret. */
-INLINE xgcd_status collect(const xgcd_device *device, device_job *job)
+ALWAYS_INLINE xgcd_status collect(const xgcd_device *device, device_job *job)
 {
     const xgcd_port *port = &device->port;
     const size_t n = XGCD_WORDS(job->bits);
@@ -65,18 +65,25 @@ INLINE xgcd_status collect(const xgcd_device *device, device_job *job)
 }
 
 /* Collects the job unless `status` says that it has failed, and wipes the device either way. */
-static xgcd_status finish(const xgcd_device *device, device_job *job, xgcd_status status)
+ALWAYS_INLINE xgcd_status finish(const xgcd_device *device, device_job *job, xgcd_status status)
 {
     if (status == XGCD_OK)
         status = collect(device, job);
-    const int wiped = xgcd_device_wipe(&device->port, device->capabilities);
+    const int wiped = wipe(&device->port, device->capabilities);
     return status == XGCD_OK && !wiped ? XGCD_DEVICE_ERROR : status;
 }
 
 xgcd_status xgcd_job_run(const xgcd_device *device, device_job *job)
 {
-    const xgcd_status status = xgcd_job_begin(device, job);
-    return status == XGCD_OK ? finish(device, job, xgcd_device_await(device)) : status;
+    const xgcd_status status = begin(device, job);
+    if (status != XGCD_OK)
+        return status;
+    return finish(device, job, await(&device->port, most_polls(device)));
+}
+
+xgcd_status xgcd_job_begin(const xgcd_device *device, const device_job *job)
+{
+    return begin(device, job);
 }
 
 /* The bits in which a window differs from n `words`, or from 1 if that is NULL. */
@@ -91,7 +98,7 @@ static uint32_t difference(const xgcd_port *port, uint32_t offset, const uint32_
 /* Another job of this width may have taken this one's place, and only its operands tell. */
 xgcd_status xgcd_job_end(const xgcd_device *device, device_job *job)
 {
-    const xgcd_status refusal = admit(device, job);
+    const xgcd_status refusal = admit_job(device, job);
     if (refusal != XGCD_OK)
         return refusal;
     const xgcd_port *port = &device->port;

@@ -5,7 +5,7 @@
  */
 #include "../arguments.h"
 #include "../bingcd/bingcd.h"
-#include "../device/waiting.h"
+#include "../device/steps.h"
 #include "problem.h"
 
 typedef enum job_kind { NO_JOB, INVERSE, QUOTIENT, GCD } job_kind;

@@ -10,20 +10,24 @@ xgcd_status xgcd_invert_by_call(inversion *task, uint32_t *words, stack_use *sta
     return task->outcome;
 }
 
-OPAQUE xgcd_status xgcd_invert_words(inversion *task, inversion_job *job, operands *own,
-                                     stack_use *stack)
+/* If the device fails, software needs the inputs, which `out` may overlap. */
+static NOINLINE xgcd_status call_or_job(inversion *task, inversion_job *job, operands *own,
+                                        stack_use *stack)
 {
-    const size_t bits = task->call.bits;
-    const xgcd_status refusal = check_inversion(task);
-    if (refusal != XGCD_OK)
-        return refuse_number(refusal, task->out, bits, task->report);
-
-    /* If the device fails, software needs the inputs, which `out` may overlap. */
     xgcd_note_stack(stack, MOVING_BYTES);
     const xgcd_status verdict = xgcd_invert_by_call(task, own->x, stack);
     if (task->outcome != XGCD_OK)
         return job(task, own, stack);
-    words_truncate(task->out, own->x, bits);
-    words_clear(own->x, XGCD_WORDS(bits));
+    words_truncate(task->out, own->x, task->call.bits);
+    words_clear(own->x, XGCD_WORDS(task->call.bits));
     return verdict;
+}
+
+OPAQUE xgcd_status xgcd_invert_words(inversion *task, inversion_job *job, operands *own,
+                                     stack_use *stack)
+{
+    const xgcd_status refusal = check_inversion(task);
+    if (refusal != XGCD_OK)
+        return refuse_number(refusal, task->out, task->call.bits, task->report);
+    return takes_calls(task->device) ? call_or_job(task, job, own, stack) : job(task, own, stack);
 }

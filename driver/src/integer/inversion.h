@@ -45,13 +45,18 @@ ALWAYS_INLINE xgcd_status check_inversion(const inversion *task)
     return check_arguments(task->out && task->call.x && task->call.m, task->call.bits);
 }
 
+ALWAYS_INLINE int takes_calls(const xgcd_device *device)
+{
+    return device && (device->capabilities & XGCD_CAPABILITIES_CALLS);
+}
+
 /* The first way. If it leaves the outcome at XGCD_OK, it returns the inversion's status. */
 /* cppcheck-suppress constParameterPointer ; It is written to in the builds that have this way. */
 ALWAYS_INLINE xgcd_status invert_quickly(inversion *task)
 {
 #ifdef QUICK
     const xgcd_device *device = task->device;
-    if (task->outcome == UNTRIED && device && check_inversion(task) == XGCD_OK &&
+    if (task->outcome == UNTRIED && takes_calls(device) && check_inversion(task) == XGCD_OK &&
         xgcd_quick_begin(device, &task->call))
         task->outcome = XGCD_BUSY;
     if (task->outcome != XGCD_BUSY)
@@ -69,7 +74,7 @@ xgcd_status xgcd_invert_by_call(inversion *task, uint32_t *words, stack_use *sta
 
 /* The third and the fourth way, for an inversion without a scale and for one with it. */
 typedef xgcd_status inversion_job(inversion *task, operands *own, stack_use *stack);
-inversion_job xgcd_inverse_job, xgcd_quotient_job;
+inversion_job xgcd_inverse_job, xgcd_inverse_job_var, xgcd_quotient_job;
 
 /* The third way, unless the device has already failed. It returns the outcome. */
 static inline xgcd_status inversion_run(const inversion *task, device_job *job)

@@ -1,27 +1,5 @@
 /* xgcd_invert and xgcd_invert_var. */
-#include "../bingcd/bingcd.h"
 #include "inversion.h"
-
-static xgcd_status inverse_job(inversion *task, operands *own, stack_use *stack,
-                               xgcd_fallback *fallback)
-{
-    problem p;
-    problem_init(&p, own, NULL, task->call.bits, fallback, stack);
-    p.job.variable_time = (task->call.options & XGCD_CALL_VARIABLE_TIME) != 0;
-    xgcd_pose_inverse(&p, task->call.x, task->call.m);
-    const xgcd_status outcome = inversion_run(task, problem_job(&p, task->out));
-    return xgcd_answer_inverse(&p, outcome, task->out, task->report);
-}
-
-xgcd_status xgcd_inverse_job(inversion *task, operands *own, stack_use *stack)
-{
-    return inverse_job(task, own, stack, xgcd_bingcd);
-}
-
-static xgcd_status inverse_job_var(inversion *task, operands *own, stack_use *stack)
-{
-    return inverse_job(task, own, stack, xgcd_bingcd_var);
-}
 
 xgcd_status xgcd_invert_var(const xgcd_device *device, uint32_t *out, const uint32_t *x,
                             const uint32_t *m, size_t bits, xgcd_report *report)
@@ -33,7 +11,7 @@ xgcd_status xgcd_invert_var(const xgcd_device *device, uint32_t *out, const uint
         return verdict;
     operands own;
     stack_use stack = NO_STACK_USE; /* Public numbers need no scrub. */
-    return xgcd_invert_words(&task, inverse_job_var, &own, &stack);
+    return xgcd_invert_words(&task, xgcd_inverse_job_var, &own, &stack);
 }
 
 static NOINLINE xgcd_status invert(const xgcd_device *device, uint32_t *out, const uint32_t *x,

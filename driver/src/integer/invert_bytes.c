@@ -21,6 +21,8 @@ static OPAQUE xgcd_status invert_unpacked(inversion *task, uint8_t *out, const u
     const size_t length = XGCD_BYTES(bits);
     xgcd_unpack(own->x, x, length, order);
     xgcd_unpack(own->m, m, length, order);
+    task->call.x = task->out = own->x;
+    task->call.m = own->m;
     xgcd_status status = invert_quickly(task);
     if (task->outcome != XGCD_OK)
         status = xgcd_invert_words(task, xgcd_inverse_job, own + 1, stack);
@@ -37,7 +39,7 @@ static NOINLINE xgcd_status invert_bytes(const xgcd_device *device, uint8_t *out
     inversion task;
     operands own[2];
     stack_use stack = NO_STACK_USE;
-    inversion_init(&task, device, own->x, own->x, own->m, bits, report, 0, outcome);
+    inversion_init(&task, device, NULL, NULL, NULL, bits, report, 0, outcome);
     return scrub(invert_unpacked(&task, out, x, m, order, own, &stack), &stack);
 }
 

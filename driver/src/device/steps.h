@@ -1,10 +1,13 @@
-/* Waiting for a device, and wiping it. These are inline for the calls that count every cycle. */
-#ifndef XGCD_WAITING_H
-#define XGCD_WAITING_H
+/* The steps that every use of a device shares. They are inline, since on a small CPU the frames of
+ * a few functions cost more than the core's job. device.h has some of them as functions. */
+#ifndef XGCD_STEPS_H
+#define XGCD_STEPS_H
 
 #include "device.h"
 #include "port.h"
 #include "xgcd_regs.h"
+
+#define MODES (XGCD_CAPABILITIES_CONSTANT_TIME | XGCD_CAPABILITIES_VARIABLE_TIME)
 
 /* The core's own clock answers a read, so one poll for each of its cycles would do. The margin is
  * for a bridge that answers from a copy, at the pace of a faster bus. */
@@ -13,6 +16,34 @@
 /* A core overwrites its RAM in at most this many cycles more than twice its size: its width or its
  * degree, which are the same field of CAPABILITIES. */
 #define CLEARING_MARGIN 10u
+
+/* Whether the device that was probed still answers. Until then, nothing is written to it. */
+ALWAYS_INLINE int still_answers(const xgcd_device *device)
+{
+    return port_read(&device->port, XGCD_REG_CAPABILITIES) == device->capabilities;
+}
+
+/* Whether `device`, which may be NULL, still answers and can do an integer job of this width, with
+ * these flags of CONFIG and the CAPABILITIES that it `needs`. If not, it says why, and has written
+ * nothing. It notes in `stack` what the caller's transfers will need. */
+ALWAYS_INLINE xgcd_status admit(const xgcd_device *device, size_t bits, uint32_t config,
+                                uint32_t needs, stack_use *stack)
+{
+    if (!device || !device->capabilities)
+        return XGCD_NO_DEVICE;
+    const uint32_t capabilities = device->capabilities;
+    if (bits > FIELD(capabilities, CAPABILITIES_WIDTH))
+        return IS_POLY(capabilities) ? XGCD_UNSUPPORTED : XGCD_TOO_WIDE;
+    /* A peripheral of another kind has neither mode. */
+    const int may_stop_early = (config & XGCD_CONFIG_VARIABLE_TIME) != 0;
+    if (!(capabilities & (may_stop_early ? MODES : XGCD_CAPABILITIES_CONSTANT_TIME)))
+        return XGCD_UNSUPPORTED;
+    if (needs & ~capabilities)
+        return XGCD_UNSUPPORTED;
+    const int calls_back = !device->port.base || device->port.wait;
+    xgcd_note_stack(stack, MOVING_BYTES + (calls_back ? XGCD_CALLBACK_BYTES : 0));
+    return still_answers(device) ? XGCD_OK : XGCD_NO_DEVICE;
+}
 
 /* How often to read STATUS before giving up on a job. */
 ALWAYS_INLINE uint32_t most_polls(const xgcd_device *device)
@@ -60,6 +91,13 @@ ALWAYS_INLINE uint32_t await_clear(const xgcd_port *port, uint32_t capabilities)
 ALWAYS_INLINE int is_wiped(uint32_t status)
 {
     return (status & (BUSY_OR_DONE | XGCD_STATUS_CLEARING)) == 0;
+}
+
+/* Returns whether the wipe is complete. The read also pushes the write through a posted bus. */
+ALWAYS_INLINE int wipe(const xgcd_port *port, uint32_t capabilities)
+{
+    port_write(port, XGCD_REG_COMMAND, XGCD_COMMAND_WIPE);
+    return is_wiped(await_clear(port, capabilities));
 }
 
 #endif
