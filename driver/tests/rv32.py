@@ -4,6 +4,7 @@ Valgrind has no 32-bit RISC-V port, and there, with no conditional move, compile
 """
 
 import struct
+from typing import NamedTuple
 
 from c_tools import DRIVER, RV32IM, run, shared_library, tool
 
@@ -72,22 +73,27 @@ def _runtime(folder):
 class Machine:
     """The library, built with ``flags``, linked in ``folder`` and loaded.
 
+    The C files ``replacements`` take the place of its own, and ``variables`` go to its Makefile.
+
     After a call, ``trace`` lists the address of each instruction, load and store, and the count of
     each shift, since a small core shifts one place in a cycle. ``stack`` is the bytes it used.
     ``remains`` is the stack's contents, and every register but the one that was returned.
     ``peripheral`` may be set to an object whose ``read`` and ``write`` answer at ``PERIPHERAL``.
     """
 
-    def __init__(self, folder, flags):
-        self.library = shared_library("clang", *RV32IM, *flags)
-        runtime = [_runtime(folder)] if RV32I in flags else []
-        self.program = link(
-            self.library, folder / "all.elf", "-e", "0", *runtime, "--whole-archive"
-        )
+    def __init__(self, folder, flags, replacements=(), **variables):
+        self.library = shared_library("clang", *RV32IM, *flags, **variables)
+        options = ["-e", "0", *([_runtime(folder)] if RV32I in flags else [])]
+        for source in replacements:
+            options += [folder / f"{source.stem}.o", "--allow-multiple-definition"]
+            compiler = [tool("clang"), *RV32IM, *flags, "-ffreestanding", f"-I{DRIVER}/include"]
+            run(*compiler, "-c", source, "-o", options[-2])
+        self.program = link(self.library, folder / "all.elf", *options, "--whole-archive")
         symbols = map(str.split, run(tool("nm"), "-g", self.program).stdout.splitlines())
         self._symbols = {name: int(address, 16) for address, _, name in symbols}
         self._memory = bytearray(STACK_TOP)
         self._decoded = {}
+        self._pinned = []
         self.peripheral = None
         self._load(self.program.read_bytes())
 
@@ -101,21 +107,29 @@ class Machine:
             if kind == 1:
                 self._memory[address : address + length] = elf[offset : offset + length]
 
+    def pin(self, *buffers):
+        """Keeps just these at fixed addresses, in this order, so that others may point to them."""
+        self._pinned = buffers
+
     def call(self, name, *arguments):
-        """Call a function. A ``bytearray`` is passed by pointer, and may change."""
+        """Call a function. A buffer is passed by pointer, and may change. So may a pinned one."""
         registers = [0, RETURN, STACK_TOP, *[0] * 29]
-        places, free = [], DATA
+        buffers = [*self._pinned, *(each for each in arguments if not isinstance(each, int))]
+        places, free = {}, DATA
+        for whole in map(_whole, buffers):
+            if id(whole.obj) not in places:
+                places[id(whole.obj)] = whole, slice(free, free + len(whole))
+                self._memory[free : free + len(whole)] = whole
+                free = (free + len(whole) | 15) + 1
+        assert free <= STACK_BOTTOM
         for i, argument in enumerate(arguments):
-            if isinstance(argument, bytearray):
-                place = slice(free, free + len(argument))
-                self._memory[place] = argument
-                places.append((argument, place))
-                argument, free = place.start, (place.stop | 15) + 1  # noqa: PLW2901
-            registers[10 + i] = argument
+            is_buffer = not isinstance(argument, int)
+            start = places[id(_whole(argument).obj)][1].start if is_buffer else 0
+            registers[10 + i] = start + _offset(argument) if is_buffer else argument
         self._memory[STACK_BOTTOM:STACK_TOP] = bytes(STACK_TOP - STACK_BOTTOM)
         self._run(self._symbols[name], registers)
         self.remains = (*registers[:10], *registers[11:], bytes(self._memory[STACK_BOTTOM:]))
-        for buffer, place in places:
+        for buffer, place in places.values():
             buffer[:] = self._memory[place]
         return registers[10]
 
@@ -170,6 +184,21 @@ class Machine:
             self.peripheral.write(address - PERIPHERAL, value)
         else:
             self._memory[address : address + size] = value.to_bytes(4, "little")[:size]
+
+
+class Inside(NamedTuple):
+    """A pointer into a buffer."""
+
+    buffer: bytearray
+    offset: int
+
+
+def _whole(argument):
+    return memoryview(argument.buffer if isinstance(argument, Inside) else argument).cast("B")
+
+
+def _offset(argument):
+    return argument.offset if isinstance(argument, Inside) else 0
 
 
 def number(value, bits):

@@ -104,7 +104,12 @@ int main(void)
 {
     if (accelerator_init() != XGCD_OK)
         return 1;
-    for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)
-        time_call(&calls[i]);
+    for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
+        /* With a data cache the operands' addresses count too, so all calls have the same ones. */
+        static struct call call;
+        for (size_t byte = 0; byte < sizeof call; byte++)
+            ((volatile char *)&call)[byte] = ((const char *)&calls[i])[byte];
+        time_call(&call);
+    }
     return 0;
 }

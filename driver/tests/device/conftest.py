@@ -12,26 +12,33 @@ pytest.register_assert_rewrite(
     "device_bench", "device_inverter", "device_library", "device_squarer"
 )
 
-from c_tools import build_library, run, tool  # noqa: E402
-from device_bench import Bench  # noqa: E402
-from device_cores import SMALL_CORES, Cores  # noqa: E402
+from c_tools import PREFIX, build_library, run, tool  # noqa: E402
+from device_bench import Bench, MappedBench  # noqa: E402
+from device_cores import CURVE_CORES, SMALL_CORES, Cores  # noqa: E402
 from device_inverter import INVERTERS, Inverter  # noqa: E402
-from device_library import Library  # noqa: E402
+from device_library import Interpreted, Library  # noqa: E402
 from device_squarer import SQUARERS, Squarer  # noqa: E402
+from rv32 import Machine  # noqa: E402
+
+
+@pytest.fixture
+def pinned_clang():
+    """The manual's cycles and sizes hold for the compiler that `make setup-c` installs."""
+    if not Path(tool("clang")).is_relative_to(PREFIX):
+        pytest.skip("this clang is not the pinned one")
 
 
 @pytest.fixture(scope="session")
 def link_library(tmp_path_factory):
     """Loads the library, with any C files that are given in place of its own."""
     archive = build_library(tmp_path_factory.mktemp("archive"), "gcc", ["-O1"])
-    public = ["probe", "invert", "invert_be", "invert_p25519", "gcd", "gcdext_var", "vdf_run"]
-    public += ["poly_probe", "poly_invert"]
 
     def link(*replacements):
         output = tmp_path_factory.mktemp("library") / "libxgcd.so"
-        options = ["-shared", "-fPIC", "-Wl,-z,defs", *(f"-Wl,-u,xgcd_{name}" for name in public)]
+        options = ["-shared", "-fPIC", "-Wl,-z,defs,-z,muldefs"]
         includes = [f"-I{_DRIVER / folder}" for folder in ("include", "src/device", "src/poly")]
-        run(tool("gcc"), *options, *includes, *replacements, archive, "-o", output)
+        whole = ["-Wl,--whole-archive", archive, "-Wl,--no-whole-archive"]
+        run(tool("gcc"), *options, *includes, *replacements, *whole, "-o", output)
         return Library(output)
 
     return link
@@ -45,7 +52,7 @@ def library(link_library):
 @pytest.fixture(scope="session")
 def small_cores():
     tool("verilator")
-    return Cores(SMALL_CORES)
+    return Cores(SMALL_CORES | CURVE_CORES)
 
 
 @pytest.fixture(scope="session")
@@ -85,3 +92,20 @@ def connect_inverter(library, inverter_cores):
 def connect(library, small_cores):
     """Makes a ``Bench`` for one of ``SMALL_CORES``."""
     return partial(Bench, library, small_cores)
+
+
+@pytest.fixture(scope="session")
+def rv32_library(tmp_path_factory):
+    return Interpreted(Machine(tmp_path_factory.mktemp("rv32"), ["-O2"]))
+
+
+@pytest.fixture
+def connect_mapped(rv32_library, small_cores):
+    """Makes a ``MappedBench`` for one of ``SMALL_CORES``."""
+    return partial(MappedBench, rv32_library, small_cores)
+
+
+@pytest.fixture(params=["callbacks", "mapped"])
+def connect_either(request):
+    """Each of the two, so that a test takes a call down both of its ways."""
+    return request.getfixturevalue("connect_mapped" if request.param == "mapped" else "connect")

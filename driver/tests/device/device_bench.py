@@ -1,16 +1,29 @@
 """The real library on a Verilated peripheral, with the checks that every call must pass."""
 
 from ctypes import byref
+from functools import partial
 from typing import NamedTuple
 
 import gmpy2
-from device_library import READ, WAIT, WRITE, Device, Path, Port, Status
+from device_library import (
+    OBJECT_BYTES,
+    READ,
+    WAIT,
+    WRITE,
+    Device,
+    MappedDevice,
+    Path,
+    Port,
+    Status,
+)
+from rv32 import PERIPHERAL, number
 
 from xgcd.model.registers import GCD_MAP, REGISTERS, WINDOW_BYTES, WORD_BYTES
 
 START, WIPE = (REGISTERS["command"][name].mask for name in ("start", "wipe"))
 BUSY, DONE = (REGISTERS["status"][name].mask for name in ("busy", "done"))
 ONES = 0xFFFFFFFF
+CALL_FLAGS = REGISTERS["capabilities"].word(calls=1, keeping=1)
 
 _CONTEXT = 0xC0FFEE
 
@@ -55,51 +68,89 @@ class Bus:
 class Bench:
     """One core and the library. A test may replace ``bus``, to put a fault between the two.
 
+    Without ``calls``, the core hides them, and so stands for one of map 1.0.
+
     Attributes:
+        moduli: Room for prepared moduli, at fixed addresses.
         direct: A bus that stays sound, for the test's own transfers.
         log: The driver's transfers in the last call.
     """
 
     MAP, PROBE = GCD_MAP, "xgcd_probe"
+    #: Whether each call is made in software too.
+    COMPARES = True
 
-    def __init__(self, library, cores, name, *, interrupt=False, max_polls=0):
+    def __init__(self, library, cores, name, *, interrupt=False, max_polls=0, calls=True):
         self.library, self.design = library, cores.designs[name]
         self.master = cores.choose(name)
         self.bus = self.direct = Bus(self.master, self.MAP.registers)
-        self.device, self.log = Device(), []
+        self.log, self._hidden = [], 0 if calls else CALL_FLAGS
+        self.moduli = [bytearray(OBJECT_BYTES) for _ in range(2)]
+        self._make_port(interrupt, max_polls)
+        self._pristine = self._registers()
+        assert self.probe() is Status.OK
+
+    def _make_port(self, interrupt, max_polls):
+        self.device = Device()
         self.port = Port(context=_CONTEXT, max_polls=max_polls)
         self.port.read = READ(self._callback(self._read))
         self.port.write = WRITE(self._callback(self._write))
         if interrupt:
             self.port.wait = WAIT(self._callback(lambda: self.bus.wait(self)))
-        self._pristine = self._registers()
-        assert self.probe() is Status.OK
+
+    def invoke(self, name, *arguments):
+        return self.enter(self.library.invoke, name, *arguments)
 
     def probe(self, name=None):
-        function = getattr(self.library.c, name or self.PROBE)
-        return Status(self._enter(function, byref(self.device), byref(self.port)))
+        return self.invoke((name or self.PROBE).removeprefix("xgcd_"), self.device, self.port)
 
     def wipe(self):
-        return Status(self._enter(self.library.c.xgcd_wipe, byref(self.device)))
+        return self.invoke("wipe", self.device)
 
-    def call(self, name, a, b, bits=None, *, wiped=True):
+    def call(self, name, a, b, bits=None, *, wiped=True, dividend=None, **options):
         """Calls ``xgcd_<name>``, and checks its answer, its report and that the core is wiped."""
         bits = bits or self.design.width
-        outcome = self._enter(self.library.call, name, self.device, a, b, bits)
-        job = f"{name}({a:#x}, {b:#x}) at {bits} bits"
-        assert outcome[:2] == _answer(name, a, b, bits), job
-        assert outcome[:2] == self.library.call(name, None, a, b, bits)[:2], job
-        if outcome.reason is Status.OK:
-            assert outcome.path is Path.HARDWARE, job
-            assert [outcome.cycles] == self.values("cycles"), job
-        else:
-            assert (outcome.path, outcome.cycles) == (Path.SOFTWARE, 0), job
+        call = partial(self.library.call, dividend=dividend, **options)
+        outcome = self.enter(call, name, self.device, a, b, bits)
+        job = f"{name}({a:#x}, {b:#x}, {dividend}) at {bits} bits"
+        self.check(outcome, answer(name, a, b, bits, dividend), job)
+        if self.COMPARES:
+            assert outcome[:2] == call(name, None, a, b, bits)[:2], job
         assert self.is_wiped() == wiped, job
         return outcome
 
-    def is_wiped(self):
+    def prepare(self, m, bits=None, r_bits=0, *, slot=0):
+        """Prepares ``m`` in one of ``moduli``, and returns the status and what inverts by it."""
+        bits = bits or self.design.width
+        name, more = ("prepare_montgomery", [r_bits]) if r_bits else ("prepare", [])
+        status = self.invoke(name, self.device, self.moduli[slot], number(m, bits), bits, *more)
+        scale = pow(4, r_bits, m) if r_bits and m else None
+
+        def invert(x, slot=slot, **options):
+            call = partial(self.library.call, **options)
+            outcome = self.enter(call, "invert_prepared", self.moduli[slot], x, 0, bits)
+            self.check(outcome, answer("invert", x, m, bits, scale), f"1/{x:#x} mod {m:#x}")
+            assert self.is_wiped(besides=("b", "scale", "config", "owner"))
+            return outcome
+
+        return status, invert
+
+    def check(self, outcome, expected, job):
+        """The outcome of the last call is the ``expected`` status and result, and is reported."""
+        assert outcome[:2] == expected, job
+        if outcome.reason is Status.OK:
+            receipts = [REGISTERS["receipt"].split(word) for word in self.values("receipt")]
+            assert outcome.path is Path.HARDWARE, job
+            assert [outcome.cycles] == self.values("cycles") + [r["cycles"] for r in receipts], job
+        else:
+            assert (outcome.path, outcome.cycles) == (Path.SOFTWARE, 0), job
+
+    def is_wiped(self, besides=()):
         """Whether the interrupt and every register look as they do after a reset."""
-        return self._registers() == self._pristine and not self.master.irq()
+        now = self._registers()
+        if besides:
+            now |= {place: word for place, word in self._pristine.items() if place[0] in besides}
+        return now == self._pristine and not self.master.irq()
 
     def values(self, register):
         """What the last call wrote to ``register`` or read from it."""
@@ -115,9 +166,11 @@ class Bench:
         singles = ["config", "status", "error", "cycles", "iterations", "interrupt"]
         singles += ["step_count"] * design.with_step_count
         places = [(name, word) for name in windows for word in range(words)]
-        return [self.direct.read(*place) for place in places + [(name, 0) for name in singles]]
+        keeps = self.direct.read("capabilities") & REGISTERS["capabilities"]["keeping"].mask
+        places += [(name, 0) for name in singles + ["owner"] * bool(keeps)]
+        return {place: self.direct.read(*place) for place in places}
 
-    def _enter(self, function, *arguments):
+    def enter(self, function, *arguments):
         self.log, self._errors, self._start = [], [], self.master.cycles()
         result = function(*arguments)
         if self._errors:
@@ -139,6 +192,8 @@ class Bench:
 
     def _read(self, offset):
         value = self.bus.read(*self._place(offset))
+        if offset == REGISTERS["capabilities"].offset:
+            value &= ~self._hidden
         self._note(False, offset, value)
         return value
 
@@ -156,11 +211,41 @@ class Bench:
             word, misaligned = divmod(offset - register.offset, WORD_BYTES)
             words = WINDOW_BYTES // WORD_BYTES if register.is_window else register.words
             if 0 <= word < words and not misaligned:
+                assert not (self._hidden and register.needs in ("calls", "keeping")), name
                 return name, word
         raise AssertionError(f"no register at {offset:#x}")
 
 
-def _answer(name, a, b, bits):
+class MappedBench(Bench):
+    """The same for an ``Interpreted`` library, whose port is mapped. It never sleeps.
+
+    Attributes:
+        pace: The cycles that pass before each transfer.
+    """
+
+    COMPARES = False
+    pace = 0
+
+    def _make_port(self, interrupt, max_polls):
+        assert not interrupt
+        self.device = MappedDevice()
+        self.port = number(PERIPHERAL | max_polls << 160, 192)
+
+    def enter(self, function, *arguments):
+        self.library.machine.peripheral = self
+        self.library.machine.pin(self.device, *self.moduli)
+        return super().enter(function, *arguments)
+
+    def read(self, offset):
+        self.master.idle(self.pace)
+        return self._read(offset)
+
+    def write(self, offset, value):
+        self.master.idle(self.pace)
+        self._write(offset, value)
+
+
+def answer(name, a, b, bits, dividend=None):
     """The status and the result that GMP implies."""
     if name == "gcdext_var":
         return Status.OK, tuple(gmpy2.gcdext(a, b))
@@ -168,6 +253,8 @@ def _answer(name, a, b, bits):
         return Status.BAD_OPERAND, 0
     if name == "gcd":
         return Status.OK, gmpy2.gcd(a, b)
-    if b == 0:
+    if b == 0 or (dividend or 0) > b:
         return Status.BAD_OPERAND, 0
-    return (Status.OK, gmpy2.invert(a, b)) if gmpy2.gcd(a, b) == 1 else (Status.NO_INVERSE, 0)
+    if gmpy2.gcd(a, b) != 1:
+        return Status.NO_INVERSE, 0
+    return Status.OK, gmpy2.invert(a, b) * (1 if dividend is None else dividend) % b

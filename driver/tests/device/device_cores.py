@@ -19,6 +19,13 @@ SMALL_CORES = {
     "sict": Design(engine="sict", width=255, inverse_only=True),
     "limb": Design(engine="limb", width=100, with_scale=True),
 }
+# Numbers of eight words have code of their own in the driver. This core does them in few cycles.
+CURVE_CORES = {
+    "curve": Design(
+        engine="jump", width=256, steps=1, constant_time=True, inverse_only=True, with_scale=True
+    ),
+    "curve-limb": Design(engine="limb", width=256),
+}
 
 # Python may already have loaded a C++ library that is older than this compiler's.
 _SHARED_OBJECT = ("-shared", "-static-libstdc++", "-static-libgcc", "-Wl,--exclude-libs,ALL")
@@ -27,12 +34,12 @@ _SHARED_OBJECT = ("-shared", "-static-libstdc++", "-static-libgcc", "-Wl,--exclu
 class Cores:
     """``designs``, by name, and the bus master that reaches one of them at a time."""
 
-    def __init__(self, designs):
+    def __init__(self, designs, verilog=peripheral_verilog):
         self.designs = designs
         harness = Path(__file__).with_name("harness.cpp").read_text(encoding="utf-8")
         sources = {"cores.v": _top(len(designs)), "harness.cpp": harness}
         for index, design in enumerate(designs.values()):
-            sources[f"core{index}.v"] = peripheral_verilog(design, f"core{index}")
+            sources[f"core{index}.v"] = verilog(design, f"core{index}")
         path = compile_harness(
             sources,
             title="the cores",

@@ -69,7 +69,7 @@ class Inverter(Bench):
         array, mask, cycles = (c_int16 * len(residues))(*residues), c_uint32(7), c_uint32()
         ring = CRing(self.ring.degree, self.ring.prime)
         arguments = byref(self.device), byref(ring), array, byref(mask), byref(cycles)
-        status = self._enter(self.library.c.xgcd_poly_device_run, *arguments)
+        status = self.enter(self.library.c.xgcd_poly_device_run, *arguments)
         return Status(status), list(array), mask.value
 
     def is_wiped(self):
@@ -83,7 +83,7 @@ class Inverter(Bench):
 def invert(bench, operand, ring):
     """``xgcd_poly_invert`` on the device of any ``bench``."""
     out, report = (c_int16 * (ring.degree + _GUARD))(*[_FILL] * (ring.degree + _GUARD)), Report()
-    status = bench._enter(
+    status = bench.enter(
         bench.library.c.xgcd_poly_invert,
         *(byref(bench.device), out, (c_int16 * len(operand))(*operand), c_size_t(len(operand))),
         *(byref(CRing(ring.degree, ring.prime)), byref(report)),

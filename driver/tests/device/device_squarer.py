@@ -59,7 +59,7 @@ class Squarer(Bench):
         return self.vdf("abort", byref(self.job))
 
     def vdf(self, name, *arguments):
-        return Status(self._enter(getattr(self.library.c, f"xgcd_vdf_{name}"), *arguments))
+        return Status(self.enter(getattr(self.library.c, f"xgcd_vdf_{name}"), *arguments))
 
     def check(self, request, bits=None):
         """Runs a job, whose answer must be the model's, and which must leave the core wiped."""

@@ -1,4 +1,6 @@
-"""Devices that fail in mid-job. ``Bench.call`` checks the answer and the wipe."""
+"""Devices that fail in a job through the windows. ``Bench.call`` checks the answer and the wipe."""
+
+from functools import partial
 
 import pytest
 from device_bench import BUSY, ONES, START, WIPE, Bus
@@ -16,6 +18,11 @@ JOBS = pytest.mark.parametrize(
     ids=["invert", "gcdext_var"],
 )
 ERROR = REGISTERS["error"]
+
+
+@pytest.fixture
+def connect(connect):
+    return partial(connect, calls=False)
 
 
 class Interrupted(Bus):

@@ -11,6 +11,7 @@ import pytest
 from c_tools import DRIVER, run, tool
 from example import run_example
 from system import RunError, SimulatedSoc
+from timing import SUBJECTS, run_timing
 
 from tests.support.poly_oracle import centred_inverse
 from xgcd.model import Design
@@ -160,6 +161,11 @@ def test_a_bad_run_is_caught(system, body, message):
         run_main(system, body)
 
 
+def test_constant_time_calls_take_equal_cycles(system):
+    """On the first two of each function's operands. The slow test takes them all."""
+    run_timing(system, [(*subject, pairs[:2]) for *subject, pairs in SUBJECTS])
+
+
 def test_the_script(system, monkeypatch, capsys):
     monkeypatch.setattr("xgcd.model.presets.PRESETS", {"quick": CORE})
     same_system = partial(board_litex.build, others=OTHERS, bus_timeout=BUS_TIMEOUT)
@@ -207,5 +213,5 @@ def test_a_squarer_and_a_core_with_wait_states(make_system):
 @pytest.mark.slow
 @pytest.mark.usefixtures("make_system")
 def test_the_default_preset(tmp_path):
-    done = run(sys.executable, SCRIPT, "--system", "litex", "--build", tmp_path)
+    done = run(sys.executable, SCRIPT, "--system", "litex", "--timing", "--build", tmp_path)
     assert "inverse255-fast" in done.stdout

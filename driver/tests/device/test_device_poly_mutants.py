@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 import test_device_poly as poly
-from c_tools import DRIVER
+from device_mutating import mutated_sources, mutated_text
 
 
 def nonsense(kind):
@@ -65,13 +65,15 @@ MUTANTS = {
     },
     "device/device.c": {
         "a wipe does not wait": (
-            "return wipe(&device->port, device->capabilities)",
+            "return xgcd_device_wipe(&device->port, device->capabilities)",
             "return (port_write(&device->port, XGCD_REG_COMMAND, XGCD_COMMAND_WIPE), 1)", CLEARING,
         ),
         "a probe does not wait": (
-            "!wipe(port, capabilities)",
+            "!xgcd_device_wipe(port, capabilities)",
             "(port_write(port, XGCD_REG_COMMAND, XGCD_COMMAND_WIPE), 0)", CLEARING,
         ),
+    },
+    "device/steps.h": {
         "takes the degree for a width": (
             "IS_POLY(capabilities) ?", "0 ?", poly.test_other_kinds_of_call_leave_an_inverter_alone,
         ),
@@ -81,22 +83,16 @@ MUTANTS = {
 CASES = [(file, name) for file, mutants in MUTANTS.items() for name in mutants]
 
 
-def mutated(file, name):
-    old, new, _ = MUTANTS[file][name]
-    source = (DRIVER / "src" / file).read_text(encoding="utf-8")
-    assert source.count(old) == 1, name
-    return source.replace(old, new)
-
-
 def test_every_mutant_applies():
-    assert len({mutated(*case) for case in CASES}) == len(CASES)
+    texts = {mutated_text(file, *MUTANTS[file][name][:2]) for file, name in CASES}
+    assert len(texts) == len(CASES)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("file", "name"), CASES)
 def test_a_broken_driver_is_caught(link_library, connect_inverter, tmp_path, file, name):
-    (tmp_path / "mutant.c").write_text(mutated(file, name), encoding="utf-8")
-    connect = partial(connect_inverter, library=link_library(tmp_path / "mutant.c"))
+    sources = mutated_sources(tmp_path, file, *MUTANTS[file][name][:2])
+    connect = partial(connect_inverter, library=link_library(*sources))
     connect()  # It must get as far as the test.
     with pytest.raises(AssertionError):
         MUTANTS[file][name][-1](connect)

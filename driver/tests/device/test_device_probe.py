@@ -82,7 +82,7 @@ def test_probe_and_wipe_abort_a_job(connect, function):
 
 
 def test_a_device_that_stays_busy_after_a_wipe_gets_no_operand(connect):
-    bench = connect("full")
+    bench = connect("full", calls=False)
     bench.bus = Forged(bench.master, status=1)
     assert bench.call("invert", 3, 7).reason is Status.DEVICE_ERROR
     assert bench.values("a") == bench.values("b") == []

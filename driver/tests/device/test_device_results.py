@@ -14,6 +14,11 @@ from xgcd.model import MODULI, PRESETS, Design
 PRIME = MODULI["p25519"]
 FUNCTIONS = ["invert", "invert_var", "invert_be", "invert_le", "gcd", "gcdext_var"]
 WAYS = pytest.mark.parametrize("interrupt", [False, True], ids=["polling", "interrupt"])
+PROTOCOLS = pytest.mark.parametrize("calls", [True, False], ids=["calls", "windows"])
+
+
+def words(bits):
+    return -(-bits // 32)
 
 
 def expected_reason(design, name, bits):
@@ -47,8 +52,9 @@ def check_function(bench, name, bits, count):
 @pytest.mark.parametrize("name", FUNCTIONS)
 @pytest.mark.parametrize("core", SMALL_CORES)
 @WAYS
-def test_each_function_on_each_core(connect, core, name, interrupt):
-    bench = connect(core, interrupt=interrupt)
+@PROTOCOLS
+def test_each_function_on_each_core(connect, core, name, interrupt, calls):
+    bench = connect(core, interrupt=interrupt, calls=calls)
     # At its full width, which test_p25519 covers, sict takes 10,000 cycles.
     check_function(bench, name, 40 if core == "sict" else bench.design.width, count=2)
 
@@ -68,6 +74,21 @@ def test_p25519(connect):
             assert bench.call("invert_p25519", x, PRIME, 255).reason is Status.OK
 
 
+@pytest.mark.parametrize("core", ["inverter", "scaled", "limb"])
+@PROTOCOLS
+def test_a_quotient(connect, core, calls):
+    """It is one job on a core with a scale, and on any other the device still finds the inverse."""
+    bench = connect(core, calls=calls)
+    bits, rng = bench.design.width, random.Random(core)
+    for y, m in pairs("divide", bits, count=2):
+        for x in {rng.randint(0, m), m, min(m + 1, 2**bits - 1)}:
+            assert bench.call("divide", y, m, dividend=x).reason is Status.OK
+            is_scaled = bool(
+                bench.values("scale") or len(bench.values("operand")) == 3 * words(bits)
+            )
+            assert is_scaled == (bench.design.with_scale and m % 2 == 1)
+
+
 def test_a_job_touches_only_the_words_it_needs(connect):
     bench = connect("full")
     wide = bench.call("gcd", 21, 35, 70).cycles
@@ -85,13 +106,14 @@ def test_only_variable_time_calls_stop_early(connect):
 
 
 @pytest.mark.parametrize("running", [False, True], ids=["finished", "running"])
-def test_what_another_user_left_does_no_harm(connect, running):
+@PROTOCOLS
+def test_what_another_user_left_does_no_harm(connect_either, running, calls):
     for core, leftovers in (
         ("full", [("a", 2), ("b", 2)]),
         ("scaled", [("scale", 0)]),
         ("limb", [("b", 3), ("scale", 0)]),
     ):
-        bench = connect(core)
+        bench = connect_either(core, calls=calls)
         for register, word in [("a", 0), ("b", 0), *leftovers]:
             bench.direct.write(register, word, 5)
         bench.direct.write("command", 0, START)

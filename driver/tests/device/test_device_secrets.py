@@ -1,16 +1,20 @@
 """What someone who watches the bus's addresses and timing learns of the operands: nothing."""
 
 import pytest
+from device_bench import ONES
 from device_library import Status
-from test_device_results import PRIME, WAYS, pairs
+from test_device_results import PRIME, PROTOCOLS, WAYS, pairs
+
+from xgcd.model.registers import REGISTERS
 
 
 def footprint(bench, name, a, b, bits):
     """All of a call's transfers but the secret data, and the core's own count."""
     outcome = bench.call(name, a, b, bits)
     assert outcome.reason is Status.OK
-    secret = ("a", "b", "x", "gcd", "error")
-    seen = (each._replace(value=None) if each.register in secret else each for each in bench.log)
+    secrets = dict.fromkeys(("a", "b", "x", "gcd", "error", "operand", "result"), ONES)
+    secrets["receipt"] = REGISTERS["receipt"]["verdict"].mask
+    seen = (each._replace(value=each.value | secrets.get(each.register, 0)) for each in bench.log)
     return outcome.cycles, *seen
 
 
@@ -25,11 +29,15 @@ def footprint(bench, name, a, b, bits):
     ],
 )
 @WAYS
-def test_the_bus_shows_the_same_for_all_operands(connect, core, name, interrupt):
-    bench, bits = connect(core, interrupt=interrupt), 45
+@PROTOCOLS
+def test_the_bus_shows_the_same_for_all_operands(connect, core, name, interrupt, calls):
+    """But for the parity of a modulus, where that chooses between a call and the windows."""
+    bench, bits = connect(core, interrupt=interrupt, calls=calls), 45
     oversized = [(2**bits, 7), (3, 2**bits + 1)]
     operands = pairs(name, bits, count=3) + oversized
-    assert len({footprint(bench, name, a, b, bits) for a, b in operands}) == 1
+    shown = calls and name != "gcd"
+    seen = {(b % 2 * shown, footprint(bench, name, a, b, bits)) for a, b in operands}
+    assert len(seen) == 1 + shown
 
 
 def test_the_bus_shows_the_same_for_all_numbers_modulo_p25519(connect):
@@ -55,7 +63,7 @@ def test_the_comparison_notices_variable_time(connect):
         ("full", "invert_p25519", 255, Status.TOO_WIDE),
     ],
 )
-def test_a_refused_job_never_reaches_the_bus(connect, core, name, bits, reason):
-    bench = connect(core)
+def test_a_refused_job_never_reaches_the_bus(connect_either, core, name, bits, reason):
+    bench = connect_either(core)
     assert bench.call(name, 12345, PRIME % 2**bits, bits).reason is reason
     assert bench.log == []

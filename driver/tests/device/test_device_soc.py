@@ -1,5 +1,6 @@
 """The RISC-V system in driver/soc: the library on a real CPU, through its memory map."""
 
+import re
 import runpy
 import sys
 from dataclasses import replace
@@ -86,7 +87,7 @@ def test_the_script(system, tmp_path, monkeypatch, capsys):
     arguments = ["--preset", "quick", "--build", str(system.folder)]
     assert main(arguments) == 0
     rows = [line.split() for line in capsys.readouterr().out.splitlines() if "xgcd_" in line]
-    polling, interrupt, software, _, _ = (int(row[-2].replace(",", "")) for row in rows)
+    polling, interrupt, software, *_ = (int(row[-2].replace(",", "")) for row in rows)
     assert 5 * max(polling, interrupt) < software
 
     monkeypatch.setattr("example._MAX_CYCLES", 1000)
@@ -97,9 +98,20 @@ def test_the_script(system, tmp_path, monkeypatch, capsys):
         main(["--preset", "narrow", "--build", str(tmp_path)])
 
 
+@pytest.mark.usefixtures("_tools", "pinned_clang")
+def test_the_manual_has_the_cycles_of_the_default_preset(tmp_path):
+    printed = run(sys.executable, SCRIPT, "--build", tmp_path).stdout
+    rows = re.findall(r"(?m)^  (xgcd_\w+) +(\S.*?\S) +([\d,]+) +\S+$", printed)
+    assert len(rows) == 8
+    page = (DRIVER.parent / "docs/reference/results.md").read_text(encoding="utf-8")
+    for name, way, cycles in rows:
+        cells = re.search(rf"(?m)^\| `{name}` \|(.*)", page)[1].split("|")
+        assert cells[[each.title for each in Way].index(way)].strip() == cycles, name
+
+
 @pytest.mark.slow
 @pytest.mark.usefixtures("_tools")
-def test_the_default_preset(tmp_path):
+def test_equal_cycles_on_the_default_preset(tmp_path):
     assert "inverse255-fast" in run(sys.executable, SCRIPT, "--timing", "--build", tmp_path).stdout
 
 

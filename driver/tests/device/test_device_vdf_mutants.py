@@ -6,6 +6,7 @@ import pytest
 import test_device_vdf as vdf
 from c_tools import DRIVER
 from device_library import Status
+from device_mutating import mutated_sources
 
 SOUND = partial(vdf.test_results_are_the_models, name="even", interrupt=True)
 REFUSAL = partial(vdf.test_a_refused_job_never_reaches_the_bus, bits=64, status=Status.BAD_OPERAND)
@@ -83,9 +84,8 @@ def test_every_mutant_applies():
 @pytest.mark.parametrize("name", MUTANTS)
 def test_a_broken_driver_is_caught(link_library, connect_squarer, tmp_path, name):
     old, new, test = MUTANTS[name]
-    mutant = tmp_path / "vdf.c"
-    mutant.write_text(SOURCE.replace(old, new), encoding="utf-8")
-    connect = partial(connect_squarer, library=link_library(mutant))
+    sources = mutated_sources(tmp_path, "vdf/vdf.c", old, new)
+    connect = partial(connect_squarer, library=link_library(*sources))
     connect()  # It must get as far as the test.
     with pytest.raises(AssertionError):
         test(connect)
