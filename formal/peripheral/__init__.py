@@ -1,1 +1,1 @@
-"""The proofs of the peripheral: its buses, its registers, its jobs and its wipe."""
+"""The proofs of the peripheral: its buses, its registers, its jobs, its calls and its wipe."""

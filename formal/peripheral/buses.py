@@ -14,6 +14,10 @@ from .rules.common import Traffic
 # Each bus's rules, and the most cycles that a transfer waits for its response, unless stalled.
 _RULES = {"wishbone": (wishbone.check, 1), "axi4-lite": (axi4_lite.check, 4), "apb": (apb.check, 1)}
 
+_READ_ONLY = (Access.READ, Access.POP)
+# These stand for a word of a window, and wait as it does.
+_STREAMS = ("operand", "result")
+
 # The widest of an adapter's registers that is too narrow for data: an AXI response code.
 _CODE_BITS = 2
 # The cycles that erasing the windows of a design of one word adds to a cover.
@@ -82,10 +86,12 @@ def _neutral_bus(device: PeripheralCopy) -> None:
     """Both sides of the neutral bus keep its rules, and its errors follow the map."""
     h, over, read, write = device.h, device.reset.over, device.read, device.write
     mapped = Cat(device.at(name) for name in device.sizes).any()
-    writable = Cat(device.at(n) for n in device.sizes if REGISTERS[n].access is not Access.READ)
+    writable = Cat(device.at(n) for n in device.sizes if REGISTERS[n].access not in _READ_ONLY)
     accessed, has_data = h.past(over & (read | write)), h.past(over & read & mapped)
     refused = h.past(over & ((read & ~mapped) | (write & ~writable.any())))
+    place, last = device["calls.place"], device["calls.last_place"]
     with h.m.If(over):
+        h.lemma("call_stays_in_its_windows", (place <= last) & (last < device.sizes["a"]))
         h.claim("accesses_are_apart", read + write + accessed <= 1)
         h.claim("error_follows_the_map", device.error == refused)
         h.claim("data_only_for_a_read", has_data | (device.read_data == 0))
@@ -94,13 +100,15 @@ def _neutral_bus(device: PeripheralCopy) -> None:
 def _stalls(device: PeripheralCopy) -> None:
     """Only a window whose RAM is being erased holds up a transfer, and no access meets that."""
     h, clearing = device.h, device["windows.clearing"]
-    windows = Cat(device.at(name) for name in device.sizes if REGISTERS[name].is_window).any()
+    names = [name for name in device.sizes if REGISTERS[name].is_window or name in _STREAMS]
+    windows = Cat(map(device.at, names)).any()
     was_held = h.past(h.past(device.reset.over & device.stall))
     with h.m.If(device.reset.over):
         h.lemma("erasing_is_busy", clearing | ~device["windows.eraser.erasing"])
         h.claim("stalls_only_to_erase", ~device.stall | (windows & (clearing | device["wiping"])))
         h.claim("no_access_to_erasing_ram", ~((device.read | device.write) & windows & clearing))
         h.cover("write_has_waited", was_held & device.write & windows)
+        h.cover("operand_has_waited", was_held & device.write & device.at("operand"))
 
 
 def _leftovers(device: PeripheralCopy, reads: Traffic, writes: Traffic) -> None:

@@ -4,6 +4,7 @@ from functools import partial
 
 from ...model import MIN_WIDTH, Design
 from .buses import transfers
+from .call import call
 from .job import job
 
 # Between them these have every register and every choice of timing. A window of three words leaves
@@ -15,6 +16,9 @@ _PM = Design(width=MIN_WIDTH, even=2, odd=2)
 _SICT = Design(engine="sict", width=72, inverse_only=True)
 
 HARNESSES = {
+    "call-sict": partial(call, _SICT),
+    "call-jump": partial(call, _JUMP),
+    "call-pm": partial(call, _PM),
     "job-jump-debug": partial(job, _JUMP, debug=True),
     "job-pm": partial(job, _PM),
     "job-sict": partial(job, _SICT),

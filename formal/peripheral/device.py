@@ -73,6 +73,12 @@ class PeripheralCopy:
         }
 
 
+def field_of(word: Value, register: str, name: str) -> Value:
+    """One field of ``word``, which is laid out like ``register``."""
+    field = REGISTERS[register][name]
+    return word[field.offset : field.offset + field.width]
+
+
 def none_of(conditions: dict[str, Value]) -> Value:
     """Whether all of ``conditions`` are false, as they are if there are none."""
     return ~Cat(Const(0, 1), *conditions.values()).any()

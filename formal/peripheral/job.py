@@ -1,21 +1,22 @@
 """Nothing on the bus but a wipe can disturb a job."""
 
-from amaranth.hdl import Cat, Mux, Value
+from amaranth.hdl import Cat, Const
 
 from ...model import Design
 from ...model.registers import REGISTERS, Access
-from ...rtl.gcd.engine import GcdEngine
 from ..lib.harness import Harness
 from ..lib.verilog import declarations
 from .device import ENGINE, PeripheralCopy
 from .progress import BusJobMonitor, stored_field, stored_words
 from .registers import claim_reads, claim_writes
+from .request import expected_request
 
 
 def job(design: Design, *, debug: bool = False) -> Harness:
     """After the first reset, for any engine and any accesses:
 
     - A start that finds the block idle makes one request, if the core can do what CONFIG asks.
+      The last word of a call is a start too, a cycle later, and its receipt is a wipe.
     - That request is what the registers hold. Until the job ends, neither they nor it change.
     - The registers store and read as their map says, and results read 0 until the job is done.
     - ``irq`` is STATUS.INTERRUPT and its enable.
@@ -23,9 +24,9 @@ def job(design: Design, *, debug: bool = False) -> Harness:
     The bus is Wishbone, with no assumption: its adapter makes every run of accesses that the
     neutral bus allows, and no other.
     """
-    device = PeripheralCopy(design, "wishbone", debug=debug, engine=False, reach=10, induction=3)
+    device = PeripheralCopy(design, "wishbone", debug=debug, engine=False, reach=11, induction=3)
     progress = BusJobMonitor(device)
-    _follows(device, progress)
+    progress.state_followed(device.h.claim)
     _asks(device, progress)
     _undisturbed(device, progress)
     _interrupts(device, progress)
@@ -34,52 +35,19 @@ def job(design: Design, *, debug: bool = False) -> Harness:
     return device.h
 
 
-def _follows(device: PeripheralCopy, job: BusJobMonitor) -> None:
-    """STATUS and the engine's handshakes show where the job is."""
-    h = device.h
-    with h.m.If(device.reset.seen):
-        h.claim("one_request_for_each_start", device["engine.request_valid"] == job.requesting)
-        h.claim("result_kept_until_next_start", device["engine.result_ready"] == job.requesting)
-        h.claim("busy", device["registers.status_busy"] == job.busy)
-        h.claim("done", device["registers.status_done"] == job.answered | job.refused)
-        h.claim("unsupported", device["registers.error_unsupported"] == job.refused)
-        h.claim("pause_is_within_a_job", job.running | ~job.paused)
-        h.lemma("running", device["control.running"] == job.running)
-        h.lemma("answered", device["control.answered"] == job.answered)
-        h.lemma("one_state", job.requesting + job.running + job.answered + job.refused <= 1)
-        if not (device.design.has_bound and device.design.has_montgomery):
-            h.cover("refused", job.refused)
-
-
 def _asks(device: PeripheralCopy, job: BusJobMonitor) -> None:
     """The request is what the registers say, and is in constant time unless CONFIG waives that."""
     h, design = device.h, device.design
     variable_time = stored_field(device, "config", "variable_time")
+    numbers = {name: Cat(stored_words(device, name)) for name in job.call.sent}
+    count = stored_field(device, "step_count", "iterations") if design.with_step_count else Const(0)
+    request = expected_request(design, numbers, stored_words(device, "config")[0], count)
     with h.m.If(device.reset.seen & job.busy):
-        for name, value in _request(device).items():
+        for name, value in request.items():
             h.claim(f"request_{name}", device[f"engine.request_{name}"] == value)
     if not design.has_bound:
         with h.m.If(device.reset.seen & device["engine.request_valid"]):
             h.claim("variable_time_only_if_allowed", variable_time)
-
-
-def _request(device: PeripheralCopy) -> dict[str, Value]:
-    """The fields that the engine should get. Too wide a job has even operands, to be flagged."""
-    design, width = device.design, device.design.width
-    names = [name for name, _ in GcdEngine.request_layout(design)]
-    numbers = {n: Cat(stored_words(device, n)) for n in ("a", "b", "scale") if n in names}
-    bits = stored_field(device, "config", "operand_bits")
-    fits = (bits <= width) & Cat(number < 1 << width for number in numbers.values()).all()
-    fields = {
-        **{name: number[:width] for name, number in numbers.items()},
-        **{name: Cat(numbers[name][0] & fits, numbers[name][1:width]) for name in "ab"},
-        "operand_bits": Mux(bits <= width, bits, 0),
-        "constant_time": ~stored_field(device, "config", "variable_time"),
-        "montgomery": stored_field(device, "config", "montgomery"),
-    }
-    if design.with_step_count:
-        fields["iterations"] = stored_field(device, "step_count", "iterations")
-    return {name: fields[name] for name in names}
 
 
 def _undisturbed(device: PeripheralCopy, job: BusJobMonitor) -> None:
@@ -103,6 +71,7 @@ def _undisturbed(device: PeripheralCopy, job: BusJobMonitor) -> None:
     with h.m.If(goes_on & job.running):
         h.cover("write_while_running", device.write & device.at("a") & device.strobes.any())
         h.cover("start_while_running", device.commands("start"))
+        h.cover("operand_while_running", device.write & device.at("operand") & job.call.is_open)
 
 
 def _interrupts(device: PeripheralCopy, job: BusJobMonitor) -> None:

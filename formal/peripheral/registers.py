@@ -6,6 +6,7 @@ from amaranth.hdl import Cat, Const, Mux, Shape, Value
 
 from ...model.registers import REGISTERS, WORD_BITS, Access
 from ...rtl.gcd.engine import GcdEngine
+from .call_monitor import KEPT
 from .device import PeripheralCopy
 from .progress import BusJobMonitor, stored_words
 
@@ -13,7 +14,10 @@ _STORED = (Access.ALWAYS, Access.IDLE, Access.STOPPED)
 
 
 def claim_writes(device: PeripheralCopy, job: BusJobMonitor) -> None:
-    """A stored word changes only by a wipe, or in the strobed bytes of a write that is allowed."""
+    """A stored word changes only by a wipe, or in the strobed bytes of a write that is allowed.
+
+    An access of a call, in its turn, stands for such a write.
+    """
     h, idle = device.h, ~job.busy
     allowed = {Access.ALWAYS: Const(1), Access.IDLE: idle, Access.STOPPED: idle | job.paused}
     lanes = Cat(strobe.replicate(8) for strobe in device.strobes)
@@ -23,8 +27,10 @@ def claim_writes(device: PeripheralCopy, job: BusJobMonitor) -> None:
         for place, word in enumerate(words):
             written = device.write & device.at(name, place) & allowed[register.access]
             merged = (word & ~lanes) | (device.write_data & lanes & used)
-            due.append(Mux(written, merged, word)[:WORD_BITS])
-        expected = h.past(Mux(job.wiped, register.init, Cat(due)))
+            is_sent, sent = job.call.stores(name, place)
+            due.append(Mux(is_sent, sent & used, Mux(written, merged, word))[:WORD_BITS])
+        wiped = job.call.wiped if name in KEPT else job.wiped
+        expected = h.past(Mux(wiped, register.init, Cat(due)))
         with h.m.If(device.reset.seen):
             h.claim(f"{name}_stores", Cat(words) == expected)
 

@@ -14,7 +14,7 @@ from xgcd.host.tools.programs import find_tool, tool_environment
 from xgcd.model import Design
 from xgcd.rtl import BUSES, verilog
 
-QUICK = ["bus-wishbone", "job-pm", "wipe-sict"]
+QUICK = ["bus-wishbone", "job-pm", "call-pm", "wipe-sict"]
 
 
 AXI = "buses/axi4_lite"
@@ -82,7 +82,7 @@ MUTANTS = [
     fault("reset does not wipe", "wipe-jump-debug", "reset_clears", "../writer/top",
           "~reset if clocking.is_active_low else reset", "0"),
     fault("pause holds off a wipe", "wipe-sict-debug", "wipe_clears", "block",
-          'eq(registers.command.wipe)', 'eq(registers.command.wipe & ~control.paused)'),
+          "eq(registers.command.wipe", "eq(registers.command.wipe & ~self._control.paused"),
     fault("operands take writes while busy", "job-pm", "registers_hold_still", "register_file",
           "Access.IDLE: idle,", "Access.IDLE: Const(1),"),
     fault("pause unlocks the operands", "job-jump-debug", "registers_hold_still", "register_file",
@@ -103,6 +103,43 @@ MUTANTS = [
           "bits_fit & ~excess.any()", "bits_fit"),
     fault("CLEARING forgets the windows", "erased-limb-uneven", "windows_shows_as_clearing",
           "jobs/limb", "super().is_clear() & ~self._windows.clearing", "super().is_clear()"),
+    fault("RESULT takes a write", "bus-wishbone", "error_follows_the_map", "calls",
+          '(passes | at["result"])', "passes"),
+    fault("operand does not wait", "bus-apb-limb", "no_access_to_erasing_ram", "calls",
+          "bus.stall.eq(inner.stall)", "bus.stall.eq(inner.stall & passes)"),
+    fault("operand out of turn is stored", "job-pm", "a_stores", "calls",
+          "self._redirect(m, at, opens | pushes,",
+          'self._redirect(m, at, opens | bus.write & at["operand"],'),
+    fault("modulus starts the job", "job-pm", "(one_request|done)", "calls",
+          "is_final & (phase == Phase.NUMBER)", "is_final"),
+    fault("window A is open to all", "call-pm", "re(sult|ceipt)_reads", "calls",
+          'REGISTERS["a"].offset\n', 'REGISTERS["b"].offset\n'),
+    fault("step count goes unnoticed", "call-jump", "re(sult|ceipt)_reads", "calls",
+          ' | self._is_at("step_count")', ""),
+    fault("second start goes unnoticed", "call-pm", "re(sult|ceipt)_reads", "calls",
+          "(starts | changes)", "changes"),
+    fault("big-endian words ascend", "call-sict", "b_is_as_sent", "calls",
+          "Mux(descends, place - 1, place + 1)", "place + 1"),
+    fault("coefficient shows as an inverse", "call-pm", "result_reads", "calls",
+          "pops & (self.status == Status.OK)", "pops"),
+    fault("unconverged job is sealed", "call-pm", "receipt_reads", "calls",
+          " & (self.status != Status.NOT_CONVERGED)", ""),
+    fault("partial fingerprint counts", "call-pm", "re(sult|ceipt)_reads", "calls",
+          "(~is_whole | self._is_other", "(self._is_other"),
+    fault("scale is not kept", "call-jump", "scale_is_as_sent", "calls",
+          '"b", "scale", "owner")', '"b", "owner")'),
+    fault("engine gets half the modulus", "call-pm", "sealed_request_b", "jobs/gcd",
+          "numbers[name][1:])", "numbers[name][1:4] if name == 'b' else numbers[name][1:])"),
+    fault("engine is asked twice", "call-pm", "sealed_call_made_one_request", "jobs/windows",
+          "request.valid.eq(control.starting)", "request.valid.eq(control.busy)"),
+    fault("receipt spares the modulus", "wipe-sict", "receipt_clears_the_block", "block",
+          " | (calls.wipe if calls else 0)", ""),
+    fault("number is kept", "wipe-sict", "receipt_clears_all_but_the_kept", "calls",
+          '"b", "scale", "owner")', '"a", "b", "scale", "owner")', slow=False),
+    fault("receipt does not wipe a RAM's block", "wipe-limb", "receipt_clears_the_block", "calls",
+          "self.wipe.eq(ends &", "self.wipe.eq(ends & (self.status == 0) &"),
+    fault("wipe spares what is kept", "wipe-sict", "wipe_clears", "../lib/wipe",
+          "id(register) in apart)", "id(register) in apart and register.name != 'b_word0')"),
 ]
 # fmt: on
 
