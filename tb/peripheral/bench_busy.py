@@ -38,7 +38,7 @@ async def while_busy(device, request, transfers):
 
 def locked(device):
     """The addresses that a running job keeps as they are."""
-    names = ("config", "a", "b", "scale", "step_count", "debug_stop", "debug_select")
+    names = ("config", "a", "b", "scale", "step_count", "owner", "debug_stop", "debug_select")
     return [at for name in names if name in device.sizes for at in device.addresses(name)]
 
 
@@ -78,7 +78,7 @@ async def each_locked_write_is_dropped_and_reported(dut):
         request = long_request(device)
         await while_busy(device, request, [write])
         await device.finish(request, besides=Cause.IGNORED_WRITE)
-        expected = {"debug_stop": 0, "debug_select": 0} | device.inputs(request)
+        expected = {"debug_stop": 0, "debug_select": 0, "owner": 0} | device.inputs(request)
         assert (await device.read_many(expected)).items() <= expected.items()
     await device.run(device.requests.one())
 

@@ -8,6 +8,7 @@ from xgcd.tb.peripheral.datasheet import (
     MAP_BYTES,
     OFFSETS,
     STORED,
+    WRITE_ONLY,
     Command,
     StatusBits,
     capabilities,
@@ -34,7 +35,7 @@ async def refuse_all(device, addresses):
     writes = [
         Transfer(at, device.random.choice((ALL_ONES, device.random.getrandbits(32))), fails=True)
         for at in addresses
-        if names.get(at) not in (*STORED, "command")
+        if names.get(at) not in (*STORED, *WRITE_ONLY)
     ]
     assert await device.transfer([*reads, *writes]) == [0] * len(reads)
     assert await device.dump() == before
@@ -45,6 +46,7 @@ async def identity_and_first_values(dut):
     device = await GcdDevice.start(dut)
     await device.assert_first_values(
         id=0x58474344,
+        version=0x0001_0001,
         capabilities=capabilities(device.design, debug=device.debug),
         max_cycles=make_engine(device.design).max_cycles + device.margin,
         scale=1,

@@ -14,6 +14,8 @@ OFFSETS = {
     "config": 0x10, "command": 0x14, "status": 0x18, "error": 0x1C,
     "cycles": 0x20, "iterations": 0x24, "interrupt": 0x28, "step_count": 0x2C,
     "debug_stop": 0x30, "debug_select": 0x34, "debug_format": 0x38,
+    "call": 0x40, "operand": 0x44, "result": 0x48, "receipt": 0x4C,
+    "owner": 0x50, "fingerprint": 0x54,
     "a": 0x0400, "b": 0x0800, "scale": 0x0C00,
     "x": 0x1000, "y": 0x1400, "gcd": 0x1800,
     "raw_f": 0x2000, "raw_g": 0x2400, "raw_d": 0x2800, "raw_e": 0x2C00,
@@ -26,8 +28,10 @@ STORED = {
     "interrupt": 0x1,
     "step_count": 0xFFFF,
     "debug_select": 0xF,
-    **dict.fromkeys(("debug_stop", "a", "b", "scale"), ALL_ONES),
+    **dict.fromkeys(("debug_stop", "owner", "a", "b", "scale"), ALL_ONES),
 }
+#: These take a write, and read 0.
+WRITE_ONLY = ("command", "call", "operand", "fingerprint")
 SIGNED = ("y", "raw_f", "raw_g", "raw_d", "raw_e")
 RESULTS = ("iterations", "x", "gcd", *SIGNED)
 #: What the debug mode shows of a number.
@@ -35,6 +39,8 @@ SHOWN = ("debug_format", "debug_sum", "debug_carry")
 
 #: The flags of CONFIG, above its ``operand_bits``.
 VARIABLE_TIME, MONTGOMERY = 1 << 16, 1 << 17
+#: CALL has CONFIG's fields, and these flags above them.
+BIG_ENDIAN, SCALED, KEEP = 1 << 24, 1 << 25, 1 << 26
 
 
 class Command(IntFlag):
@@ -88,8 +94,21 @@ def capabilities(design: Design, *, debug: bool) -> int:
         design.with_raw_state,
         modes.montgomery,
         debug,
+        True,
+        can_keep(design),
     )
     return design.width | sum(on << bit for bit, on in enumerate(flags, 16)) | facts.NUMBER << 28
+
+
+def can_keep(design: Design) -> bool:
+    """Whether a call may keep its modulus."""
+    return not design.has_ram
+
+
+def receipt(design: Design, status: Status, cycles: int) -> int:
+    """What RECEIPT must read after a sound call."""
+    code = {Status.OK: 0, Status.NO_INVERSE: 1, Status.BAD_OPERANDS: 2}[status]
+    return code | design.has_ram << 2 | 21 << 3 | cycles << 8
 
 
 def longest_wait(design: Design) -> int:
@@ -101,10 +120,11 @@ def sizes(design: Design, debug_bits: int) -> dict[str, int]:
     """The words in each mapped register. ``debug_bits`` is the loop's widest number, or 0."""
     n = design.width
     bits = {name: 32 for name, offset in OFFSETS.items() if offset <= OFFSETS["interrupt"]}
-    bits |= {"a": n, "b": n, "x": n}
+    bits |= {"a": n, "b": n, "x": n} | dict.fromkeys(("call", "operand", "result", "receipt"), 32)
     for present, more in (
         (not design.inverse_only, {"y": n + 1, "gcd": n}),
         (design.with_scale, {"scale": n}),
+        (can_keep(design), {"owner": 32, "fingerprint": 32}),
         (design.with_step_count, {"step_count": 32}),
         (design.with_raw_state, {"raw_f": n + 1, "raw_g": n + 1, "raw_d": n + 2, "raw_e": n + 2}),
         (debug_bits, {"debug_stop": 32, "debug_select": 32, "debug_format": 32}),

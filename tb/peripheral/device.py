@@ -140,8 +140,8 @@ class BusDevice(ABC, Generic[_Request, _Outcome]):
         return await self.finish(request)
 
     async def assert_first_values(self, **expected: int) -> None:
-        """The registers read as given, VERSION as 1.0, and all others as 0."""
-        expected["version"] = 0x0001_0000
+        """The registers read as given, VERSION as 1.0 unless it is, and all others as 0."""
+        expected.setdefault("version", 0x0001_0000)
         assert await self.dump() == {name: expected.get(name, 0) for name in self.sizes}
 
     def scramble(self) -> None:

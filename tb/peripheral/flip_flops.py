@@ -12,6 +12,8 @@ Snapshot = dict[Location, str]
 _BLOCK = ("bus", "peripheral")
 #: High in the cycle that ends with a wipe.
 WIPING = Location(_BLOCK, "wiping")
+#: The same, for the wipe that spares a kept modulus.
+FORGETTING = Location(_BLOCK, "forgetting")
 CLEARING = Location(_BLOCK, "clearing")
 CYCLES = Location((*_BLOCK, "control"), "cycles")
 _ANSWER = [Location((*_BLOCK, "registers"), f"bus_{name}") for name in ("error", "read_data")]

@@ -10,13 +10,13 @@ from xgcd.tb.peripheral.launch import run_benches
 
 OPTIONS = {"with_scale": True, "with_step_count": True, "with_raw_state": True}
 INVERTER = {"constant_time": True, "inverse_only": True}
-EVERYWHERE = ["map", "jobs", "busy", "interrupt", "wipe"]
+EVERYWHERE = ["map", "jobs", "busy", "interrupt", "wipe", "calls", "closed_calls"]
 
 
 def case(design, bus, *extra, debug=True, slow=True):
     debug &= design.has_debug
     benches = [*EVERYWHERE, *["debug"] * debug, *["axi4_lite"] * (bus == "axi4-lite"), *extra]
-    benches += ["ram"] * design.has_ram
+    benches += ["ram" if design.has_ram else "kept_calls"]
     name = "-".join([short_name(design), bus, *["debug"] * debug])
     jobs = 2 if slow else 1
     return pytest.param(design, bus, debug, benches, jobs, marks=[pytest.mark.slow] * slow, id=name)
@@ -49,6 +49,7 @@ CASES = [
     ),
     case(Design(engine="jump", width=64, steps=4, carry_spacing=3), "wishbone"),
     case(Design(engine="jump", width=70, steps=3, **INVERTER), "apb", "sweep"),
+    case(Design(engine="jump", width=72, steps=2, with_scale=True), "wishbone", debug=False),
     case(Design(engine="jump", width=62, steps=1, constant_time=True, **OPTIONS), "apb"),
     case(Design(width=15, even=4, odd=8, inverse_only=True), "wishbone"),
     case(Design(width=16, even=8, odd=8, precomputed_control=False), "apb"),

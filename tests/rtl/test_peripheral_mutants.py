@@ -16,6 +16,7 @@ APB, AXI, BLOCK, CONTROL, GCD, POLY, FILE, VDF, WINDOW, WISHBONE = (
         *("register_file", "jobs/vdf", "jobs/windows", "buses/wishbone"),
     )
 )
+CALLS = "rtl/peripheral/calls.py"
 SICT, ROWS, WIPE = "model/engines/sict.py", "rtl/poly/paged.py", "rtl/lib/wipe.py"
 # The least engine that has every kind of window, and one without constant time.
 SMALL = Design(engine="sict", width=8)
@@ -23,6 +24,8 @@ NO_BOUND = Design(width=12, even=2, odd=2, inverse_only=True)
 SQUARER = Design(engine="vdf", width=67)
 INVERTER = Design(engine="poly", ring="5:x^3-x-1", lanes=2)
 IN_RAM = Design(engine="limb", width=72, with_scale=True)
+# Its numbers have two words, and it takes a scale and keeps a modulus.
+TWO_WORDS = Design(engine="jump", width=34, steps=2, with_scale=True, with_step_count=True)
 LIMB, TOP = "rtl/peripheral/jobs/limb.py", "rtl/writer/top.py"
 BUS_OF = {AXI: "axi4-lite", WISHBONE: "wishbone"}
 
@@ -116,7 +119,7 @@ MUTANTS = [
     ),
     mutant(
         "a start beside a wipe counts", "interrupt", "a_wipe_overrides_a_start", BLOCK,
-        " & ~registers.command.wipe)", ")",
+        " & ~registers.command.wipe", "",
     ),
     mutant(
         "the engine runs on in a pause", "debug", "a_pause_freezes_everything", BLOCK,
@@ -247,6 +250,101 @@ MUTANTS = [
         "a write does not wait for the clearing", "ram", "words_that_were_never_written", FILE,
         "inside & self.ram_clearing", "inside & self.ram_clearing & 0",
     ),
+    mutant(
+        "a result's bytes are not reversed", "calls", "every_option_gives_the_inverse", CALLS,
+        "reverses.eq(pops & big_endian)", "reverses.eq(0)",
+    ),
+    mutant(
+        "a whole word counts as two", "calls", "the_width_sets_the_number_of_words", CALLS,
+        "(bits - 1)[", "bits[",
+    ),
+    mutant(
+        "a coefficient shows as an inverse", "calls", "only_an_inverse_is_shown", CALLS,
+        "pops & (self.status == Status.OK)", "pops",
+    ),
+    mutant(
+        "bad operands pass for no inverse", "calls", "bits_above_the_width_are_flagged", CALLS,
+        "Cat(error.no_inverse, error.bad_operands)", "error.no_inverse | error.bad_operands",
+    ),
+    mutant(
+        "a call starts with its last word", "calls", "the_job_is_the_ordinary_one", CALLS,
+        "m.d.sync += self.start.eq", "m.d.comb += self.start.eq",
+    ),
+    mutant(
+        "a flagged call ends sooner", "calls", "constant_time_holds_on_the_bus", BLOCK,
+        "given |= self._calls.start",
+        "given |= self._calls.start & ~registers.b[0] "
+        "| delayed(m, 'late', self._calls.start & registers.b[0])",
+    ),
+    mutant(
+        "only an inverse is wiped", "calls", "the_receipt_leaves_nothing", CALLS,
+        "self.wipe.eq(ends &", "self.wipe.eq(ends & (self.status == 0) &",
+    ),
+    mutant(
+        "a word does not wait for the RAM's erasing", "calls", "the_next_access_finds", CALLS,
+        "bus.stall.eq(inner.stall)", "bus.stall.eq(inner.stall & passes)",
+    ),
+    mutant(
+        "an early receipt closes a call", "closed_calls", "other_accesses_leave_it_sound", CALLS,
+        '(bus.read & at["result"])', '(bus.read & (at["result"] | at["receipt"] & ~ends))',
+    ),
+    mutant(
+        "a step count goes unnoticed", "closed_calls", "a_write_to_what_a_job_reads", CALLS,
+        ' | self._is_at("step_count")', "",
+    ),
+    mutant(
+        "a start goes unnoticed", "closed_calls", "a_start_closes_it", CALLS,
+        "(starts | changes)", "changes",
+    ),
+    mutant(
+        "a wipe spares a call's phase", "closed_calls", "a_wipe_or_a_reset_closes_it", WIPE,
+        "id(register) in apart)", "id(register) in apart and register.name != 'phase')",
+    ),
+    mutant(
+        "a surplus read goes unnoticed", "closed_calls", "an_access_too_many", CALLS,
+        ' | (bus.read & at["result"])', "",
+    ),
+    mutant(
+        "the seal needs no result word", "closed_calls", "an_access_too_few", CALLS,
+        "(phase == Phase.RECEIPT)", "((phase == Phase.RECEIPT) | (phase == Phase.RESULT))",
+    ),
+    mutant(
+        "an early read counts", "closed_calls", "a_result_that_is_read_early", CALLS,
+        " & self.answered)", ")",
+    ),
+    mutant(
+        "a partial word counts", "closed_calls", "a_partial_word_closes_it", CALLS,
+        "bus.strobes.all()", "bus.strobes.any()",
+    ),
+    mutant(
+        "a call of no bits opens", "closed_calls", "a_call_that_the_core_cannot_take", CALLS,
+        "bits.any() & ", "",
+    ),
+    mutant(
+        "CALL reopens a closed call", "closed_calls", "a_closed_call_needs_a_wipe", CALLS,
+        "(phase == Phase.FRESH)", "((phase == Phase.FRESH) | (phase == Phase.CLOSED))",
+    ),
+    mutant(
+        "the scale is not kept", "kept_calls", "one_modulus_serves_many_numbers", CALLS,
+        '"b", "scale", "owner")', '"b", "owner")',
+    ),
+    mutant(
+        "the number is kept", "kept_calls", "the_receipt_leaves_nothing_of_the_number", CALLS,
+        '"b", "scale", "owner")', '"a", "b", "scale", "owner")',
+    ),
+    mutant(
+        "no wipe reaches a kept owner", "kept_calls", "a_wipe_or_a_reset_clears", WIPE,
+        "id(register) in apart)", "id(register) in apart and register.name != 'owner_word0')",
+    ),
+    mutant(
+        "the fingerprint is not kept", "kept_calls", "the_same_fingerprint", CALLS,
+        "self._last, self._fingerprint)", "self._last)",
+    ),
+    mutant(
+        "a fingerprint's top bit is not compared", "kept_calls", "anything_else_between", CALLS,
+        "self.bus.write_data != self._fingerprint",
+        "self.bus.write_data[:31] != self._fingerprint[:31]",
+    ),
 ]  # fmt: skip
 
 
@@ -255,7 +353,8 @@ def test_the_bench_finds_the_fault(fault, tmp_path):
     design = NO_BOUND if "has.constant_time" in fault.old else SMALL
     design = SQUARER if fault.proof.startswith("vdf") else design
     design = INVERTER if fault.proof.startswith("poly") else design
-    design = IN_RAM if fault.proof == "ram" else design
+    design = TWO_WORDS if fault.proof.endswith("calls") else design
+    design = IN_RAM if fault.proof == "ram" or "RAM's" in fault.name else design
     # Only on Wishbone does a read have strobes, and so could pass for a word of the operand.
     bus = BUS_OF.get(fault.file, "wishbone" if design is INVERTER else "apb")
     debug = fault.proof.endswith("debug")
@@ -265,7 +364,9 @@ def test_the_bench_finds_the_fault(fault, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("design", "bus"), [(NO_BOUND, "apb"), *((SMALL, b) for b in BUSES)])
+@pytest.mark.parametrize(
+    ("design", "bus"), [(NO_BOUND, "apb"), (TWO_WORDS, "apb"), *((SMALL, b) for b in BUSES)]
+)
 def test_the_benches_pass_without_a_fault(design, bus):
     others = {"vdf", "vdf_debug", "poly", "poly_wipe", "ram", *["axi4_lite"] * (bus != "axi4-lite")}
     benches = {fault.proof for fault in MUTANTS} - others
