@@ -45,7 +45,7 @@ MUTANTS = [
     fault("stalled response is lost", "bus-axi4-lite", "[br]_holds_still", AXI,
           "Mux(ready, 0, offered)", "0"),
     fault("taken response is kept", "bus-axi4-lite", "taken_data_is_gone", AXI,
-          "Mux(ready, 0, offered)", "offered"),
+          "Mux(ready, 0, offered)", "Mux(ready & (name == 'b'), 0, offered)"),
     fault("write does not wait for its data", "bus-axi4-lite", "address_with_data", AXI,
           "self.s_axi_awvalid & self.s_axi_wvalid", "self.s_axi_awvalid"),
     fault("stalled write blocks reads", "bus-axi4-lite", "r_in_time", AXI,
