@@ -237,18 +237,19 @@ _RECEIPT = (
     Field("seal", 3, f"{SEAL} if the call was sound. If not, the whole word is 0.", 5),
     Field("cycles", 8, "The job's CYCLES", 24),
 )
+# A read that consumes has 64 bytes to itself, since a bridge may read all of its bus's wider word.
 _CALLS = (
     Register("call", 0x40, Access.PUSH, "Opens a call, after a wipe", _CALL, "calls"),
     Register(
         "operand", 0x44, Access.PUSH, "A call's next word. The last starts the job.", needs="calls"
     ),
     Register(
-        "result", 0x48, Access.POP, "The inverse's next word, or 0 if there is none", needs="calls"
+        "result", 0x80, Access.POP, "The inverse's next word, or 0 if there is none", needs="calls"
     ),
-    Register("receipt", 0x4C, Access.POP, "Ends a call, and clears its numbers", _RECEIPT, "calls"),
-    Register("owner", 0x50, _IDLE, "Software's name for the kept modulus", needs="keeping"),
+    Register("receipt", 0xC0, Access.POP, "Ends a call, and clears its numbers", _RECEIPT, "calls"),
+    Register("owner", 0x48, _IDLE, "Software's name for the kept modulus", needs="keeping"),
     Register(
-        "fingerprint", 0x54, Access.PUSH,
+        "fingerprint", 0x4C, Access.PUSH,
         "Stored before the modulus. A different one after it closes the call.",
         needs="keeping",
     ),

@@ -167,11 +167,17 @@
 /* A call's next word. The last starts the job. (write when ready; needs CALLS) */
 #define XGCD_REG_OPERAND UINT32_C(0x44)
 
+/* Software's name for the kept modulus (read, write unless busy; needs KEEPING) */
+#define XGCD_REG_OWNER UINT32_C(0x48)
+
+/* Stored before the modulus. A different one after it closes the call. (write when ready; needs KEEPING) */
+#define XGCD_REG_FINGERPRINT UINT32_C(0x4C)
+
 /* The inverse's next word, or 0 if there is none (read, which consumes; needs CALLS) */
-#define XGCD_REG_RESULT UINT32_C(0x48)
+#define XGCD_REG_RESULT UINT32_C(0x80)
 
 /* Ends a call, and clears its numbers (read, which consumes; needs CALLS) */
-#define XGCD_REG_RECEIPT UINT32_C(0x4C)
+#define XGCD_REG_RECEIPT UINT32_C(0xC0)
 /* 0 for an inverse, 1 for none, and 2 for bad operands */
 #define XGCD_RECEIPT_VERDICT UINT32_C(0x3)
 #define XGCD_RECEIPT_VERDICT_SHIFT 0
@@ -183,12 +189,6 @@
 /* The job's CYCLES */
 #define XGCD_RECEIPT_CYCLES UINT32_C(0xFFFFFF00)
 #define XGCD_RECEIPT_CYCLES_SHIFT 8
-
-/* Software's name for the kept modulus (read, write unless busy; needs KEEPING) */
-#define XGCD_REG_OWNER UINT32_C(0x50)
-
-/* Stored before the modulus. A different one after it closes the call. (write when ready; needs KEEPING) */
-#define XGCD_REG_FINGERPRINT UINT32_C(0x54)
 
 /* The first operand: the number to invert (read, write unless busy) */
 #define XGCD_REG_A UINT32_C(0x400)

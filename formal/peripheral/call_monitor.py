@@ -55,6 +55,7 @@ class CallMonitor:
         place = Mux(self.option("big_endian"), self._words - 1 - count, count)
         self.place = place[: most.bit_length()]
 
+        self._writes = device.write & device.strobes.any()
         writes = device.write & device.strobes.all()
         self.opens = writes & device.at("call") & self.is_fresh & self._can_do(device.write_data)
         self.moves = {n: writes & device.at("operand") & self._turns[n] for n in self.sent}
@@ -93,7 +94,7 @@ class CallMonitor:
     def _spoils(self) -> Value:
         """Whether this cycle's access is out of turn, or could change the job."""
         device, at, data = self._device, self._device.at, self._device.write_data
-        asks = (device.write & (at("call") | at("operand"))) | (device.read & at("result"))
+        asks = (self._writes & (at("call") | at("operand"))) | (device.read & at("result"))
         is_in_turn = Cat(self.opens, *self.moves.values()).any()
         is_same = device.strobes.all() & (self._turns["b"] | (data == self._fingerprint))
         meddles = Cat(
@@ -103,13 +104,13 @@ class CallMonitor:
             at("command") & field_of(data, "command", "start"),
             at("fingerprint") & ~is_same,
         )
-        return (asks & ~is_in_turn) | (device.write & meddles.any())
+        return (asks & ~is_in_turn) | (self._writes & meddles.any())
 
     def _follow(self) -> None:
         device, m = self._device, self._device.h.m
         with m.If(self.opens):
             m.d.sync += [self.is_fresh.eq(0), self.is_open.eq(1), self.asked.eq(device.write_data)]
-        with m.If(device.write & device.at("fingerprint") & self._turns["b"]):
+        with m.If(self._writes & device.at("fingerprint") & self._turns["b"]):
             m.d.sync += self._fingerprint.eq(device.write_data)
         with m.If(self._spoils()):
             m.d.sync += [self.is_fresh.eq(0), self.is_open.eq(0)]

@@ -126,10 +126,12 @@ class CallPort(wiring.Component):
         self._advance(m, pushes | pops)
         self._end(m, ends, is_sealed)
 
-        asks = (bus.write & (at["call"] | at["operand"])) | (bus.read & at["result"])
-        closes = (asks & ~(opens | pushes | pops)) | self._meddles(m)
+        # A bridge from a wider bus may write a word's neighbours too, with no strobes.
+        writes = wire(m, "writes", bus.write & bus.strobes.any())
+        asks = (writes & (at["call"] | at["operand"])) | (bus.read & at["result"])
+        closes = (asks & ~(opens | pushes | pops)) | (writes & self._meddles(m))
         if self.can_keep:
-            names_modulus = bus.write & at["fingerprint"]
+            names_modulus = writes & at["fingerprint"]
             closes |= names_modulus & (~is_whole | self._is_other_modulus(m, names_modulus))
         with m.If(wire(m, "closes", closes)):
             m.d.sync += phase.eq(Phase.CLOSED)
@@ -215,12 +217,12 @@ class CallPort(wiring.Component):
             m.d.sync += self._phase.eq(Phase.NUMBER)
 
     def _meddles(self, m: Module) -> Value:
-        """Whether the bus starts a job, or writes what one reads, as if there were no call."""
+        """Whether a write would start a job, or change what one reads, as if there were no call."""
         bus, start = self.bus, REGISTERS["command"]["start"].offset
         starts = self._is_at("command") & bus.write_data[start]
         at_window = bus.address >= REGISTERS["a"].offset
         changes = at_window | self._is_at("config") | self._is_at("step_count")
-        return wire(m, "meddles", bus.write & (starts | changes))
+        return wire(m, "meddles", starts | changes)
 
     def _is_other_modulus(self, m: Module, writes: Value) -> Value:
         """Stores a fingerprint that comes before the modulus is complete, and checks any other."""

@@ -7,6 +7,7 @@ import cocotb
 from xgcd.model import Status
 from xgcd.tb.peripheral.call_device import RECEIPT, RESULT, CallDevice, write_to
 from xgcd.tb.peripheral.datasheet import (
+    ALL_ONES,
     KEEP,
     MONTGOMERY,
     OFFSETS,
@@ -81,6 +82,11 @@ async def other_accesses_leave_it_sound(dut):
     harmless = [
         *(Transfer(OFFSETS[name]) for name in device.sizes if name != "result"),
         *(replace(write_to(name), fails=True) for name in ("result", "receipt", "status")),
+        *(
+            Transfer(OFFSETS[name], ALL_ONES, strobes=0)
+            for name in ("call", "operand", "fingerprint", "config", "command", "a")
+            if name in device.sizes
+        ),
         write_to("command", Command.ACKNOWLEDGE | Command.RESUME),
         *(write_to(name) for name in ("interrupt", "owner") if name in device.sizes),
     ]

@@ -117,7 +117,7 @@ MUTANTS = [
     fault("step count goes unnoticed", "call-jump", "re(sult|ceipt)_reads", "calls",
           ' | self._is_at("step_count")', ""),
     fault("second start goes unnoticed", "call-pm", "re(sult|ceipt)_reads", "calls",
-          "(starts | changes)", "changes"),
+          "starts | changes)", "changes)"),
     fault("big-endian words ascend", "call-sict", "b_is_as_sent", "calls",
           "Mux(descends, place - 1, place + 1)", "place + 1"),
     fault("coefficient shows as an inverse", "call-pm", "result_reads", "calls",

@@ -167,7 +167,7 @@ MUTANTS = [
     ),
     mutant(
         "the linear term is misread", "poly", "identity_and_first_values", POLY,
-        "linear.eq(linear)", "linear.eq(middle[0])",
+        "linear=linear", "linear=middle[0]",
     ),
     mutant(
         "a write to RESULT pops it", "poly", "other_accesses_move_no_coefficient", FILE,
@@ -294,7 +294,11 @@ MUTANTS = [
     ),
     mutant(
         "a start goes unnoticed", "closed_calls", "a_start_closes_it", CALLS,
-        "(starts | changes)", "changes",
+        "starts | changes)", "changes)",
+    ),
+    mutant(
+        "a write with no strobes closes a call", "closed_calls", "other_accesses_leave", CALLS,
+        "bus.write & bus.strobes.any()", "bus.write",
     ),
     mutant(
         "a wipe spares a call's phase", "closed_calls", "a_wipe_or_a_reset_closes_it", WIPE,

@@ -132,8 +132,8 @@ def test_the_svd_says_what_the_systemrdl_does(device):
 @pytest.mark.parametrize("name", DESIGNS)
 def test_exactly_the_described_words_answer(name):
     device = described(name)
-    # A whole scan takes seconds. The others have the first 32 words of each KiB, which is a window.
-    reach = 1024 if name in ("jump", "poly") else 128
+    # A whole scan takes seconds. The others have the first 64 words of each KiB, which is a window.
+    reach = 1024 if name in ("jump", "poly") else 256
 
     async def script(master):
         offsets = [at for at in range(0, 1 << len(master.bus.address), 4) if at % 1024 < reach]
