@@ -126,15 +126,23 @@ class Peripheral(wiring.Component):
         documented(either, "The next edge resets every register that a kept modulus does not need.")
         return wiped(m, either, platform, kept=[wiping, *calls.kept(registers)], wipe_kept=wiping)
 
+    def constants(self) -> dict[str, int]:
+        """The word in each register that never changes."""
+        register_map = self.design.job.registers
+        version, capabilities = (register_map.registers[n] for n in ("version", "capabilities"))
+        return {
+            "id": register_map.identity,
+            "version": version.word(major=register_map.major, minor=register_map.minor),
+            "capabilities": capabilities.word(**self.capabilities),
+            "max_cycles": self.binding.max_cycles(),
+            **self.binding.constants(),
+        }
+
     def _identify(self, m: Module) -> None:
-        registers, register_map = self._registers, self.design.job.registers
-        m.d.comb += [
-            registers.id.eq(register_map.identity),
-            registers.version.major.eq(register_map.major),
-            registers.version.minor.eq(register_map.minor),
-            registers.max_cycles.eq(self.binding.max_cycles()),
-            *(registers.capabilities[name].eq(value) for name, value in self.capabilities.items()),
-        ]
+        for name, word in self.constants().items():
+            port = getattr(self._registers, name)
+            fields = self.design.job.registers.registers[name].split(word)
+            m.d.comb += [port[field].eq(value) for field, value in fields.items()] or port.eq(word)
 
     def _steer(self, m: Module) -> None:
         """Joins the control to the registers, and to the engine's handshakes."""

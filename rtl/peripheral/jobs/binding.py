@@ -36,6 +36,10 @@ class JobBinding(ABC):
     def capabilities(self) -> dict[str, int]:
         """The fields of CAPABILITIES besides the debug mode and the engine."""
 
+    def constants(self) -> dict[str, int]:
+        """The word in each register of its own that never changes."""
+        return {}
+
     def window_bits(self) -> dict[str, int]:
         """The width of the number in each window."""
         return {}

@@ -5,7 +5,7 @@ from amaranth.hdl import Module, Mux, Signal, Value
 from ....model import DesignError, Status
 from ....model.poly import Ring
 from ....model.poly.schedule import is_flat, lane_latency, word_count
-from ....model.registers import WORD_BITS
+from ....model.registers import POLY_MAP, WORD_BITS
 from ...interface import Engine
 from ...lib.logic import latched, wire
 from ..control import JobControl
@@ -30,6 +30,14 @@ class PolyBinding(JobBinding):
     def capabilities(self) -> dict[str, int]:
         return {"degree": self.ring.degree}
 
+    def constants(self) -> dict[str, int]:
+        ring, modulus = (POLY_MAP.registers[name] for name in ("ring", "modulus"))
+        constant, linear, *middle, _ = self.ring.modulus
+        return {
+            "ring": ring.word(prime=self.ring.prime, lanes=self.design.lanes),
+            "modulus": modulus.word(constant=constant, linear=linear, other_terms=any(middle)),
+        }
+
     def connect_handshakes(self, m: Module, registers: RegisterFile, control: JobControl) -> None:
         request, result = self.engine.request, self.engine.result
         count = Signal(range(self.ring.degree))
@@ -48,18 +56,7 @@ class PolyBinding(JobBinding):
             m.d.sync += [self.clearing.eq(1), count.eq(0)]
 
     def connect_data(self, m: Module, registers: RegisterFile, control: JobControl) -> None:
-        self._describe_ring(m, registers)
         self._answer(m, registers, control, bad_word=self._ask(m, registers, control))
-
-    def _describe_ring(self, m: Module, registers: RegisterFile) -> None:
-        constant, linear, *middle, _ = self.ring.modulus
-        m.d.comb += [
-            registers.ring.prime.eq(self.ring.prime),
-            registers.ring.lanes.eq(self.design.lanes),
-            registers.modulus.constant.eq(constant),
-            registers.modulus.linear.eq(linear),
-            registers.modulus.other_terms.eq(any(middle)),
-        ]
 
     def _ask(self, m: Module, registers: RegisterFile, control: JobControl) -> Signal:
         """Passes on OPERAND. Returns whether a word of this job was partial, or too wide.

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from ....model.registers import CLEARING_BIT, WORD_BITS, WORD_BYTES, Access, Field, Register
 from ..block import Peripheral
-from .constants import constants
 from .wording import field_meaning
 
 WORD_MASK = (1 << WORD_BITS) - 1
@@ -55,7 +54,7 @@ class MappedRegister:
 
 def mapped_registers(peripheral: Peripheral) -> list[MappedRegister]:
     """Every register that answers on the bus, in the order of their addresses."""
-    registers, fixed = peripheral.design.job.registers.registers, constants(peripheral)
+    registers, fixed = peripheral.design.job.registers.registers, peripheral.constants()
     return [_mapped(peripheral, registers[name], fixed.get(name)) for name in peripheral.sizes]
 
 
