@@ -24,6 +24,9 @@
 #elif UINTPTR_MAX > UINT32_MAX
 #define MOVING_BYTES 512
 #define COMPUTING_BYTES 1024
+#elif defined(__thumb__) && !defined(__thumb2__) /* With so few registers, it spills more. */
+#define MOVING_BYTES 64
+#define COMPUTING_BYTES 1536
 #else
 #define MOVING_BYTES 64
 #define COMPUTING_BYTES 512

@@ -32,21 +32,20 @@ int xgcd_quick_begin(const xgcd_device *device, const device_call *call)
 }
 
 /* If the device fails, software needs the inputs. So they stay until the receipt has come. */
-OPAQUE uint32_t xgcd_quick_end(const xgcd_device *device, const device_call *call, uint32_t *out,
-                               xgcd_report *report, xgcd_status *outcome)
+OPAQUE xgcd_status xgcd_quick_end(const xgcd_device *device, const device_call *call, uint32_t *out,
+                                  xgcd_report *report, uint32_t *verdict)
 {
     const size_t n = XGCD_WORDS(call->bits);
     const int overlaps = overlap(out, call->x, n) || overlap(out, call->m, n) ||
                          (call->scale && overlap(out, call->scale, n));
-    uint32_t scratch[MAX_WORDS], verdict = 0;
+    uint32_t scratch[MAX_WORDS];
     const xgcd_status status =
-        quick_collect(&device, device->port.base, overlaps ? scratch : out, n, report, &verdict);
+        quick_collect(&device, device->port.base, overlaps ? scratch : out, n, report, verdict, 0);
     if (overlaps && status == XGCD_OK)
         take_traceless(out, scratch, n);
     else if (overlaps)
         words_clear(scratch, n);
-    *outcome = status;
-    return verdict;
+    return status;
 }
 
 #endif

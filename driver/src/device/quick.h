@@ -74,10 +74,11 @@ ALWAYS_INLINE uint32_t loaded_now(uint32_t value)
 
 /* Polls for the job, and takes its result and its verdict. Any status but XGCD_OK says why that
  * failed, and leaves the device to be wiped. What comes before the first poll costs no time, and
- * `*device` is not even loaded unless that finds the job busy. */
+ * `*device` is not even loaded unless that finds the job busy. The verdict is for take_status, or
+ * if the caller `is_brief`, for take_briefly. */
 ALWAYS_INLINE xgcd_status quick_collect(const xgcd_device *const *device,
                                         volatile uint32_t *registers, uint32_t *out, size_t n,
-                                        xgcd_report *report, uint32_t *verdict)
+                                        xgcd_report *report, uint32_t *verdict, int is_brief)
 {
     xgcd_port port;
     port_map(&port, registers);
@@ -94,23 +95,29 @@ ALWAYS_INLINE xgcd_status quick_collect(const xgcd_device *const *device,
     }
 
     receive_traceless(out, mapped_word(registers, XGCD_REG_RESULT), n);
-    uint32_t receipt;
-    *verdict = split_traceless(mapped_word(registers, XGCD_REG_RECEIPT), &receipt);
+    const volatile uint32_t *from = mapped_word(registers, XGCD_REG_RECEIPT);
+    const uint32_t receipt =
+        is_brief ? split_briefly(from, verdict) : split_traceless(from, verdict);
     if (RARELY((receipt & HEALTH) != sealed) &&
         ((receipt & HEALTH) != SEALED_BUT_CLEARING ||
-         !is_wiped(await_clear(&port, (*device)->capabilities))))
+         !is_wiped(await_clear(&port, (*device)->capabilities)))) {
+        if (is_brief)
+            drop_briefly(verdict);
+        else
+            words_clear(verdict, 1);
         return XGCD_DEVICE_ERROR;
+    }
     if (!RARELY(!report))
         report->cycles = receipt_cycles(receipt);
     return XGCD_OK;
 }
 
 /* The two halves of a call of any width. The first returns whether it has sent the numbers, and if
- * not, it has written nothing. The second polls, and returns the verdict if it leaves `*outcome` at
- * XGCD_OK. Otherwise the device is still to be wiped. `out` may overlap the inputs. */
+ * not, it has written nothing. The second is as quick_collect, with a verdict for take_status, but
+ * `out` may overlap the inputs. */
 int xgcd_quick_begin(const xgcd_device *device, const device_call *call);
-uint32_t xgcd_quick_end(const xgcd_device *device, const device_call *call, uint32_t *out,
-                        xgcd_report *report, xgcd_status *outcome);
+xgcd_status xgcd_quick_end(const xgcd_device *device, const device_call *call, uint32_t *out,
+                           xgcd_report *report, uint32_t *verdict);
 
 #endif
 

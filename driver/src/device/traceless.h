@@ -44,7 +44,11 @@
 #define ZERO "li %0, 0"
 #define AT(pointer, offset) offset "(" pointer ")"
 #define LOW_BIT "lbu %0, 0(%1)\n andi %0, %0, 1"
+#if __riscv_xlen == 64 /* There a load extends the word's sign. */
+#define SPLIT(from) "lw %0, " from "\n srliw %1, %0, 2\n andi %0, %0, 3"
+#else
 #define SPLIT(from) "lw %0, " from "\n srli %1, %0, 2\n andi %0, %0, 3"
+#endif
 #define RETURN_REGISTER "a0"
 #endif
 
@@ -127,19 +131,49 @@ ALWAYS_INLINE int is_odd_traceless(const uint8_t *byte)
     return bit != 0;
 }
 
-/* Reads a word whose two lowest bits are a secret status, and puts the others in `rest`. The status
- * is only ever in the register that returns it. */
-ALWAYS_INLINE uint32_t split_traceless(const volatile uint32_t *from, uint32_t *rest)
+/* Reads a word whose two lowest bits are a secret status, and returns the others. The status waits
+ * in memory, since a compiler that has it in a register may leave a copy in another. */
+/* cppcheck-suppress constParameterPointer ; It does not read the assembly. */
+ALWAYS_INLINE uint32_t split_traceless(const volatile uint32_t *from, uint32_t *status)
 {
-    register uint32_t status __asm__(RETURN_REGISTER);
-    uint32_t others;
-    __asm__ volatile(SPLIT(WORD("%2"))
-                     : "=" REGISTER(status), "=" REGISTER(others)
+    uint32_t carrier, rest;
+    __asm__ volatile(SPLIT(WORD("%3")) "\n" STORE("%2") ZERO
+                     : "=&" REGISTER(carrier), "=&" REGISTER(rest), "=m"(*status)
                      : WORD_OPERAND(from)
                      : "cc", "memory");
-    *rest = others;
-    return status;
+    return rest;
 }
+
+/* Moves that status to the register that returns it. Its caller must return it at once. */
+ALWAYS_INLINE xgcd_status take_status(uint32_t *status)
+{
+    register uint32_t taken __asm__(RETURN_REGISTER);
+    __asm__ volatile(LOAD("%1") : "=" REGISTER(taken) : "m"(*status));
+    *(volatile uint32_t *)status = 0;
+    return (xgcd_status)taken;
+}
+
+/* On a small RISC-V, that detour would slow the shortest call. There gcc and clang
+ * have registers to spare, and leave the status in this one if no function is called meanwhile. */
+#if defined(SCRUB_RISCV) && defined(__OPTIMIZE__)
+ALWAYS_INLINE uint32_t split_briefly(const volatile uint32_t *from, uint32_t *status)
+{
+    register uint32_t kept __asm__(RETURN_REGISTER);
+    uint32_t rest;
+    __asm__ volatile(SPLIT(WORD("%2"))
+                     : "=" REGISTER(kept), "=" REGISTER(rest)
+                     : WORD_OPERAND(from)
+                     : "cc", "memory");
+    *status = kept;
+    return rest;
+}
+#define take_briefly(status) ((xgcd_status)*(status))
+#define drop_briefly(status) ((void)(status))
+#else
+#define split_briefly split_traceless
+#define take_briefly take_status
+#define drop_briefly(status) (*(volatile uint32_t *)(status) = 0)
+#endif
 
 #endif
 

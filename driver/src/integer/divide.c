@@ -18,9 +18,8 @@ xgcd_status xgcd_divide(const xgcd_device *device, uint32_t *out, const uint32_t
     inversion task;
     inversion_init(&task, device, out, x ? y : NULL, m, bits, report, 0, UNTRIED);
     task.call.scale = x;
-    const xgcd_status verdict = invert_quickly(&task);
-    if (task.outcome == XGCD_OK)
-        return verdict;
+    if (invert_quickly(&task))
+        return quick_verdict(&task);
     operands own[2];
     stack_use stack = NO_STACK_USE;
     return scrub(xgcd_invert_words(&task, xgcd_quotient_job, own, &stack), &stack);

@@ -25,6 +25,7 @@ typedef struct inversion {
     uint32_t *out;
     xgcd_report *report;
     xgcd_status outcome; /* That of the last way that was tried, or XGCD_BUSY if it has begun. */
+    uint32_t verdict;    /* The first way's, until quick_verdict takes it. */
 } inversion;
 
 #define UNTRIED XGCD_UNSUPPORTED
@@ -50,9 +51,9 @@ ALWAYS_INLINE int takes_calls(const xgcd_device *device)
     return device && (device->capabilities & XGCD_CAPABILITIES_CALLS);
 }
 
-/* The first way. If it leaves the outcome at XGCD_OK, it returns the inversion's status. */
+/* The first way. It returns whether it has done the inversion. */
 /* cppcheck-suppress constParameterPointer ; It is written to in the builds that have this way. */
-ALWAYS_INLINE xgcd_status invert_quickly(inversion *task)
+ALWAYS_INLINE int invert_quickly(inversion *task)
 {
 #ifdef QUICK
     const xgcd_device *device = task->device;
@@ -60,16 +61,24 @@ ALWAYS_INLINE xgcd_status invert_quickly(inversion *task)
         xgcd_quick_begin(device, &task->call))
         task->outcome = XGCD_BUSY;
     if (task->outcome != XGCD_BUSY)
-        return task->outcome;
+        return 0;
     if (!device->port.wait || (task->outcome = xgcd_device_await(device)) == XGCD_OK)
-        return (xgcd_status)xgcd_quick_end(device, &task->call, task->out, task->report,
-                                           &task->outcome);
+        task->outcome =
+            xgcd_quick_end(device, &task->call, task->out, task->report, &task->verdict);
 #endif
-    return task->outcome;
+    return task->outcome == XGCD_OK;
 }
 
-/* The second way, with the result in `words`, and otherwise as the first. If that has failed, this
- * only wipes the device. */
+/* The status of an inversion that the first way has done. A caller with no scrub must return it at
+ * once, or the compiler may leave a copy of it. */
+#ifdef QUICK
+#define quick_verdict(task) take_status(&(task)->verdict)
+#else
+#define quick_verdict(task) ((task)->outcome)
+#endif
+
+/* The second way, with the result in `words`. If it leaves the outcome at XGCD_OK, it returns the
+ * inversion's status. If the first has failed, this only wipes the device. */
 xgcd_status xgcd_invert_by_call(inversion *task, uint32_t *words, stack_use *stack);
 
 /* The third and the fourth way, for an inversion without a scale and for one with it. */
@@ -115,10 +124,10 @@ ALWAYS_INLINE xgcd_status invert_curve(const xgcd_device *device, uint32_t *out,
     if (RARELY(overlap(out, x, n)) || RARELY(overlap(out, m, n)))
         return otherwise(device, out, x, m, bits, report, options, XGCD_BUSY);
     uint32_t verdict;
-    const xgcd_status outcome = quick_collect(&device, registers, out, n, report, &verdict);
+    const xgcd_status outcome = quick_collect(&device, registers, out, n, report, &verdict, 1);
     if (outcome != XGCD_OK)
         return otherwise(device, out, x, m, bits, report, options, outcome);
-    return (xgcd_status)verdict;
+    return take_briefly(&verdict);
 }
 
 #endif

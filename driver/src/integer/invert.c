@@ -6,9 +6,8 @@ xgcd_status xgcd_invert_var(const xgcd_device *device, uint32_t *out, const uint
 {
     inversion task;
     inversion_init(&task, device, out, x, m, bits, report, XGCD_CALL_VARIABLE_TIME, UNTRIED);
-    const xgcd_status verdict = invert_quickly(&task);
-    if (task.outcome == XGCD_OK)
-        return verdict;
+    if (invert_quickly(&task))
+        return quick_verdict(&task);
     operands own;
     stack_use stack = NO_STACK_USE; /* Public numbers need no scrub. */
     return xgcd_invert_words(&task, xgcd_inverse_job_var, &own, &stack);
@@ -20,9 +19,8 @@ static NOINLINE xgcd_status invert(const xgcd_device *device, uint32_t *out, con
 {
     inversion task;
     inversion_init(&task, device, out, x, m, bits, report, options, outcome);
-    const xgcd_status verdict = invert_quickly(&task);
-    if (task.outcome == XGCD_OK)
-        return verdict;
+    if (invert_quickly(&task))
+        return quick_verdict(&task);
     operands own;
     stack_use stack = NO_STACK_USE;
     return scrub(xgcd_invert_words(&task, xgcd_inverse_job, &own, &stack), &stack);

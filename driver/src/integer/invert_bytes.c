@@ -23,9 +23,9 @@ static OPAQUE xgcd_status invert_unpacked(inversion *task, uint8_t *out, const u
     xgcd_unpack(own->m, m, length, order);
     task->call.x = task->out = own->x;
     task->call.m = own->m;
-    xgcd_status status = invert_quickly(task);
-    if (task->outcome != XGCD_OK)
-        status = xgcd_invert_words(task, xgcd_inverse_job, own + 1, stack);
+    const xgcd_status status = invert_quickly(task)
+                                   ? quick_verdict(task)
+                                   : xgcd_invert_words(task, xgcd_inverse_job, own + 1, stack);
     xgcd_pack(out, length, own->x, order);
 
     operands_clear(own, XGCD_WORDS(bits));
@@ -53,9 +53,8 @@ static NOINLINE xgcd_status invert_aligned(const xgcd_device *device, uint32_t *
 {
     inversion task;
     inversion_init(&task, device, out, x, m, bits, report, options, outcome);
-    const xgcd_status verdict = invert_quickly(&task);
-    if (task.outcome == XGCD_OK)
-        return verdict;
+    if (invert_quickly(&task))
+        return quick_verdict(&task);
     return invert_bytes(device, (uint8_t *)out, (const uint8_t *)x, (const uint8_t *)m, bits,
                         report, options ? MOST_FIRST : LEAST_FIRST, task.outcome);
 }

@@ -47,9 +47,8 @@ static OPAQUE xgcd_status invert(const xgcd_device *device, uint32_t *out, const
     fold_top_bit(number, x);
     inversion task;
     inversion_init(&task, device, out, number, prime, P_BITS, report, 0, UNTRIED);
-    xgcd_status status = invert_quickly(&task);
-    if (task.outcome != XGCD_OK)
-        status = xgcd_invert_by_call(&task, out, stack);
+    xgcd_status status =
+        invert_quickly(&task) ? quick_verdict(&task) : xgcd_invert_by_call(&task, out, stack);
     if (task.outcome != XGCD_OK) {
         device_job job;
         job_init(&job, number, prime, P_BITS, stack);

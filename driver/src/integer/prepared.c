@@ -53,20 +53,27 @@ static volatile uint32_t *hand_over(const xgcd_modulus *modulus, stack_use *stac
     return NULL;
 }
 
-/* A bad modulus is stored as it is, so that each inversion finds it bad in the usual way. An
- * `r_bits` of 0 asks for no scale. */
-static OPAQUE xgcd_status prepare(const xgcd_device *device, xgcd_modulus *modulus,
-                                  const uint32_t *m, size_t bits, size_t r_bits,
-                                  xgcd_status refusal, stack_use *stack)
+/* These are not arguments, since on Arm some would then lie in the public function's frame, which
+ * no scrub reaches, and gcc reuses their places for secrets. */
+typedef struct preparation {
+    const xgcd_device *device;
+    size_t bits;
+    size_t r_bits; /* 0 asks for no scale. */
+    xgcd_status refusal;
+} preparation;
+
+/* A bad modulus is stored as it is, so that each inversion finds it bad in the usual way. */
+static OPAQUE xgcd_status prepare(const preparation *asked, xgcd_modulus *modulus,
+                                  const uint32_t *m, stack_use *stack)
 {
     if (!modulus)
         return XGCD_BAD_ARGUMENT;
     forget(modulus);
-    if (refusal != XGCD_OK)
-        return refusal;
+    if (asked->refusal != XGCD_OK)
+        return asked->refusal;
 
     xgcd_note_stack(stack, COMPUTING_BYTES);
-    const size_t n = XGCD_WORDS(bits);
+    const size_t bits = asked->bits, r_bits = asked->r_bits, n = XGCD_WORDS(bits);
     const uint32_t excess = words_truncate(modulus->m, m, bits);
     modulus->m[n - 1] |= excess;
     modulus->is_scaled = r_bits != 0;
@@ -74,7 +81,7 @@ static OPAQUE xgcd_status prepare(const xgcd_device *device, xgcd_modulus *modul
         xgcd_modular_power_of_two(modulus->scale, 2 * r_bits, modulus->m, n);
     const uint32_t shape = (uint32_t)(bits << 1) | (r_bits != 0);
     modulus->fingerprint = mix(mix(mix(0, &shape, 1), modulus->m, n), modulus->scale, n);
-    modulus->device = device;
+    modulus->device = asked->device;
     modulus->bits = bits;
     modulus->registers = hand_over(modulus, stack);
     return bad_operand_if(mask_if_nonzero(excess) | ~words_nonzero(modulus->m, n), XGCD_OK);
@@ -83,19 +90,19 @@ static OPAQUE xgcd_status prepare(const xgcd_device *device, xgcd_modulus *modul
 xgcd_status xgcd_prepare(const xgcd_device *device, xgcd_modulus *modulus, const uint32_t *m,
                          size_t bits)
 {
-    const xgcd_status refusal = check_arguments(m != NULL, bits);
+    const preparation asked = {device, bits, 0, check_arguments(m != NULL, bits)};
     stack_use stack = NO_STACK_USE;
-    return scrub(prepare(device, modulus, m, bits, 0, refusal, &stack), &stack);
+    return scrub(prepare(&asked, modulus, m, &stack), &stack);
 }
 
 xgcd_status xgcd_prepare_montgomery(const xgcd_device *device, xgcd_modulus *modulus,
                                     const uint32_t *m, size_t bits, size_t r_bits)
 {
-    xgcd_status refusal = check_arguments(m && r_bits, bits);
-    if (refusal == XGCD_OK && r_bits > XGCD_INT_BITS)
-        refusal = XGCD_TOO_WIDE;
+    preparation asked = {device, bits, r_bits, check_arguments(m && r_bits, bits)};
+    if (asked.refusal == XGCD_OK && r_bits > XGCD_INT_BITS)
+        asked.refusal = XGCD_TOO_WIDE;
     stack_use stack = NO_STACK_USE;
-    return scrub(prepare(device, modulus, m, bits, r_bits, refusal, &stack), &stack);
+    return scrub(prepare(&asked, modulus, m, &stack), &stack);
 }
 
 xgcd_status xgcd_release(xgcd_modulus *modulus)
@@ -113,9 +120,8 @@ static NOINLINE xgcd_status invert(const xgcd_modulus *modulus, uint32_t *out, c
 {
     inversion task;
     task_init(&task, modulus, out, x, report, outcome);
-    const xgcd_status verdict = invert_quickly(&task);
-    if (task.outcome == XGCD_OK)
-        return verdict;
+    if (invert_quickly(&task))
+        return quick_verdict(&task);
     inversion_job *job = modulus->is_scaled ? xgcd_quotient_job : xgcd_inverse_job;
     operands own[2];
     stack_use stack = NO_STACK_USE;
@@ -157,8 +163,8 @@ xgcd_status xgcd_invert_prepared(const xgcd_modulus *modulus, uint32_t *out, con
         return invert(modulus, out, x, report, XGCD_BUSY);
     uint32_t verdict;
     const xgcd_status outcome =
-        quick_collect(&modulus->device, registers, out, CURVE_WORDS, report, &verdict);
-    return outcome == XGCD_OK ? (xgcd_status)verdict : invert(modulus, out, x, report, outcome);
+        quick_collect(&modulus->device, registers, out, CURVE_WORDS, report, &verdict, 1);
+    return outcome == XGCD_OK ? take_briefly(&verdict) : invert(modulus, out, x, report, outcome);
 #else
     return invert_untried(modulus, out, x, report);
 #endif
