@@ -3,8 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "xgcd_regs.h"
+
 #define CHECK(condition) ((condition) ? (void)0 : fail(__func__, #condition))
 #define UNWRITTEN 0xa5
+#define UNWRITTEN_WORD (UNWRITTEN * 0x01010101u)
 
 static const comparison *job;
 static mpz_t a, b, expected, actual; /* a and b are the operands' magnitudes. */
@@ -13,8 +16,9 @@ static xgcd_report report;
 
 static void fail(const char *function, const char *condition)
 {
-    gmp_fprintf(stderr, "%s: not %s\nbits %zu, device %d, overlap %d\na = %#Zx\nb = %#Zx\n",
-                function, condition, job->bits, job->device, job->place, job->a, job->b);
+    fprintf(stderr, "%s: not %s\nbits %zu, r_bits %zu, device %d, overlap %d\n", function,
+            condition, job->bits, job->r_bits, job->device, job->place);
+    gmp_fprintf(stderr, "a = %#Zx\nb = %#Zx\nc = %#Zx\n", job->a, job->b, job->c);
     abort();
 }
 
@@ -61,56 +65,122 @@ static void *allocate(size_t length)
     return memset(block, UNWRITTEN, length);
 }
 
+/* The input that the output overlaps, counted from 0, or -1. */
+static int overlapped(void)
+{
+    return job->place == APART ? -1 : ((int)job->place - ON_FIRST) % 3;
+}
+
+static int is_astride(void)
+{
+    return job->place >= ASTRIDE_FIRST;
+}
+
 typedef struct buffers {
-    void *first, *second, *apart, *out;
+    void *first, *second, *third, *apart, *out;
     layout form;
 } buffers;
 
+/* They hold a, b and, as words, c. */
 static buffers set_out(layout form)
 {
-    const size_t length = form.count * form.size;
-    char *first = allocate(length + (job->place == ASTRIDE_FIRST ? form.size : 0));
-    char *second = allocate(length), *apart = allocate(length);
-    buffers set = {first, second, apart, apart, form};
-    if (job->place == ON_SECOND)
-        set.out = second;
-    else if (job->place != APART)
-        set.out = job->place == ON_FIRST ? first : first + form.size;
-    store(first, form, a);
-    store(second, form, b);
-    return set;
+    const size_t length = form.count * form.size, shift = is_astride() ? form.size : 0;
+    char *inputs[3], *apart = allocate(length);
+    for (int i = 0; i < 3; i++)
+        inputs[i] = allocate(length + (i == overlapped() ? shift : 0));
+    store(inputs[0], form, a);
+    store(inputs[1], form, b);
+    if (form.size > 1)
+        store(inputs[2], form, job->c);
+    char *out = job->place == APART ? apart : inputs[overlapped()] + shift;
+    return (buffers){inputs[0], inputs[1], inputs[2], apart, out, form};
+}
+
+static void free_buffers(buffers set)
+{
+    free(set.first);
+    free(set.second);
+    free(set.third);
+    free(set.apart);
 }
 
 /* Checks that the output is `expected` and that other buffers are as they were, and frees all. */
 static void check_and_free(buffers set)
 {
-    CHECK(job->place == ON_FIRST || job->place == ASTRIDE_FIRST || holds(set.first, set.form, a));
-    CHECK(job->place == ON_SECOND || holds(set.second, set.form, b));
+    CHECK(overlapped() == 0 || holds(set.first, set.form, a));
+    CHECK(overlapped() == 1 || holds(set.second, set.form, b));
+    CHECK(overlapped() == 2 || set.form.size == 1 || holds(set.third, set.form, job->c));
     CHECK(holds(set.out, set.form, expected));
-    free(set.first);
-    free(set.second);
-    free(set.apart);
+    free_buffers(set);
+}
+
+/* Whether all `length` bytes are `byte`. */
+static int is_filled(const void *memory, size_t length, int byte)
+{
+    const unsigned char *bytes = memory;
+    return !length || (*bytes == byte && memcmp(bytes, bytes + 1, length - 1) == 0);
+}
+
+static void forget_jobs(void)
+{
+    memset(&report, UNWRITTEN, sizeof report);
+    mock.jobs = mock.calls = mock.scaled_jobs = mock.variable_time_jobs = 0;
 }
 
 static const xgcd_device *fresh_device(void)
 {
-    memset(&report, UNWRITTEN, sizeof report);
+    forget_jobs();
     return mock_open(&mock, job->device);
 }
 
-enum { WANTS_GCD = 1, PUBLIC = 2 };
+static int device_has(uint32_t capability)
+{
+    return job->device != MOCK_ABSENT && (mock_capabilities(job->device) & capability);
+}
+
+/* What a function asks of the device. ODD says that the modulus is odd whatever b is. */
+enum { WANTS_GCD = 1, PUBLIC = 2, SCALED = 4, IN_BACKGROUND = 8, ODD = 16, PREPARED = 32 };
+
+static int is_call(int needs)
+{
+    return device_has(XGCD_CAPABILITIES_CALLS) && !(needs & (WANTS_GCD | IN_BACKGROUND)) &&
+           ((needs & ODD) || mpz_odd_p(b)) &&
+           (!(needs & SCALED) || device_has(XGCD_CAPABILITIES_SCALE));
+}
+
+static xgcd_status reason_for_software(int needs)
+{
+    if (job->device == MOCK_ABSENT)
+        return XGCD_NO_DEVICE;
+    if ((needs & WANTS_GCD) && !device_has(XGCD_CAPABILITIES_BEZOUT))
+        return XGCD_UNSUPPORTED;
+    if (job->device == MOCK_UNSEALED && is_call(needs))
+        return XGCD_DEVICE_ERROR;
+    return job->device == MOCK_STUCK ? XGCD_TIMEOUT : XGCD_OK;
+}
+
+static void check_wiped(void)
+{
+    CHECK(mock.phase == MOCK_FRESH && mock.status == 0);
+}
 
 static void check_path(int needs)
 {
-    const xgcd_status inverter = needs & WANTS_GCD ? XGCD_UNSUPPORTED : XGCD_OK;
-    const xgcd_status reasons[MOCK_KINDS] = {XGCD_NO_DEVICE, inverter, XGCD_OK, XGCD_TIMEOUT};
-    const int in_hardware = reasons[job->device] == XGCD_OK;
-    CHECK(report.device == reasons[job->device]);
+    const xgcd_status reason = reason_for_software(needs);
+    const int in_hardware = reason == XGCD_OK;
+    const int is_scaled = (needs & SCALED) && device_has(XGCD_CAPABILITIES_SCALE) && mpz_odd_p(b);
+    CHECK(report.device == reason);
     CHECK(report.path == (in_hardware ? XGCD_PATH_HARDWARE : XGCD_PATH_SOFTWARE));
     CHECK(report.cycles == (in_hardware ? MOCK_CYCLES : 0));
-    CHECK(mock.jobs == (in_hardware || job->device == MOCK_STUCK));
+    CHECK(mock.jobs == (reason != XGCD_NO_DEVICE && reason != XGCD_UNSUPPORTED));
+    CHECK(mock.calls == (is_call(needs) ? 1 : 0));
+    CHECK(mock.scaled_jobs == (is_scaled ? 1 : 0));
     CHECK(mock.variable_time_jobs == (needs & PUBLIC ? mock.jobs : 0));
     CHECK(mock.flagged_jobs == 0);
+    if ((needs & PREPARED) && job->device == MOCK_KEEPING && is_call(needs))
+        CHECK(mock.phase == MOCK_NUMBER);
+    else
+        check_wiped();
 }
 
 /* Sets `expected`, and returns the status that goes with it. */
@@ -120,6 +190,23 @@ static xgcd_status expect_inverse(const mpz_t m, int in_range)
         return XGCD_OK;
     mpz_set_ui(expected, 0);
     return in_range && mpz_sgn(m) != 0 ? XGCD_NO_INVERSE : XGCD_BAD_OPERAND;
+}
+
+static xgcd_status expect_quotient(const mpz_t dividend)
+{
+    const xgcd_status status = expect_inverse(b, operands_fit() && mpz_cmp(dividend, b) <= 0);
+    if (status == XGCD_OK) {
+        mpz_mul(expected, expected, dividend);
+        mpz_mod(expected, expected, b);
+    }
+    return status;
+}
+
+static xgcd_status expect_gcd(void)
+{
+    mpz_gcd(expected, a, b);
+    mpz_mul_si(expected, expected, operands_fit());
+    return operands_fit() ? XGCD_OK : XGCD_BAD_OPERAND;
 }
 
 static void compare_inverse(int needs)
@@ -158,7 +245,7 @@ static void compare_p25519(void)
     const buffers set = set_out(as_words());
     const xgcd_status status = xgcd_invert_p25519(fresh_device(), set.out, set.first, &report);
     CHECK(status == expect_inverse(prime, 1));
-    check_path(0);
+    check_path(ODD);
     check_and_free(set);
     mpz_clear(prime);
 }
@@ -168,11 +255,112 @@ static void compare_gcd(void)
     const buffers set = set_out(as_words());
     const xgcd_status status =
         xgcd_gcd(fresh_device(), set.out, set.first, set.second, job->bits, &report);
-    CHECK(status == (operands_fit() ? XGCD_OK : XGCD_BAD_OPERAND));
-    mpz_gcd(expected, a, b);
-    mpz_mul_si(expected, expected, operands_fit());
+    CHECK(status == expect_gcd());
     check_path(WANTS_GCD);
     check_and_free(set);
+}
+
+static void compare_quotient(void)
+{
+    const buffers set = set_out(as_words());
+    const xgcd_status status =
+        xgcd_divide(fresh_device(), set.out, set.third, set.first, set.second, job->bits, &report);
+    CHECK(status == expect_quotient(job->c));
+    check_path(SCALED);
+    check_and_free(set);
+}
+
+/* An `r_bits` of 0 stands for xgcd_prepare, and R = 1. The caller's copy of m is then freed. */
+static void prepare(xgcd_modulus *modulus, size_t r_bits)
+{
+    const buffers set = set_out(as_words());
+    const xgcd_device *device = fresh_device();
+    const xgcd_status status =
+        r_bits ? xgcd_prepare_montgomery(device, modulus, set.second, job->bits, r_bits)
+               : xgcd_prepare(device, modulus, set.second, job->bits);
+    CHECK(status == (mpz_sgn(b) != 0 && fits(b, job->bits) ? XGCD_OK : XGCD_BAD_OPERAND));
+    CHECK(holds(set.second, set.form, b));
+    free_buffers(set);
+}
+
+static void compare_prepared(size_t r_bits)
+{
+    xgcd_modulus *modulus = allocate(sizeof *modulus);
+    prepare(modulus, r_bits);
+    mpz_t r_squared;
+    mpz_init(r_squared);
+    mpz_setbit(r_squared, 2 * r_bits);
+    if (mpz_sgn(b) != 0)
+        mpz_mod(r_squared, r_squared, b);
+
+    /* A device that keeps the modulus serves two inversions with it, and then loses it. */
+    const int keeps = job->device == MOCK_KEEPING && mpz_odd_p(b);
+    for (int i = 0; i < (keeps ? 3 : 1); i++) {
+        CHECK(i < 2 || xgcd_wipe(&mock.device) == XGCD_OK);
+        const buffers set = set_out(as_words());
+        forget_jobs();
+        CHECK(xgcd_invert_prepared(modulus, set.out, set.first, &report) ==
+              expect_quotient(r_squared));
+        check_path(PREPARED | (r_bits ? SCALED : 0));
+        CHECK(!keeps || mock.moduli == (i < 2 ? 1 : 2));
+        check_and_free(set);
+    }
+
+    CHECK(xgcd_release(modulus) == XGCD_OK);
+    check_wiped();
+    CHECK(!modulus->fingerprint && is_filled(modulus->m, sizeof modulus->m, 0) &&
+          is_filled(modulus->scale, sizeof modulus->scale, 0));
+    mpz_clear(r_squared);
+    free(modulus);
+}
+
+/* `needs` says which job. Its numbers are freed at once. */
+static xgcd_job *start(int needs)
+{
+    xgcd_job *started = memset(allocate(sizeof *started), 0, sizeof *started);
+    const buffers set = set_out(as_words());
+    const xgcd_device *device = fresh_device();
+    const xgcd_status status =
+        needs & SCALED
+            ? xgcd_divide_start(device, started, set.third, set.first, set.second, job->bits)
+            : (needs & WANTS_GCD ? xgcd_gcd_start : xgcd_invert_start)(device, started, set.first,
+                                                                       set.second, job->bits);
+    CHECK(status == XGCD_OK);
+    free_buffers(set);
+    return started;
+}
+
+static void check_over_and_free(xgcd_job *over)
+{
+    CHECK(xgcd_poll(over) == XGCD_BAD_ARGUMENT);
+    CHECK(!over->notes.bad && !over->notes.solvable && !over->notes.twos);
+    CHECK(is_filled(over->operands, sizeof over->operands, 0));
+    CHECK(is_filled(over->dividend, sizeof over->dividend, 0));
+    check_wiped();
+    free(over);
+}
+
+static void compare_background(int needs)
+{
+    xgcd_job *started = start(needs);
+    const buffers set = set_out(as_words());
+    if (mock.jobs) {
+        CHECK(xgcd_collect(started, set.apart, &report) == XGCD_BUSY);
+        CHECK(is_filled(set.apart, set.form.count * set.form.size, UNWRITTEN));
+    }
+    while (xgcd_poll(started) == XGCD_BUSY)
+        CHECK(mock.status == XGCD_STATUS_BUSY);
+    CHECK(xgcd_collect(started, set.out, &report) ==
+          (needs & SCALED      ? expect_quotient(job->c)
+           : needs & WANTS_GCD ? expect_gcd()
+                               : expect_inverse(b, operands_fit())));
+    check_path(needs | IN_BACKGROUND);
+    check_and_free(set);
+    check_over_and_free(started);
+
+    started = start(needs);
+    CHECK(xgcd_abort(started) == XGCD_OK);
+    check_over_and_free(started);
 }
 
 static void compare_jacobi(void)
@@ -203,7 +391,7 @@ static void check_int(const xgcd_int *number, const mpz_t value)
     CHECK(holds(number->words, as_words(), value));
     CHECK(number->negative == (mpz_sgn(value) < 0));
     for (size_t i = XGCD_WORDS(job->bits); i < XGCD_WORDS(XGCD_INT_BITS); i++)
-        CHECK(number->words[i] == UNWRITTEN * 0x01010101u);
+        CHECK(number->words[i] == UNWRITTEN_WORD);
     if (job->log)
         gmp_fprintf(job->log, number->negative ? " -%Zx" : " %Zx", actual);
 }
@@ -211,7 +399,8 @@ static void check_int(const xgcd_int *number, const mpz_t value)
 static void compare_gcdext(void)
 {
     /* Which of a, b and three others take g, x and y. */
-    static const int places[OVERLAPS][3] = {{2, 3, 4}, {0, 1, 4}, {2, 0, 1}, {1, 3, 0}};
+    static const int places[OVERLAPS][3] = {{2, 3, 4}, {0, 1, 4}, {2, 0, 1}, {1, 3, 0},
+                                            {1, 0, 4}, {2, 1, 0}, {0, 3, 1}};
     const int *place = places[job->place];
     xgcd_int *ints[] = {new_int(job->a), new_int(job->b), new_int(0), new_int(0), new_int(0)};
     const xgcd_status status =
@@ -241,8 +430,10 @@ static void compare_conversion(const mpz_t value, layout from, layout to)
     if (!fits(value, 8 * in_length))
         return;
     const int shared = job->place != APART;
-    void *in = allocate(shared && out_length > in_length ? out_length : in_length);
-    void *out = shared ? in : allocate(out_length);
+    const size_t in_at = is_astride() && from.size == 1, out_at = is_astride() && to.size == 1;
+    const size_t in_end = in_at + in_length, out_end = out_at + out_length;
+    char *block = allocate(shared && out_end > in_end ? out_end : in_end);
+    void *in = block + in_at, *out = shared ? block + out_at : allocate(out_length);
     store(in, from, value);
 
     xgcd_status status;
@@ -256,7 +447,7 @@ static void compare_conversion(const mpz_t value, layout from, layout to)
     CHECK(holds(out, to, expected));
     if (!shared)
         free(out);
-    free(in);
+    free(block);
 }
 
 static void compare_conversions(int order)
@@ -289,7 +480,13 @@ void compare_with_gmp(const comparison *next)
     compare_inverse(0);
     compare_inverse(PUBLIC);
     compare_p25519();
+    compare_quotient();
+    compare_prepared(0);
+    compare_prepared(job->r_bits);
     compare_gcd();
+    compare_background(0);
+    compare_background(SCALED);
+    compare_background(WANTS_GCD);
     compare_gcdext();
     compare_jacobi();
     for (int order = -1; order <= 1; order += 2) {

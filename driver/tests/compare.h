@@ -1,4 +1,4 @@
-/* Every public function against GMP, on one pair of numbers. */
+/* Every public function against GMP, on one set of numbers. */
 #ifndef COMPARE_H
 #define COMPARE_H
 
@@ -13,14 +13,19 @@ typedef enum overlap {
     APART,
     ON_FIRST,
     ON_SECOND,
-    ASTRIDE_FIRST, /* One word or byte further on than the first input. */
+    ON_THIRD,
+    ASTRIDE_FIRST, /* One word or byte further on than the input. */
+    ASTRIDE_SECOND,
+    ASTRIDE_THIRD,
     OVERLAPS
 } overlap;
 
 typedef struct comparison {
     /* They fit XGCD_WORDS(bits) words, but may exceed 2^bits. Only xgcd_gcdext_var sees signs. */
     mpz_t a, b;
+    mpz_t c; /* The dividend of c/a mod b. */
     size_t bits;
+    size_t r_bits; /* For xgcd_prepare_montgomery. */
     mock_kind device;
     overlap place;
     FILE *log; /* If set, gets "inverse gcd x y" from the library, in hex. */

@@ -160,7 +160,7 @@ def test_a_short_fuzz(tmp_path):
         "fuzz",
         BUILD=tmp_path,
         FUZZ_CC=tool("clang"),
-        FUZZ_FLAGS="-seed=1 -runs=2000 -max_len=82 -len_control=0",
+        FUZZ_FLAGS="-seed=1 -runs=2000 -max_len=124 -len_control=0",
         CFLAGS="-O0",
         CPPFLAGS=shlex.join(INCLUDE_FLAGS),
         LDFLAGS=shlex.join(LINK_FLAGS),

@@ -1,6 +1,6 @@
 """The C library against GMP and the published vectors, under ASan and UBSan.
 
-compare.c puts each pair of numbers through every function, and checks the statuses and reports too.
+compare.c puts each set of numbers through every function, and checks the statuses and reports too.
 """
 
 import itertools
@@ -14,12 +14,21 @@ from xgcd.model import MODULI
 
 P = MODULI["p25519"]
 # Each mock device with each place for the output, as mock_device.h and compare.h number them.
-VARIANTS = list(itertools.product(range(4), range(4)))
+VARIANTS = list(itertools.product(range(8), range(7)))
 SOURCES = [DRIVER / "tests" / name for name in ("compare_lines.c", "compare.c", "mock_device.c")]
 
 
+def line(rng, variant, bits, a, b, dividend=None, r_bits=None):
+    """A case for compare_lines.c. A dividend that is not given is mostly one that is allowed."""
+    m, room = abs(b), 1 << (bits + 31) // 32 * 32
+    if dividend is None:
+        dividend = rng.choice([m, (m + 1) % room, *(rng.randint(0, m) for _ in range(6))])
+    r_bits = r_bits or rng.choice([bits, room.bit_length() - 1, rng.randint(1, bits)])
+    return "{} {} {} {} {:x} {:x} {:x}\n".format(bits, r_bits, *variant, a, b, dividend)
+
+
 def build(folder, compiler, limb, flags):
-    """A function that checks cases ``(bits, a, b)``, and gives each ``(inverse, gcd, x, y)``."""
+    """A function that checks cases for ``line``, and gives each ``(inverse, gcd, x, y)``."""
     need_header(compiler, "gmp.h")
     archives = shared_archives(compiler, limb, *flags)
     program = build_program(
@@ -29,13 +38,13 @@ def build(folder, compiler, limb, flags):
     def compare(cases, *, every_variant=False):
         rng = random.Random(1)
         lines = [
-            f"{bits} {device} {overlap} {a:x} {b:x}\n"
-            for bits, a, b in cases
-            for device, overlap in (VARIANTS if every_variant else [rng.choice(VARIANTS)])
+            line(rng, variant, *case)
+            for case in cases
+            for variant in (VARIANTS if every_variant else [rng.choice(VARIANTS)])
         ]
         results = run(program, input="".join(lines)).stdout.splitlines()
         assert len(results) == len(lines) > 0
-        return [[None if n == "none" else int(n, 16) for n in line.split()] for line in results]
+        return [[None if n == "none" else int(n, 16) for n in row.split()] for row in results]
 
     return compare
 
@@ -130,6 +139,47 @@ def test_numbers_that_are_too_large_for_their_width(compare):
             cases += [(bits, 1 + spare, m) for m in (1, 2)]
             cases += [(bits, 1, m + spare) for m in (0, 1, 2)]
     compare(cases, every_variant=True)
+
+
+def test_every_quotient_of_three_bits(compare):
+    compare((3, y, m, x) for y, m, x in itertools.product(range(9), repeat=3))
+
+
+def quotient_cases(bits):
+    top = (1 << bits) - 1
+    room = (1 << (bits + 31) // 32 * 32) - 1
+    cases = [(top, 1, x) for x in (0, 1, 2)]  # Modulo 1, the dividend may be 0 or 1.
+    for m, unit in [(top, top - 1), (top - 1, top)]:
+        cases += [
+            (unit, m, 0),  # The quotient is 0, and yet the status is XGCD_OK.
+            (unit, m, m),  # So it is for the largest dividend, which is not reduced.
+            (1, m, m - 1),  # The largest quotient.
+            (m - 1, m, m - 1),  # The largest product.
+            (unit, m, min(m + 1, room)),  # The least dividend that is refused, if it fits.
+            (unit, m, room),  # One with every spare bit set.
+            (m, m, 1),  # No inverse.
+            (m, m, 0),  # Nor is 0/0 allowed.
+        ]
+    return [(bits, *case) for case in cases]
+
+
+def test_quotients_at_the_edges(compare):
+    compare(quotient_cases(64), every_variant=True)
+    compare(case for bits in (31, 32, 33, 63, 65, 255, 256, 257) for case in quotient_cases(bits))
+
+
+def test_montgomery_forms(compare):
+    """R may be below the modulus or far above it, and need not fill its words."""
+    moduli = [(1, 1), (33, 2**33 - 1), (64, 2**64 - 2), (255, P), (256, 2**256 - 189)]
+    radices = [1, 31, 32, 33, 255, 256, 260, 4095, 4096]
+    compare((bits, m // 3 | 1, m, 1, r_bits) for bits, m in moduli for r_bits in radices)
+    compare([(255, P - 2, P, 1, 260)], every_variant=True)
+
+
+def test_every_count_of_bytes(compare):
+    """No two bytes are alike, so one that goes to the wrong place shows."""
+    numbers = [int.from_bytes(range(0x81, 0x81 + length), "big") for length in range(14)]
+    compare((bits, a, 1) for a in numbers for bits in range(max(1, a.bit_length()), 112, 4))
 
 
 def test_p25519_takes_any_256_bit_number(compare):
