@@ -8,7 +8,7 @@ static struct {
     echo_kind kind;
     const xgcd_ring *ring;
     xgcd_device device;
-    uint32_t status, config, written, read;
+    uint32_t status, config, has_scale, written, read;
     uint32_t words[2 * XGCD_POLY_MAX_DEGREE];
     uint32_t mapped[XGCD_MAP_BYTES / 4];
 } echo;
@@ -53,8 +53,14 @@ static uint32_t read_register(void *context, uint32_t offset)
         return (1 - found()) * XGCD_ERROR_NO_INVERSE;
     case XGCD_REG_CYCLES:
         return CYCLES;
+    case XGCD_REG_RECEIPT:
+        return (1 - found()) | CYCLES << XGCD_RECEIPT_CYCLES_SHIFT |
+               (echo.kind == ECHO_UNSEALED ? 0 : XGCD_SEAL << XGCD_RECEIPT_SEAL_SHIFT);
     default:
-        return ~echo.words[echo.read++];
+        if (offset == XGCD_REG_RESULT || offset >= XGCD_REG_X)
+            return ~echo.words[echo.read++];
+        return offset >= XGCD_REG_SCALE && !echo.has_scale ? offset == XGCD_REG_SCALE
+                                                           : echo.mapped[offset / 4];
     }
 }
 
@@ -65,10 +71,14 @@ static void write_register(void *context, uint32_t offset, uint32_t value)
         echo.status = echo.ring ? XGCD_STATUS_BUSY | XGCD_POLY_STATUS_READY : XGCD_STATUS_DONE;
     } else if (offset == XGCD_REG_COMMAND) {
         echo.status = echo.kind == ECHO_FAILING ? echo.status : 0;
+        echo.has_scale = echo.mapped[XGCD_REG_OWNER / 4] = 0;
     } else if (!echo.ring && offset == XGCD_REG_CONFIG) {
         echo.config = value;
     } else {
-        echo.words[echo.written++] = value;
+        echo.words[echo.written++] = echo.mapped[offset / 4] = value;
+        echo.has_scale |= offset == XGCD_REG_SCALE;
+        if (!echo.ring && offset == XGCD_REG_OPERAND)
+            echo.status = XGCD_STATUS_DONE;
         if (echo.ring && echo.written == echo.ring->degree)
             echo.status = XGCD_STATUS_DONE;
     }
@@ -89,7 +99,10 @@ static int finish_mapped_job(void *context)
 const xgcd_device *echo_open(echo_kind kind, const xgcd_ring *ring)
 {
     const uint32_t inverter = XGCD_ENGINE_POLY << XGCD_CAPABILITIES_ENGINE_SHIFT;
-    const uint32_t modes = XGCD_CAPABILITIES_CONSTANT_TIME | XGCD_CAPABILITIES_BEZOUT;
+    const uint32_t calls =
+        XGCD_CAPABILITIES_CALLS | XGCD_CAPABILITIES_KEEPING | XGCD_CAPABILITIES_SCALE;
+    const uint32_t modes = XGCD_CAPABILITIES_CONSTANT_TIME | XGCD_CAPABILITIES_BEZOUT |
+                           (kind >= ECHO_CALLING ? calls : 0);
     echo.kind = kind;
     echo.ring = ring;
     echo.status = echo.written = echo.read = 0;
@@ -102,6 +115,6 @@ const xgcd_device *echo_open(echo_kind kind, const xgcd_ring *ring)
     echo.device.port.base = is_mapped ? echo.mapped : NULL;
     echo.device.port.wait = is_mapped ? finish_mapped_job : NULL;
     echo.mapped[XGCD_REG_CAPABILITIES / 4] = echo.device.capabilities;
-    echo.mapped[XGCD_REG_STATUS / 4] = 0;
+    echo.mapped[XGCD_REG_STATUS / 4] = echo.mapped[XGCD_REG_OWNER / 4] = 0;
     return kind == ECHO_ABSENT ? NULL : &echo.device;
 }

@@ -8,7 +8,9 @@
 typedef enum echo_kind {
     ECHO_ABSENT,
     ECHO_WORKING,
-    ECHO_FAILING, /* Its last wipe fails, so software runs after all the transfers. */
+    ECHO_FAILING,  /* Its last wipe fails, so software runs after all the transfers. */
+    ECHO_CALLING,  /* From here on, they are GCD cores with CALLS, KEEPING and SCALE. */
+    ECHO_UNSEALED, /* Its calls get no receipt. */
     ECHO_KINDS
 } echo_kind;
 

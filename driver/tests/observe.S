@@ -4,6 +4,8 @@
  * and at once stores them there again, with the return value first. Then it zeroes that one, and
  * calls `afterwards`. Only the few registers that it keeps its own pointers in are left out.
  */
+#include "observe.h"
+
 #define FROM_0_TO_15 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
 #define FROM_16_TO_31 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
 
@@ -24,7 +26,7 @@ observe:
         push %\register
     .endr
     mov %rsp, %rbp
-    mov %rdx, %rsp
+    lea -AFTERWARDS_BYTES(%rdx), %rsp
     mov %rdi, %r12
     mov %rsi, %rbx
     mov %rcx, %r13
@@ -47,6 +49,7 @@ observe:
     xor %edx, %edx
     xsave XSAVE_AREA(%rbx)
     mov 16(%rbx), %rdx
+    add $(AFTERWARDS_BYTES), %rsp
     call *%r13
     mov %rbp, %rsp
     .irp register, r15, r14, r13, r12, rbp, rbx

@@ -9,17 +9,15 @@ from typing import NamedTuple
 
 import pytest
 from c_tools import DRIVER, build_program, emulator, run, shared_library, tool
+from secret_cases import PRESETS, UNREPORTED, UNSCRUBBED, function_of, is_call, plant
 
 TESTS = DRIVER / "tests"
 SOURCES = sorted(DRIVER.glob("src/**/*.c"))
-HARNESS = ["residue.c", "observe.S", "echo_device.c", "secret_calls.c", "standard_io.c"]
-# What a report says of each kind in echo_device.h: XGCD_NO_DEVICE, XGCD_OK and XGCD_DEVICE_ERROR.
-REASONS = [5, 0, 8]
-WITHOUT_DEVICE = r"jacobi|_from_|_to_"
-# XSAVE records which register files are in use, and after an interrupt AMD's processors may count
-# a zeroed one as unused. That upsets up to 1 finding in 20. A leak follows from the secrets, which
-# are the same in each repeat, so it shows in all of them.
-REPEATS = 8
+HARNESS = ["residue.c", "observe.S", "secret_calls.c", "standard_io.c"]
+HARNESS += ["echo_device.c", "preset_device.c"]
+# As residue.c numbers them.
+DEVICES = ["absent", "working", "failing", "calling", "unsealed", *PRESETS]
+OK, NO_DEVICE, TIMEOUT, DEVICE_ERROR = 0, 5, 7, 8
 
 on_x86_64 = pytest.mark.skipif(
     (platform.system(), platform.machine()) != ("Linux", "x86_64"), reason="needs x86-64 Linux"
@@ -32,8 +30,9 @@ class Finding(NamedTuple):
     name: str
     size: int
     variant: int
-    device: int
+    device: str
     reason: int
+    statuses: int
     registers: int
     stack: int
     verdict: int
@@ -47,16 +46,39 @@ def secret_functions():
     return {name for name in names if not re.search(r"_var$|_vdf_|_probe$|_wipe$", name)}
 
 
-def examine(*command):
-    """The findings of a build of residue.c, which must have taken every call down every path."""
+def expected_reason(case, size, parity, device, *, quick):
+    """What the report must say of the device."""
+    if device == "absent":
+        return NO_DEVICE
+    if device == "failing" or "displaced" in case:
+        return DEVICE_ERROR
+    if not is_call(case, parity):
+        return DEVICE_ERROR if device in PRESETS else OK
+    if device == "clearing":  # It needs the result to go straight to the place that it has given.
+        is_unpacked = re.search("_be|_le", case) and size % 32
+        is_elsewhere = "in place" in case or is_unpacked or ("p25519" in case and size != 256)
+        is_direct = (quick or "p25519" in case) and not is_elsewhere
+        return OK if is_direct else DEVICE_ERROR
+    return TIMEOUT if "stuck" in device else DEVICE_ERROR if "unsealed" in device else OK
+
+
+def examine(*command, quick=True):
+    """The findings of a build of residue.c, which must have taken every call down every path.
+
+    ``quick`` says whether the build has the quick way.
+    """
     # The environment is empty, so that no LD_BIND_NOW hides the dynamic linker.
     output = subprocess.run(command, env={}, capture_output=True, check=True).stdout
-    rows = struct.iter_unpack("<24s8I", output)
-    findings = [Finding(name.rstrip(b"\0").decode(), *rest) for name, *rest in rows]
-    assert {each.name for each in findings} == secret_functions()
+    findings = [
+        Finding(name.rstrip(b"\0").decode(), size, variant, DEVICES[device], *rest)
+        for name, size, variant, device, *rest in struct.iter_unpack("<32s9I", output)
+    ]
+    assert {function_of(each.name) for each in findings} == secret_functions()
     for each in findings:
-        if not re.search(WITHOUT_DEVICE, each.name):
-            assert each.reason == REASONS[each.device], each
+        if not re.search(UNREPORTED, each.name):
+            assert each.reason == expected_reason(*each[:4], quick=quick), each
+        if function_of(each.name) in UNSCRUBBED and each.device in PRESETS and each.reason == OK:
+            assert each.statuses == 0b111, each
     return findings
 
 
@@ -66,26 +88,24 @@ def assert_clean(findings, flags):
     assert "-O0" in flags or not [each for each in findings if each.verdict]
 
 
-def on_this_machine(folder, compiler, flags, linking, planted=None):
+def on_this_machine(folder, compiler, flags, linking, planted=()):
     """The findings with the library linked as ``linking`` says, and every symbol bound lazily.
 
-    The file ``planted`` takes the place of the library's own of that name.
+    The files ``planted`` take the place of the library's own of those names.
     """
     flags = flags.split()
-    options = [*flags, *(f"-I{DRIVER / each}" for each in ("src", "src/integer")), "-Wl,-z,lazy"]
+    options = [*flags, "-Wl,-z,lazy"]
     options += ["-fuse-ld=lld"] if compiler == "clang" and "-flto" in flags else []
-    replacements = [planted] if planted else []
-    sources = [*replacements, *(s for s in SOURCES if not planted or s.name != planted.name)]
+    sources = {source.name: source for source in (*SOURCES, *planted)}.values()
     if linking == "sources":
         library = sources
     elif linking == "shared":
         shared = [*options, "-shared", "-fPIC"]
         library = [build_program(folder / "libxgcd.so", compiler, sources, shared)]
     else:
-        library = [*replacements, shared_library(compiler, *flags)]
+        library = [*planted, shared_library(compiler, *flags)]
     inputs = [*(TESTS / name for name in HARNESS), *library]
-    program = build_program(folder / "residue", compiler, inputs, options)
-    return [min(same) for same in zip(*(examine(program) for _ in range(REPEATS)), strict=True)]
+    return examine(build_program(folder / "residue", compiler, inputs, options))
 
 
 USUAL = [
@@ -134,6 +154,7 @@ PLANTED = {
     "the vector registers": ("scrub_registers.c", "#ifdef __SSE__", "#if 0", "archive"),
     "a shallow wipe": ("scrub_stack.c", "- allowance -", "+ 0 * allowance + 0 *", "archive"),
     "the dynamic linker": ("scrub_stack.c", "LINKER_BYTES 4096", "LINKER_BYTES 0", "shared"),
+    "the carrier": ("traceless.h", '"xorl %k0, %k0"', '""', "archive"),
     "an array": ("jacobi.c", "operands_clear(own, XGCD_WORDS(bits));", "", "archive"),
 }
 
@@ -142,11 +163,49 @@ PLANTED = {
 @pytest.mark.parametrize("fault", slow_unless([("a shallow wipe",)], [(f,) for f in PLANTED]))
 def test_a_planted_fault_is_caught(tmp_path, fault):
     name, text, replacement, linking = PLANTED[fault]
-    (source,) = (each.read_text(encoding="utf-8") for each in SOURCES if each.name == name)
-    assert source.count(text) == 1
-    (tmp_path / name).write_text(source.replace(text, replacement), encoding="utf-8")
-    findings = on_this_machine(tmp_path, "gcc", "-O2", linking, tmp_path / name)
-    assert any(each.registers if name == "scrub_registers.c" else each.stack for each in findings)
+    planted = plant(tmp_path, name, text, replacement)
+    findings = on_this_machine(tmp_path, "gcc", "-O2", linking, planted)
+    in_registers = name in ("scrub_registers.c", "traceless.h")
+    assert any(each.registers if in_registers else each.stack for each in findings)
+
+
+# Some text of traceless.h, what to put in its place, what then differs, and in which functions.
+IN_PLACE = UNSCRUBBED - {"xgcd_invert_le"}
+TRACES = {
+    "a copy of a word": (
+        "(moves ZERO",
+        '(moves "movd %k0, %%xmm7\\n" ZERO',
+        "registers",
+        UNSCRUBBED,
+    ),
+    "the scratch": ("from[0] = 0, ", "", "stack", IN_PLACE),
+    "the end of the scratch": ("*from = 0;", "", "stack", IN_PLACE),
+    "the status in memory": ("*(volatile uint32_t *)status = 0;", "", "verdict", UNSCRUBBED),
+    "the status of a call that fails": (
+        "(*(volatile uint32_t *)(status) = 0)",
+        "((void)0)",
+        "stack",
+        UNSCRUBBED - {"xgcd_divide"},
+    ),
+    "the modulus's lowest byte": (
+        '"movzbl (%1), %k0\\n',
+        '"movzbl (%1), %k0\\n movd %k0, %%xmm7\\n',
+        "registers",
+        UNSCRUBBED,
+    ),
+}
+
+
+@on_x86_64
+@pytest.mark.parametrize("fault", slow_unless([("a copy of a word",)], [(f,) for f in TRACES]))
+def test_a_trace_of_the_quick_way_is_caught(tmp_path, fault):
+    """A scrub would hide it, so this also shows that these functions do go that way."""
+    text, replacement, field, functions = TRACES[fault]
+    planted = plant(tmp_path, "traceless.h", text, replacement)
+    findings = on_this_machine(tmp_path, "gcc", "-O2", "archive", planted)
+    leaks = [each for each in findings if getattr(each, field)]
+    assert {function_of(each.name) for each in leaks} == functions
+    assert {each.device for each in leaks} <= set(PRESETS)
 
 
 @on_x86_64
@@ -179,14 +238,16 @@ EMULATOR_OPTIONS = {
 }
 # The echo's callbacks are so small that they can do with a mapped port's allowance, which tests it.
 BARE = ["-ffreestanding", "-nostdlib", "-static", "-DXGCD_CALLBACK_BYTES=0"]
+# It has the fewest registers. The runtime is for another ABI, but only its integer code is used.
+THUMB_1 = "-mthumb -march=armv6 -mfloat-abi=soft -Wl,--no-warn-mismatch"
 LEVELS = ("-O0", "-O2", "-O3", "-Os")
 
 
-def emulated(folder, processor, compiler, flags, libraries=()):
+def emulated(folder, processor, compiler, flags, libraries=(), *, quick=True):
     qemu = emulator(processor)
     inputs = [*(TESTS / name for name in HARNESS), *SOURCES, *libraries]
     program = build_program(folder / "residue", compiler, inputs, flags)
-    return examine(qemu, *EMULATOR_OPTIONS.get(processor, []), program)
+    return examine(qemu, *EMULATOR_OPTIONS.get(processor, []), program, quick=quick)
 
 
 @pytest.mark.parametrize(
@@ -211,7 +272,7 @@ def test_firmware_from_a_compiler_for_linux_spends_no_stack_on_a_dynamic_linker(
 def test_without_assembly_the_stack_keeps_a_few_words_at_most(tmp_path, disguise):
     """The flag hides the processor or the compiler from scrub.h."""
     flags = [*TARGETS["aarch64"][1].split(), "-O2", *BARE, "-fuse-ld=lld", disguise]
-    findings = emulated(tmp_path, "aarch64", "clang", flags)
+    findings = emulated(tmp_path, "aarch64", "clang", flags, quick=False)
     assert any(each.registers for each in findings)
     assert max(each.stack for each in findings) <= 4
 
@@ -224,6 +285,8 @@ def test_without_assembly_the_stack_keeps_a_few_words_at_most(tmp_path, disguise
         ("aarch64", "aarch64-linux-gnu-gcc", ""),
         ("arm", "arm-linux-gnueabihf-gcc", ""),
         ("arm", "arm-linux-gnueabihf-gcc", "-mfpu=vfpv3 -marm"),
+        ("arm", "arm-linux-gnueabihf-gcc", THUMB_1),
+        ("riscv32", "riscv64-unknown-elf-gcc", "-march=rv32imac -mabi=ilp32"),
         ("riscv64", "riscv64-linux-gnu-gcc", ""),
     ],
 )
