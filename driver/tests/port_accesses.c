@@ -2,7 +2,7 @@
  *
  * The port is a local variable, so all that these functions touch, apart from the stack, is the
  * registers and the words that go to them and come from them. */
-#include "../src/device/port.h"
+#include "../src/device/quick.h"
 
 /* Inlining drops the branches for callbacks, whose accesses are all to memory. */
 #define FLAT __attribute__((flatten))
@@ -26,6 +26,26 @@ BLOCK(any_width, n)
 BLOCK(bits_224, XGCD_WORDS(224))
 BLOCK(bits_255, XGCD_WORDS(255))
 BLOCK(bits_521, XGCD_WORDS(521))
+
+/* Each step of the quick way that reaches a register. The device is a local variable too. */
+#define CALL(name, count)                                                                 \
+    FLAT uint32_t name(const xgcd_modulus *modulus, uint32_t *words, size_t n)            \
+    {                                                                                     \
+        MAPPED(port);                                                                     \
+        xgcd_device device;                                                               \
+        uint32_t verdict;                                                                 \
+        (void)n;                                                                          \
+        device.capabilities = 256;                                                        \
+        if (!quick_holds(port.base, modulus) && !quick_open(&device, port.base, 256))     \
+            return 0;                                                                     \
+        quick_send(port.base, words, count);                                              \
+        quick_send_fingerprint(port.base, modulus);                                       \
+        receive_traceless(words, mapped_word(port.base, XGCD_REG_RESULT), count);         \
+        return split_traceless(mapped_word(port.base, XGCD_REG_RECEIPT), &verdict);       \
+    }
+
+CALL(call_of_any_width, n)
+CALL(call_for_a_curve, CURVE_WORDS)
 
 /* As the squarer's driver does. */
 FLAT uint32_t word_by_word(uint32_t n)

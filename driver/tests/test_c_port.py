@@ -44,9 +44,21 @@ def test_every_access_is_plain(command):
         assert [line for line in accesses if not PLAIN.fullmatch(line)] == [], level
 
 
-def test_only_the_port_reaches_the_registers():
-    """Elsewhere `base` is tested or copied, but never indexed, added to or followed."""
-    followed = re.compile(r"(?:\.|->)base\s*[\[+]|\*\s*[\w.>-]+base\b")
-    files = (DRIVER / "src").rglob("*.[ch]")
-    users = [file.name for file in files if followed.search(file.read_text(encoding="utf-8"))]
-    assert sorted(users) == ["port.c", "port.h"]
+def files_with(pattern):
+    files = [*(DRIVER / "src").rglob("*.[ch]"), *(DRIVER / "rom").glob("*.c")]
+    code = {file: re.sub(r"(?s)/\*.*?\*/", "", file.read_text("utf-8")) for file in files}
+    return {file.name for file, text in code.items() if re.search(pattern, text)}
+
+
+def test_only_the_port_and_the_quick_way_reach_the_registers():
+    """Elsewhere `base` is only tested or copied, and what quick.h makes of it is only passed on."""
+    reaching = {"port.c", "port.h", "quick.c", "quick.h"}
+    assert files_with(r"(?:\.|->)base\b(?! (?:\|\||&&|\?|= ))(?<!from->base)") == reaching
+    assert files_with(r"\bmapped_word\(") == reaching
+
+
+def test_no_register_is_reached_in_plain_c():
+    """Only `mapped_word` adds to their address, and nothing indexes or follows what it gives."""
+    pointer = r"(?:[\w.>-]*\bbase\b|[\w.>-]*\bregisters\b|mapped_word\([^()]*\))"
+    assert files_with(rf"{pointer}\s*\+") == {"port.h"}
+    assert not files_with(rf"{pointer}\s*\[|(?<!_t )\*\(?{pointer}")
