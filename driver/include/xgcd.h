@@ -183,7 +183,8 @@ typedef struct xgcd_job {
 
 /* These start the job of xgcd_invert, xgcd_divide or xgcd_gcd in place of any other on the device,
  * and return at once. They refuse bad arguments, and leave all else to xgcd_collect. The numbers
- * are not needed again, but `device` must last until the job is over. */
+ * are not needed again, but `device` must last until the job is over. `job` may hold anything, so
+ * one that is not over yet must be aborted first, or its numbers may stay in it. */
 xgcd_status xgcd_invert_start(const xgcd_device *device, xgcd_job *job, const uint32_t *x,
                               const uint32_t *m, size_t bits);
 xgcd_status xgcd_divide_start(const xgcd_device *device, xgcd_job *job, const uint32_t *x,

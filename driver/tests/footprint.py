@@ -27,6 +27,7 @@ def calls():
         "xgcd_invert_var": pair,
         "xgcd_invert_le": pair,
         "xgcd_invert_p25519": [(0, words(), words(x), 0)],
+        "xgcd_divide": [(0, words(), words(2), words(x), words(m), BITS, 0) for m in moduli],
         "xgcd_gcd": pair,
         "xgcd_gcdext_var": [(0, *outputs, integer(x), integer(m), BITS, 0) for m in moduli],
         "xgcd_jacobi": [(words(), words(x), words(moduli[0]), BITS)],

@@ -113,7 +113,8 @@ def pkg_config(tmp_path_factory, settings):
 )
 def test_the_manuals_examples_run_once_installed(tmp_path, pkg_config, compiler, name, flags):
     source = (DRIVER.parent / "examples" / "rsa_exponent.c").read_text(encoding="utf-8")
-    source += "".join(re.findall(r"^```c\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE))
+    blocks = re.findall(r"^```c\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
+    source += "".join(block for block in blocks if "mbedtls" not in block)  # It has its own test.
     (output,) = re.findall(r"^\$ \./first\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
     (tmp_path / name).write_text(source, encoding="utf-8")
     found = shlex.split(pkg_config("--cflags", "--libs"))

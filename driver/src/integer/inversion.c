@@ -5,7 +5,7 @@ xgcd_status xgcd_invert_by_call(inversion *task, uint32_t *words, stack_use *sta
     const xgcd_device *device = task->device;
     if (task->outcome != UNTRIED)
         xgcd_device_wipe(&device->port, device->capabilities);
-    else if (task->call.m[0] & 1u)
+    else if (takes_calls(device) && (task->call.m[0] & 1u))
         return xgcd_call_run(device, &task->call, words, task->report, &task->outcome, stack);
     return task->outcome;
 }

@@ -17,6 +17,11 @@ static uint32_t mix(uint32_t sum, const uint32_t *words, size_t n)
     return sum;
 }
 
+static int can_keep(const xgcd_device *device)
+{
+    return device && (device->capabilities & XGCD_CAPABILITIES_KEEPING);
+}
+
 static void forget(xgcd_modulus *modulus)
 {
     modulus->registers = NULL;
@@ -43,7 +48,7 @@ static volatile uint32_t *hand_over(const xgcd_modulus *modulus, stack_use *stac
     const xgcd_device *device = modulus->device;
     inversion task;
     task_init(&task, modulus, NULL, NULL, NULL, UNTRIED);
-    if (!device || !call_kept(device, &task.call) || !(modulus->m[0] & 1u) ||
+    if (!can_keep(device) || !(modulus->m[0] & 1u) ||
         xgcd_call_open(device, &task.call, stack) != XGCD_OK)
         return NULL;
 #ifdef QUICK
@@ -111,8 +116,7 @@ xgcd_status xgcd_release(xgcd_modulus *modulus)
         return XGCD_BAD_ARGUMENT;
     const xgcd_device *device = modulus->device;
     forget(modulus);
-    const int may_hold_it = device && (device->capabilities & XGCD_CAPABILITIES_KEEPING);
-    return may_hold_it ? xgcd_wipe(device) : XGCD_OK;
+    return can_keep(device) ? xgcd_wipe(device) : XGCD_OK;
 }
 
 static NOINLINE xgcd_status invert(const xgcd_modulus *modulus, uint32_t *out, const uint32_t *x,
@@ -134,6 +138,8 @@ static OPAQUE xgcd_status invert_untried(const xgcd_modulus *modulus, uint32_t *
 {
     if (!modulus)
         return xgcd_refuse(XGCD_BAD_ARGUMENT, NULL, 0, report);
+    if (!modulus->is_scaled && !can_keep(modulus->device))
+        return xgcd_invert(modulus->device, out, x, modulus->m, modulus->bits, report);
     return invert(modulus, out, x, report, UNTRIED);
 }
 

@@ -176,7 +176,7 @@ THROUGH_CALLBACKS = {
             partial(IMPOSTOR, job="narrow"),
         ),
         "a release leaves the device": (
-            "may_hold_it ?", "0 ?", partial(prepared.test_release_leaves_nothing, job="narrow"),
+            "can_keep(device) ?", "0 ?", partial(prepared.test_release_leaves_nothing, job="narrow"),
         ),
     },
 }  # fmt: skip
