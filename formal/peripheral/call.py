@@ -17,7 +17,8 @@ def call(design: Design) -> Harness:
     """After the first reset, for any engine and any accesses:
 
     - RECEIPT is sealed exactly if a call's accesses have all come in their turn, with nothing
-      between them that could change the job, and the engine has a verdict. Otherwise it reads 0.
+      between them that could change the job, and the engine has a verdict. If that is
+      BAD_OPERANDS, a number must have been too wide, or a scale sent. Otherwise it reads 0.
     - The engine has then taken one request since the last wipe or receipt. It held the words that
       were sent and the options of CALL, a scale of 1 if none was sent, and no step count.
     - Until a call is spoilt, the job's registers hold what it has sent, and so a kept modulus.

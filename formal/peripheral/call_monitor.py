@@ -60,7 +60,10 @@ class CallMonitor:
         self.opens = writes & device.at("call") & self.is_fresh & self._can_do(device.write_data)
         self.moves = {n: writes & device.at("operand") & self._turns[n] for n in self.sent}
         self.moves["x"] = device.read & device.at("result") & self._turns["x"] & answered
-        has_verdict = device["engine.result_status"] != Status.NOT_CONVERGED
+        status = device["engine.result_status"]
+        self._too_wide = {name: Signal(name=f"{name}_is_too_wide") for name in "ab"}
+        may_be_bad = Cat(*self._too_wide.values(), self.option("scaled")).any()
+        has_verdict = Mux(status == Status.BAD_OPERANDS, may_be_bad, status != Status.NOT_CONVERGED)
         self.ends = device.read & device.at("receipt") & is_complete & has_verdict
 
         keeps, goes_on = self.option("keep"), ~device.reset.now
@@ -126,6 +129,12 @@ class CallMonitor:
                 with m.Elif(self.moves[name]):
                     word = self.sent[name].word_select(self.place, WORD_BITS)
                     m.d.sync += word.eq(self.in_bus_order(device.write_data))
+            if name in self._too_wide:
+                weighted = self.in_bus_order(device.write_data) << Cat(Const(0, 5), self.place)
+                has_excess = self.moves[name] & (weighted >> self.option("operand_bits")).any()
+                m.d.sync += self._too_wide[name].eq(
+                    ~is_dropped & (self._too_wide[name] | has_excess)
+                )
 
     def state_lemmas(self) -> None:
         """The block's port for calls is where this monitor is, in any cycle but a wipe's."""
@@ -138,8 +147,12 @@ class CallMonitor:
             h.lemma("fingerprint", device["calls.fingerprint"] == self._fingerprint)
             with h.m.If(self.is_fresh):
                 h.lemma("no_word_before_a_call", ~Cat(self.is_open, *self._counts.values()).any())
+            with h.m.If(self.is_fresh | self.is_open):
+                for name, flag in (("a", "number_overflows"), ("b", "modulus_overflows")):
+                    h.lemma(flag, device[f"calls.{flag}"] == self._too_wide[name])
             with h.m.If(self.is_open):
                 h.lemma("call_is_possible", self._can_do(self.asked))
+                h.lemma("top_bits", device["calls.top_bits"] == self.option("operand_bits")[:5])
                 h.lemma("last_place", device["calls.last_place"] + 1 == self._words)
                 h.lemma("place", device["calls.place"] == self.place)
                 for name in ("big_endian", "keep", *["scaled"] * device.design.with_scale):

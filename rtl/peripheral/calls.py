@@ -41,6 +41,9 @@ class CallPort(wiring.Component):
     the words that were sent, that each word of its result was read once, and that no reset or wipe
     came between. Any other read of RECEIPT gives 0 and does nothing.
 
+    Software leaves the range check to the device, and so cannot tell if the engine flags a good
+    job. The port makes that check too, and seals such a verdict only if it has a reason for it.
+
     Attributes:
         can_keep: Whether a call may keep its modulus.
         own_registers: Those that this port answers for, and the register file leaves out.
@@ -48,6 +51,7 @@ class CallPort(wiring.Component):
     Ports:
         bus: The adapter's neutral bus.
         inner: The registers' neutral bus.
+        top_bits: CONFIG.OPERAND_BITS, modulo the bits of a word.
         answered: High from the engine's result until the next start.
         status: The engine's verdict on that job.
         cycles: Its count of cycles.
@@ -71,10 +75,12 @@ class CallPort(wiring.Component):
             for name, has in self._has.items()
         }
         self._fingerprint = Signal(WORD_BITS, name="fingerprint")
+        self._modulus_overflows = Signal(name="modulus_overflows")
         super().__init__(
             {
                 "bus": In(BUS),
                 "inner": Out(BUS),
+                "top_bits": In(_WORD_SHIFT),
                 "answered": In(1),
                 "status": In(2),
                 "cycles": In(_RECEIPT["cycles"].width),
@@ -91,6 +97,7 @@ class CallPort(wiring.Component):
         error = registers.error
         verdict = Cat(error.no_inverse, error.bad_operands)
         m.d.comb += [
+            self.top_bits.eq(registers.config.operand_bits),
             self.answered.eq(control.answered),
             self.status.eq(Mux(error.not_converged, Status.NOT_CONVERGED, verdict)),
             self.cycles.eq(control.cycles),
@@ -102,7 +109,7 @@ class CallPort(wiring.Component):
         own = (self._phase.as_value(), self._place, self._last, self._fingerprint)
         options = (self._options[name] for name, has in self._has.items() if has)
         stored = (word for name in _KEPT for word in registers.words.get(name, ()))
-        return [*own, *options, *stored]
+        return [*own, self._modulus_overflows, *options, *stored]
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -118,6 +125,7 @@ class CallPort(wiring.Component):
         pushes = wire(m, "pushes", bus.write & at["operand"] & is_whole & is_loading)
         pops = wire(m, "pops", bus.read & at["result"] & (phase == Phase.RESULT) & self.answered)
         is_sealed = (phase == Phase.RECEIPT) & (self.status != Status.NOT_CONVERGED)
+        is_sealed &= (self.status != Status.BAD_OPERANDS) | self._may_be_bad(m, pushes)
         is_sealed = wire(m, "is_sealed", is_sealed)
         ends = wire(m, "ends", bus.read & at["receipt"] & is_sealed)
 
@@ -203,6 +211,18 @@ class CallPort(wiring.Component):
             ]
         with m.Elif(moved):
             m.d.sync += place.eq(Mux(descends, place - 1, place + 1))
+
+    def _may_be_bad(self, m: Module, pushes: Value) -> Value:
+        """Whether a number has had a bit above the width. Only the engine can judge a scale."""
+        spare = wire(m, "spare", Const(-1, WORD_BITS) << self.top_bits, WORD_BITS)
+        has_spare = (self._place == self._last) & self.top_bits.any()
+        overflows = wire(m, "overflows", has_spare & (self.inner.write_data & spare).any())
+        number_overflows = Signal(name="number_overflows")
+        flags = {Phase.MODULUS: self._modulus_overflows, Phase.NUMBER: number_overflows}
+        for phase, flag in flags.items():
+            with m.If(pushes & overflows & (self._phase == phase)):
+                m.d.sync += flag.eq(1)
+        return wire(m, "may_be_bad", Cat(*flags.values(), self._options["scaled"]).any())
 
     def _end(self, m: Module, ends: Value, is_sealed: Value) -> None:
         receipt = _RECEIPT.word(clearing=self._has_ram, seal=SEAL)

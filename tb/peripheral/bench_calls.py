@@ -21,6 +21,12 @@ def choices(has_option):
     return (False, True) if has_option else (False,)
 
 
+async def assert_no_receipt(device, call):
+    await device.send(call)
+    assert not any(await device.read_result(call))
+    assert await device.transfer([RECEIPT, WIPE]) == [0]
+
+
 @cocotb.test
 async def every_option_gives_the_inverse(dut):
     device = await CallDevice.start(dut)
@@ -44,7 +50,22 @@ async def requests_of_every_kind(dut):
     device = await CallDevice.start(dut)
     requests = [r for r in device.requests.mixed() if r.operand_bits <= device.design.width]
     for request in requests[: 6 * device.jobs**3]:
-        await device.make(device.as_call(request))
+        call = device.as_call(request)
+        is_bad = device.design.model(call.request).status is Status.BAD_OPERANDS
+        fits = not (call.request.a | call.request.b) >> call.request.operand_bits
+        if is_bad and fits and not call.scaled:
+            await assert_no_receipt(device, call)
+        else:
+            await device.make(call)
+
+
+@cocotb.test
+async def a_job_that_fits_has_no_seal_if_the_engine_flags_it(dut):
+    """Software sends only odd moduli, so to it that is a fault. Even numbers stand in for one."""
+    device = await CallDevice.start(dut)
+    for bits, big_endian in product((5, device.design.width), (False, True)):
+        call = device.call_with(Status.OK, bits, scaled=False, big_endian=big_endian)
+        await assert_no_receipt(device, call.but(a=2**bits - 2, b=2**bits - 4))
 
 
 @cocotb.test
@@ -62,7 +83,7 @@ async def bits_above_the_width_are_flagged(dut):
     device = await CallDevice.start(dut)
     scaled = device.design.with_scale
     for bits, name in product((5, device.design.width), ("a", "b", *["scale"] * scaled)):
-        call = device.call_with(Status.OK, bits, scaled=scaled)
+        call = device.call_with(Status.OK, bits, scaled=name == "scale")
         if spare := range(bits, 32 * call.words):
             number = getattr(call.request, name) | 1 << device.random.choice(spare)
             await device.send(call.but(**{name: number}))
@@ -95,7 +116,7 @@ async def constant_time_holds_on_the_bus(dut):
         return
     times = set()
     for status in VERDICTS:
-        call = device.call_with(status, scaled=device.design.with_scale)
+        call = device.call_with(status, device.roomy_bits, scaled=device.design.with_scale)
         call = call.but(constant_time=device.design.has_mode, montgomery=False)
         await device.make(call)
         began = get_sim_time()

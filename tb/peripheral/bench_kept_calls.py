@@ -14,7 +14,7 @@ OWNER, FINGERPRINT = write_to("owner", 0x0123_4567), write_to("fingerprint", 0x8
 # The flip-flops that such a call may leave.
 KEPT = re.compile(
     r"bus\.peripheral\.(registers\.(config|b|scale|owner)_word\d+"
-    r"|calls\.(phase|place|last_place|options_\w+|fingerprint))"
+    r"|calls\.(phase|place|last_place|options_\w+|fingerprint|modulus_overflows))"
 )
 
 

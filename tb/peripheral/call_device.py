@@ -48,6 +48,11 @@ class Call:
 class CallDevice(GcdDevice):
     """A peripheral around one of the integer engines, which is given calls."""
 
+    @property
+    def roomy_bits(self) -> int:
+        """The greatest width that leaves a spare bit, both in its last word and in the core."""
+        return self.design.width - 1 - (self.design.width % 32 == 1)
+
     def as_call(self, request: Request, **options: bool) -> Call:
         """As much of ``request`` as a call can carry. Unless given, two options are random."""
         options.setdefault("big_endian", self.random.random() < 0.5)
@@ -59,11 +64,13 @@ class CallDevice(GcdDevice):
 
     def call_with(self, status: Status, bits: int = 0, **options: bool) -> Call:
         """A call that gets ``status``. Any inverse fills most of its width."""
+        if status is Status.BAD_OPERANDS:
+            bits = bits or self.roomy_bits
         least = 2 ** (bits or self.design.width) // 8 if status is Status.OK else 0
         for _ in range(1000):
             call = self.as_call(self.requests.one(bits), **options)
             if status is Status.BAD_OPERANDS:
-                call = call.but(a=call.request.a & ~1, b=call.request.b & ~1)
+                call = call.but(a=call.request.a | 1 << bits)
             result = self.design.model(call.request)
             if result.status is status and (result.x >= least):
                 return call

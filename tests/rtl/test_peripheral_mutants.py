@@ -297,6 +297,10 @@ MUTANTS = [
         "starts | changes)", "changes)",
     ),
     mutant(
+        "a number that just fits counts as too wide", "calls", "a_job_that_fits", CALLS,
+        "<< self.top_bits", "<< self.top_bits >> 1",
+    ),
+    mutant(
         "a write with no strobes closes a call", "closed_calls", "other_accesses_leave", CALLS,
         "bus.write & bus.strobes.any()", "bus.write",
     ),

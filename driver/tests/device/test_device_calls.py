@@ -135,6 +135,19 @@ def test_another_master_that_meddles(connect_either, write):
     assert call().reason is Status.DEVICE_ERROR
 
 
+@pytest.mark.parametrize("bits", [255, 64])
+def test_a_good_job_that_the_core_flags(connect_either, bits):
+    """The modulus loses its lowest bit on the bus."""
+
+    class Flipping(Slow):
+        def write(self, register, word, value):
+            super().write(register, word, value ^ (value == 2**32 - 19))
+
+    bench = connect_either("curve")
+    bench.bus = Flipping(bench.master)
+    assert bench.call("invert", 3, 2**bits - 19, bits).reason is Status.DEVICE_ERROR
+
+
 def test_a_first_wipe_that_is_lost(connect_either):
     """What another user left must not join the job."""
 
