@@ -6,8 +6,9 @@
  * may run at once, but the caller must lock a device that they share.
  *
  * A function whose name does not end in _var runs in constant time. Its branches and addresses
- * depend only on `bits`, the parity of a modulus and the device's health. As it returns, it clears
- * the stack that it has used and, on x86-64, AArch64, Arm and RISC-V, the registers.
+ * depend only on `bits`, the parity of a modulus, where the buffers lie, the device's health, and
+ * whether that still has the caller's modulus or job. It leaves no secret on the stack or, on
+ * x86-64, AArch64, Arm and RISC-V, in a register.
  *
  * In each call, `device` may be NULL for software alone, and `report` may be NULL. A device that
  * cannot do the job is no error: software does it, and the report says why.
@@ -139,7 +140,8 @@ typedef struct xgcd_modulus {
 } xgcd_modulus;
 
 /* Checks m, and lets the device keep it between calls, until xgcd_release or another call wipes
- * that. `device` must last as long as `modulus`. After probing it again, prepare again too. */
+ * that. `device` must last as long as `modulus`. After probing it again, prepare again too. Release
+ * a secret one whatever this returns, and before preparing it for another device. */
 xgcd_status xgcd_prepare(const xgcd_device *device, xgcd_modulus *modulus, const uint32_t *m,
                          size_t bits);
 
@@ -201,7 +203,8 @@ xgcd_status xgcd_poll(xgcd_job *job);
  * has not done it, or has been used for something else since, software does it now. */
 xgcd_status xgcd_collect(xgcd_job *job, uint32_t *out, xgcd_report *report);
 
-/* Ends the job, and wipes the device if that has it. It does nothing to a job that is over. */
+/* Ends the job. It does nothing to one that is over. If the device was given the job, this and
+ * xgcd_collect wipe it, even if another job has since taken its place. */
 xgcd_status xgcd_abort(xgcd_job *job);
 
 /* A sign and a magnitude. A call reads and writes only the first XGCD_WORDS(bits) words. */

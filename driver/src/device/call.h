@@ -71,8 +71,8 @@ ALWAYS_INLINE uint32_t call_word(const device_call *call, const xgcd_modulus *ke
     return (uint32_t)call->bits << XGCD_CALL_OPERAND_BITS_SHIFT | OPTIONS_OF(call) | options;
 }
 
-/* What OWNER holds while the device keeps this modulus. Two moduli that a program has at one time
- * differ in it. The fingerprint tells apart those of other programs, and those that were copied. */
+/* What OWNER holds while the device keeps this modulus. On a 32-bit processor, two moduli that a
+ * program has at one time differ in it. The fingerprint tells apart any that do not. */
 ALWAYS_INLINE uint32_t owner_of(const xgcd_modulus *modulus)
 {
     const uintptr_t address = (uintptr_t)modulus;

@@ -23,6 +23,13 @@ ALWAYS_INLINE int still_answers(const xgcd_device *device)
     return port_read(&device->port, XGCD_REG_CAPABILITIES) == device->capabilities;
 }
 
+/* The stack that transfers to `device`, which may be NULL, take below their caller. */
+ALWAYS_INLINE size_t transfer_bytes(const xgcd_device *device)
+{
+    const int calls_back = device && (!device->port.base || device->port.wait);
+    return MOVING_BYTES + (calls_back ? XGCD_CALLBACK_BYTES : 0);
+}
+
 /* Whether `device`, which may be NULL, still answers and can do an integer job of this width, with
  * these flags of CONFIG and the CAPABILITIES that it `needs`. If not, it says why, and has written
  * nothing. It notes in `stack` what the caller's transfers will need. */
@@ -40,8 +47,7 @@ ALWAYS_INLINE xgcd_status admit(const xgcd_device *device, size_t bits, uint32_t
         return XGCD_UNSUPPORTED;
     if (needs & ~capabilities)
         return XGCD_UNSUPPORTED;
-    const int calls_back = !device->port.base || device->port.wait;
-    xgcd_note_stack(stack, MOVING_BYTES + (calls_back ? XGCD_CALLBACK_BYTES : 0));
+    xgcd_note_stack(stack, transfer_bytes(device));
     return still_answers(device) ? XGCD_OK : XGCD_NO_DEVICE;
 }
 

@@ -51,7 +51,8 @@ ALWAYS_INLINE int takes_calls(const xgcd_device *device)
     return device && (device->capabilities & XGCD_CAPABILITIES_CALLS);
 }
 
-/* The first way. It returns whether it has done the inversion. */
+/* The first way. It returns whether it has done the inversion. It notes no use of the stack, so a
+ * caller that has touched a secret must allow for transfer_bytes itself. */
 /* cppcheck-suppress constParameterPointer ; It is written to in the builds that have this way. */
 ALWAYS_INLINE int invert_quickly(inversion *task)
 {

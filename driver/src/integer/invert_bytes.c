@@ -17,7 +17,7 @@ static OPAQUE xgcd_status invert_unpacked(inversion *task, uint8_t *out, const u
         return xgcd_refuse(refusal, out, XGCD_BYTES(believed_bits(bits)), task->report);
 
     /* These bytes always fit the words. The inversion checks the bits from `bits` up. */
-    xgcd_note_stack(stack, MOVING_BYTES);
+    xgcd_note_stack(stack, transfer_bytes(task->device));
     const size_t length = XGCD_BYTES(bits);
     xgcd_unpack(own->x, x, length, order);
     xgcd_unpack(own->m, m, length, order);

@@ -43,7 +43,7 @@ static OPAQUE xgcd_status invert(const xgcd_device *device, uint32_t *out, const
     if (!out || !x)
         return refuse_number(XGCD_BAD_ARGUMENT, out, P_BITS, report);
 
-    xgcd_note_stack(stack, MOVING_BYTES);
+    xgcd_note_stack(stack, transfer_bytes(device));
     fold_top_bit(number, x);
     inversion task;
     inversion_init(&task, device, out, number, prime, P_BITS, report, 0, UNTRIED);

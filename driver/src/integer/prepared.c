@@ -74,6 +74,7 @@ static OPAQUE xgcd_status prepare(const preparation *asked, xgcd_modulus *modulu
     if (!modulus)
         return XGCD_BAD_ARGUMENT;
     forget(modulus);
+    modulus->device = asked->device; /* Even after a refusal, a release wipes what that has kept. */
     if (asked->refusal != XGCD_OK)
         return asked->refusal;
 
@@ -86,7 +87,6 @@ static OPAQUE xgcd_status prepare(const preparation *asked, xgcd_modulus *modulu
         xgcd_modular_power_of_two(modulus->scale, 2 * r_bits, modulus->m, n);
     const uint32_t shape = (uint32_t)(bits << 1) | (r_bits != 0);
     modulus->fingerprint = mix(mix(mix(0, &shape, 1), modulus->m, n), modulus->scale, n);
-    modulus->device = asked->device;
     modulus->bits = bits;
     modulus->registers = hand_over(modulus, stack);
     return bad_operand_if(mask_if_nonzero(excess) | ~words_nonzero(modulus->m, n), XGCD_OK);

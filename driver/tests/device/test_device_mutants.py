@@ -176,7 +176,8 @@ THROUGH_CALLBACKS = {
             partial(IMPOSTOR, job="narrow"),
         ),
         "a release leaves the device": (
-            "can_keep(device) ?", "0 ?", partial(prepared.test_release_leaves_nothing, job="narrow"),
+            "can_keep(device) ?", "0 ?",
+            partial(prepared.test_release_leaves_nothing, job="narrow"),
         ),
     },
 }  # fmt: skip

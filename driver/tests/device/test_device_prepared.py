@@ -119,6 +119,13 @@ def test_release_leaves_nothing(connect_either, job):
     assert (bench.invoke("invert_prepared", *arguments), bench.log) == (Status.BAD_ARGUMENT, [])
 
 
+def test_release_after_preparing_again_was_refused(connect):
+    bench, _, _ = prepared(connect, "narrow")
+    assert bench.invoke("prepare", bench.device, bench.moduli[0], None, 70) is Status.BAD_ARGUMENT
+    assert bench.invoke("release", bench.moduli[0]) is Status.OK
+    assert bench.is_wiped()
+
+
 @EACH_JOB
 @pytest.mark.parametrize("missing", ["out", "x"])
 def test_a_refused_call_leaves_no_number(connect_either, job, missing):

@@ -70,6 +70,40 @@ def test_the_cpu_goes_on_after_an_unmapped_word(system, tmp_path, word, access):
     assert (system.folder / "unmapped.txt").read_text(encoding="utf-8") == "0"
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        "xgcd_invert_p25519(&device, out, x, NULL)",
+        "xgcd_invert_le(&device, (uint8_t *)out, (uint8_t *)x, (uint8_t *)x + 4, 20, NULL)",
+    ],
+    ids=["p25519", "unpacked bytes"],
+)
+def test_a_call_with_secrets_in_c_clears_the_frame_of_its_wait(system, tmp_path, call):
+    """That may save any register. The program fails if the frame's lowest word is still marked."""
+    program = tmp_path / "frame.c"
+    source = f"""
+        #include <xgcd.h>
+        #include "board.h"
+        static volatile uintptr_t lowest;
+        static int wait(void *context)
+        {{
+            volatile uint32_t frame[56];
+            frame[0] = 1;
+            lowest = (uintptr_t)frame;
+            return context != NULL;
+        }}
+        int main(void)
+        {{
+            static const xgcd_port port = {{.base = BOARD_XGCD, .wait = wait}};
+            static xgcd_device device;
+            static uint32_t out[8], x[8] = {{9, 251}};
+            return xgcd_probe(&device, &port) || {call} || !lowest || *(volatile uint32_t *)lowest;
+        }}
+    """
+    program.write_text(source, encoding="ascii")
+    assert system.run(program, 200_000) == []
+
+
 @pytest.mark.parametrize("field", ["status", "path", "interrupts", "result"])
 def test_a_wrong_outcome_is_caught(field):
     call = Call("xgcd_invert", Way.INTERRUPT, 2, PRIME)
