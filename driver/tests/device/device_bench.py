@@ -113,7 +113,7 @@ class Bench:
         call = partial(self.library.call, dividend=dividend, **options)
         outcome = self.enter(call, name, self.device, a, b, bits)
         job = f"{name}({a:#x}, {b:#x}, {dividend}) at {bits} bits"
-        self.check(outcome, answer(name, a, b, bits, dividend), job)
+        self.check_outcome(outcome, answer(name, a, b, bits, dividend), job)
         if self.COMPARES:
             assert outcome[:2] == call(name, None, a, b, bits)[:2], job
         assert self.is_wiped() == wiped, job
@@ -129,13 +129,13 @@ class Bench:
         def invert(x, slot=slot, **options):
             call = partial(self.library.call, **options)
             outcome = self.enter(call, "invert_prepared", self.moduli[slot], x, 0, bits)
-            self.check(outcome, answer("invert", x, m, bits, scale), f"1/{x:#x} mod {m:#x}")
+            self.check_outcome(outcome, answer("invert", x, m, bits, scale), f"1/{x:#x} mod {m:#x}")
             assert self.is_wiped(besides=("b", "scale", "config", "owner"))
             return outcome
 
         return status, invert
 
-    def check(self, outcome, expected, job):
+    def check_outcome(self, outcome, expected, job):
         """The outcome of the last call is the ``expected`` status and result, and is reported."""
         assert outcome[:2] == expected, job
         if outcome.reason is Status.OK:

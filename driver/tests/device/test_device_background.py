@@ -32,7 +32,7 @@ class Job:
         while self.poll() is Status.BUSY:
             self.bench.master.idle(10)
         outcome = self.collect()
-        self.bench.check(outcome, self.expected, "a job in the background")
+        self.bench.check_outcome(outcome, self.expected, "a job in the background")
         return outcome
 
 
