@@ -125,7 +125,7 @@ MUTANTS = [
     fault("unconverged job is sealed", "call-pm", "receipt_reads", "calls",
           " & (self.status != Status.NOT_CONVERGED)", ""),
     fault("any flag is sealed", "call-pm", "receipt_reads", "calls",
-          "| self._may_be_bad(m, pushes)", "| self._may_be_bad(m, pushes) | 1"),
+          "self.status != Status.BAD_OPERANDS", "self.status != Status.NOT_CONVERGED"),
     fault("partial fingerprint counts", "call-pm", "re(sult|ceipt)_reads", "calls",
           "(~is_whole | self._is_other", "(self._is_other"),
     fault("scale is not kept", "call-jump", "scale_is_as_sent", "calls",
