@@ -114,10 +114,11 @@ async def constant_time_holds_on_the_bus(dut):
     device.master.stalls = False
     if not device.design.has_bound:
         return
-    times = set()
-    for status in VERDICTS:
-        call = device.call_with(status, device.roomy_bits, scaled=device.design.with_scale)
-        call = call.but(constant_time=device.design.has_mode, montgomery=False)
+    times, scaled = set(), device.design.with_scale
+    calls = [device.call_with(status, device.roomy_bits, scaled=scaled) for status in VERDICTS]
+    # With a scale, even numbers get a receipt too.
+    for each in [*calls, *[calls[0].but(a=2, b=4, scale=1)] * scaled]:
+        call = each.but(constant_time=device.design.has_mode, montgomery=False)
         await device.make(call)
         began = get_sim_time()
         await device.transfer(
