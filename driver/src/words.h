@@ -60,6 +60,15 @@ static inline uint32_t words_nonzero(const uint32_t *a, size_t n)
     return mask_if_nonzero(any);
 }
 
+/* One step of a checksum. Any one wrong word changes it, but chosen words can collide. */
+static inline uint32_t checksum_step(uint32_t sum, uint32_t word)
+{
+    sum += word;
+    sum ^= sum << 13;
+    sum ^= sum >> 17;
+    return sum + (sum << 5);
+}
+
 /* out = a + b and out = a - b. `out` may be `a` or `b`. They return the carry or the borrow. */
 uint32_t xgcd_words_add(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t n);
 uint32_t xgcd_words_subtract(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t n);

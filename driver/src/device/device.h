@@ -11,6 +11,12 @@
 #define BUSY_OR_DONE (XGCD_STATUS_BUSY | XGCD_STATUS_DONE)
 #define IS_POLY(capabilities) (FIELD(capabilities, CAPABILITIES_ENGINE) == XGCD_ENGINE_POLY)
 
+/* Whether `device` is not NULL, and has one of these bits of CAPABILITIES. */
+ALWAYS_INLINE int device_has(const xgcd_device *device, uint32_t capability)
+{
+    return device && (device->capabilities & capability);
+}
+
 /* Probes for the kind of peripheral that has this ID and major version, and whose CAPABILITIES and
  * MAX_CYCLES pass `is_sane`. */
 xgcd_status xgcd_device_probe(xgcd_device *device, const xgcd_port *port, uint32_t identity,

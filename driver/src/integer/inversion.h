@@ -48,7 +48,7 @@ ALWAYS_INLINE xgcd_status check_inversion(const inversion *task)
 
 ALWAYS_INLINE int takes_calls(const xgcd_device *device)
 {
-    return device && (device->capabilities & XGCD_CAPABILITIES_CALLS);
+    return device_has(device, XGCD_CAPABILITIES_CALLS);
 }
 
 /* The first way. It returns whether it has done the inversion. It notes no use of the stack, so a

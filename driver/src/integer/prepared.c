@@ -4,22 +4,16 @@
 
 #define ALL_WORDS XGCD_WORDS(XGCD_INT_BITS)
 
-/* For a given `sum`, each word gives another result. It is no defence against a chosen modulus,
- * which is what OWNER is for. */
 static uint32_t mix(uint32_t sum, const uint32_t *words, size_t n)
 {
-    for (size_t i = 0; i < n; i++) {
-        sum += words[i];
-        sum ^= sum << 13;
-        sum ^= sum >> 17;
-        sum += sum << 5;
-    }
+    for (size_t i = 0; i < n; i++)
+        sum = checksum_step(sum, words[i]);
     return sum;
 }
 
 static int can_keep(const xgcd_device *device)
 {
-    return device && (device->capabilities & XGCD_CAPABILITIES_KEEPING);
+    return device_has(device, XGCD_CAPABILITIES_KEEPING);
 }
 
 static void forget(xgcd_modulus *modulus)

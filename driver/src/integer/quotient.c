@@ -40,7 +40,7 @@ void xgcd_pose_quotient(problem *p, const xgcd_device *device, const uint32_t *x
 
     if (p->notes.swapped)
         return;
-    if (device && (device->capabilities & XGCD_CAPABILITIES_SCALE))
+    if (device_has(device, XGCD_CAPABILITIES_SCALE))
         p->job.scale = p->dividend;
     else
         multiply(p, p->own->x, NULL);

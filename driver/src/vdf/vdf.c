@@ -49,15 +49,6 @@ static uint64_t read_count(const xgcd_port *port, uint32_t offset)
     return (uint64_t)high << 32 | (high == before ? low : 0);
 }
 
-/* One step of the checksum by which a job knows its own request. Any one wrong word changes it. */
-static uint32_t mix(uint32_t sum, uint32_t word)
-{
-    sum ^= word;
-    sum ^= sum << 13;
-    sum ^= sum >> 17;
-    return sum ^ sum << 5;
-}
-
 /* Writes n words of a number with `used` words, in two's complement. Returns the next checksum. */
 static uint32_t put(const xgcd_port *port, uint32_t offset, size_t n, const uint32_t *words,
                     size_t used, int negative, uint32_t sum)
@@ -70,7 +61,7 @@ static uint32_t put(const xgcd_port *port, uint32_t offset, size_t n, const uint
             carry = carry && !word;
         }
         port_write(port, offset, word);
-        sum = mix(sum, word);
+        sum = checksum_step(sum, word);
     }
     return sum;
 }
@@ -79,7 +70,7 @@ static uint32_t put(const xgcd_port *port, uint32_t offset, size_t n, const uint
 static uint32_t held(const xgcd_port *port, uint32_t offset, size_t n, uint32_t sum)
 {
     for (; n--; offset += WORD_BYTES)
-        sum = mix(sum, port_read(port, offset));
+        sum = checksum_step(sum, port_read(port, offset));
     return sum;
 }
 
