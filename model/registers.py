@@ -27,6 +27,11 @@ SEAL = 0b10101
 ENGINE_NUMBERS = "The engine's number"
 
 
+def split_words(number: int, count: int) -> tuple[int, ...]:
+    """The lowest ``count`` words of ``number``, the least significant first."""
+    return tuple((number >> WORD_BITS * place) % (1 << WORD_BITS) for place in range(count))
+
+
 class Access(Enum):
     """What a write does, and for ``POP`` a read. Each value is the manual's wording."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...model.registers import WORD_BITS, RegisterMap
+from ...model.registers import WORD_BITS, RegisterMap, split_words
 from ...model.serial_protocol import Operation, command
 
 
@@ -27,7 +27,7 @@ class Script:
         """Put an unsigned ``value`` in a register."""
         words = _words(bits)
         self.commands.append(command(Operation.WRITE, self._registers[name].offset, words))
-        self.commands += (value >> WORD_BITS * at & (1 << WORD_BITS) - 1 for at in range(words))
+        self.commands += split_words(value, words)
 
     def set(self, name: str, **fields: int) -> None:
         """Write some of a register's ``fields``, and 0 to the others."""

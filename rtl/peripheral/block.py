@@ -52,6 +52,7 @@ class Peripheral(wiring.Component):
         binding: What is particular to the engine's kind of job.
         capabilities: The fields of the register of that name.
         sizes: The words in each register that is mapped.
+        shows_clearing: Whether it ever raises STATUS.CLEARING.
         may_stall: Whether it ever raises the bus's ``stall``.
 
     Raises:
@@ -87,6 +88,7 @@ class Peripheral(wiring.Component):
         decoded = {name: words for name, words in self.sizes.items() if name not in apart}
         self._registers = RegisterFile(register_map, decoded, binding.in_ram)
         self._control = JobControl(binding.most_cycles(), debug=debug, streamed=binding.STREAMED)
+        self.shows_clearing = design.has_ram or binding.STREAMED
         self.may_stall = bool(binding.in_ram)
         self._restart = Signal(name="restart")
         documented(self._restart, "A start has begun a streamed job, which resets the engine.")
@@ -159,7 +161,7 @@ class Peripheral(wiring.Component):
             control.unsupported.eq(self.binding.unsupported(registers)),
             control.ignored_write.eq(registers.ignored),
         ]
-        if self.design.has_ram or self.binding.STREAMED:
+        if self.shows_clearing:
             self._show_clearing(m)
         self.binding.connect_handshakes(m, registers, control)
         m.d.comb += [

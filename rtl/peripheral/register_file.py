@@ -6,7 +6,15 @@ from amaranth.hdl import Cat, Const, Module, Mux, ShapeLike, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from ...model.registers import ADDRESS_BITS, WORD_BITS, WORD_BYTES, Access, Register, RegisterMap
+from ...model.registers import (
+    ADDRESS_BITS,
+    WORD_BITS,
+    WORD_BYTES,
+    Access,
+    Register,
+    RegisterMap,
+    split_words,
+)
 from ..lib.logic import documented, one_hot, pieces, wire
 
 #: The neutral bus, as its master sees it. ``read`` or ``write`` is high for one cycle, and then
@@ -198,10 +206,9 @@ class RegisterFile(wiring.Component):
 
 
 def _storage(register: Register, words: int) -> list[Signal]:
-    inits = (register.init >> WORD_BITS * place & (1 << WORD_BITS) - 1 for place in range(words))
     return [
         Signal(WORD_BITS, name=f"{register.name}_word{place}", init=init)
-        for place, init in enumerate(inits)
+        for place, init in enumerate(split_words(register.init, words))
     ]
 
 

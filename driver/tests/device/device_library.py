@@ -88,9 +88,9 @@ class Calls:
             status = self.invoke(name, device, *outputs, to_int(a), to_int(b), bits, report)
             return _outcome(status, tuple(map(_from_int, outputs)), report)
 
-        size = -(-bits // 8) if name in ("invert_be", "invert_le") else size_of(bits)
+        size = -(-bits // 8) if name in ("invert_be", "invert_le") else 4 * words(bits)
         order = "big" if name == "invert_be" else "little"
-        stride = size_of(bits) + _GUARD_BYTES
+        stride = 4 * words(bits) + _GUARD_BYTES
         memory = bytearray(_FILL * (4 * stride + _GUARD_BYTES))
         at = [_GUARD_BYTES + i * stride + (layout == "unaligned") for i in range(4)]
         for start, value in zip(at, (a, b, dividend or 0), strict=False):
@@ -111,7 +111,7 @@ class Calls:
 
     def collect(self, job, bits):
         """``xgcd_collect``. An output that it leaves alone is None."""
-        out, report = bytearray(_FILL * size_of(bits)), Report()
+        out, report = bytearray(_FILL * (4 * words(bits))), Report()
         status = self.invoke("collect", job, out, report)
         result = None if out == _FILL * len(out) else int.from_bytes(out, "little")
         return _outcome(status, result, report)
@@ -141,9 +141,9 @@ class Interpreted(Calls):
         return Status(self.machine.call(f"xgcd_{name}", *given))
 
 
-def size_of(bits):
-    """The bytes of a number."""
-    return -(-bits // 32) * 4
+def words(bits):
+    """XGCD_WORDS."""
+    return -(-bits // 32)
 
 
 def _for_ctypes(argument):
@@ -160,9 +160,9 @@ def _outcome(status, result, report):
 
 
 def to_int(number):
-    words = Int().words
-    magnitude = abs(number).to_bytes(sizeof(words), "little")
-    return Int(number < 0, type(words).from_buffer_copy(magnitude))
+    room = Int().words
+    magnitude = abs(number).to_bytes(sizeof(room), "little")
+    return Int(number < 0, type(room).from_buffer_copy(magnitude))
 
 
 def _from_int(number):

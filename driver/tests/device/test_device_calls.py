@@ -5,9 +5,9 @@
 
 import pytest
 from device_bench import BUSY, ONES, START, WIPE, Bus
-from device_library import Status
+from device_library import Status, words
 from test_device_faults import Interrupted, Vanishing
-from test_device_results import pairs, words
+from test_device_results import pairs
 
 from xgcd.model import MODULI
 from xgcd.model.registers import CLEARING_BIT, REGISTERS

@@ -1,10 +1,10 @@
 """Prepared moduli. What ``Bench.prepare`` returns checks each answer, and that x does not stay."""
 
 import pytest
-from device_library import OBJECT_BYTES, Path, Status
+from device_library import OBJECT_BYTES, Path, Status, words
 from rv32 import number
 from test_device_calls import EACH_JOB, JOBS, Slow, SlowInterrupted, registers_of
-from test_device_results import PROTOCOLS, WAYS, expected_reason, words
+from test_device_results import PROTOCOLS, WAYS, expected_reason
 
 from xgcd.model import MODULI
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from device_bench import START, Bench
 from device_cores import SMALL_CORES, Cores
-from device_library import Status
+from device_library import Status, words
 
 from xgcd.model import MODULI, PRESETS, Design
 
@@ -15,10 +15,6 @@ PRIME = MODULI["p25519"]
 FUNCTIONS = ["invert", "invert_var", "invert_be", "invert_le", "gcd", "gcdext_var"]
 WAYS = pytest.mark.parametrize("interrupt", [False, True], ids=["polling", "interrupt"])
 PROTOCOLS = pytest.mark.parametrize("calls", [True, False], ids=["calls", "windows"])
-
-
-def words(bits):
-    return -(-bits // 32)
 
 
 def expected_reason(design, name, bits):

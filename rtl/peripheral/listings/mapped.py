@@ -2,7 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from ....model.registers import CLEARING_BIT, WORD_BITS, WORD_BYTES, Access, Field, Register
+from ....model.registers import (
+    CLEARING_BIT,
+    WORD_BITS,
+    WORD_BYTES,
+    Access,
+    Field,
+    Register,
+    split_words,
+)
 from ..block import Peripheral
 from .wording import field_meaning
 
@@ -78,7 +86,7 @@ def _mapped(peripheral: Peripheral, register: Register, constant: int | None) ->
 
     number = register.init if constant is None else constant
     unsettled = 0
-    if register.name == "status" and (peripheral.design.has_ram or peripheral.binding.STREAMED):
+    if register.name == "status" and peripheral.shows_clearing:
         fields.setdefault(CLEARING_BIT, _CLEARING)
         unsettled = _CLEARING.mask
 
@@ -98,6 +106,6 @@ def _mapped(peripheral: Peripheral, register: Register, constant: int | None) ->
         ),
         is_array=is_array,
         is_constant=constant is not None,
-        resets=tuple(number >> WORD_BITS * place & WORD_MASK for place in range(words)),
+        resets=split_words(number, words),
         unsettled=unsettled,
     )
