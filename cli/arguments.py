@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from ..host.errors import InputError
-from ..host.notation.numbers import abridge, parse_integer, quote
+from ..host.notation.numbers import parse_integer, quote
 from ..host.notation.rounding import check_argument
 from ..model.moduli import FIELD_PRIMES, NAME_PATTERN
+from ..model.notation.integers import abridge
 from ..model.options import flag
 
 #: How numbers are written, for a command's help.

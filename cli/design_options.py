@@ -51,7 +51,7 @@ def add_option(add_argument: Callable[..., object], name: str, *, hidden: bool =
     if option.is_switch:
         reading = {"action": "store_const", "const": not option.default}
     elif option.parse:
-        reading = {"type": _argument_type(option.parse), "metavar": "NAME"}
+        reading = {"type": _argument_type(option.parse), "metavar": option.metavar}
     elif isinstance(option.values, range):
         purpose += f", {span(option.values)}"
     elif option.values:
@@ -105,10 +105,10 @@ def chosen_engine(options: Mapping[str, Any], default: str = DEFAULT_IN_COMMANDS
 
 
 def named_design(args: Namespace) -> Design | None:
-    """The design that ``--preset``, ``--width`` or ``--ring`` names, or ``None`` without any."""
+    """The design that a preset, a width, a modulus or a ring names, or ``None`` without any."""
     options = given_options(args)
     if args.preset is None:
-        if not any(engine.size_option in options for engine in ENGINES.values()):
+        if not options.keys() & {"modulus", *(each.size_option for each in ENGINES.values())}:
             return None
         engine = chosen_engine(options)
         if "width" in options and not ENGINES[engine].widths:
@@ -144,10 +144,10 @@ def spelt_out(design: Design) -> str:
     """The options that name ``design``, with each number of its engine."""
     words = ["--engine", design.engine]
     for name, value in design.options.items():
-        if not isinstance(value, bool):
+        if isinstance(value, bool):
+            words += [flag(name, value)] * (name in design.changes)
+        elif value != "":
             words += [flag(name), str(value)]
-        elif name in design.changes:
-            words.append(flag(name, value))
     return shlex.join(words)
 
 
@@ -157,9 +157,13 @@ def _size_words(engine: str) -> str:
 
 
 def _check_fits(options: Mapping[str, Any], preset: Design, name: str) -> None:
-    """A preset's engine and numbers make it what it is. A switch only adds or leaves out a part."""
+    """A preset's engine and numbers make it what it is. A switch only adds or leaves out a part.
+
+    A modulus takes the place of the preset's own, and of its width.
+    """
+    free = ("modulus", "width") if "modulus" in options else ()
     for field, fixed in {"engine": preset.engine, **preset.options}.items():
-        if not isinstance(fixed, bool) and options.get(field, fixed) != fixed:
+        if not isinstance(fixed, bool) and field not in free and options.get(field, fixed) != fixed:
             given = f"{flag(field)} {options[field]}"
             raise UsageError(
                 f"{given} contradicts --preset {name}, which has {flag(field)} {fixed}"

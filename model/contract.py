@@ -35,6 +35,8 @@ class Request:
     ``constant_time`` asks for the worst-case count from a core that offers the choice.
     ``operand_bits`` promises that both operands fit that many bits; 0 means the core's width.
 
+    On a core with a built-in modulus, ``b`` must be that, and ``operand_bits`` 0 or the width.
+
     Only some designs have the other fields. ``scale`` multiplies ``x`` and ``y``, and may not
     exceed ``max(b, 1)``. ``iterations``, unless it is 0, is the exact count to run. ``montgomery``
     multiplies an inverse by 2 to the power of the job's width.
@@ -83,6 +85,13 @@ def has_odd_operand(design: Design, a: int, b: int) -> bool:
     return b % 2 == 1 or (a % 2 == 1 and not design.inverse_only)
 
 
+def agrees_with_modulus(design: Design, request: Request) -> bool:
+    """Whether ``b`` and ``operand_bits`` are what a built-in modulus fixes, if there is one."""
+    if (modulus := design.built_in_modulus) is None:
+        return True
+    return request.b == modulus and request.operand_bits in (0, design.width)
+
+
 def is_taken(design: Design, request: Request) -> bool:
     """Whether ``design`` must give ``request`` any status but ``BAD_OPERANDS``.
 
@@ -91,4 +100,5 @@ def is_taken(design: Design, request: Request) -> bool:
     bits = request.operand_bits or design.width
     fits = max(request.a, request.b).bit_length() <= bits <= design.width
     fits &= not design.with_scale or request.scale <= max(request.b, 1)
+    fits &= agrees_with_modulus(design, request)
     return fits and has_odd_operand(design, request.a, request.b)

@@ -8,6 +8,7 @@ from .bounds import Budget
 from .engines import DEFAULT_IN_PYTHON, ENGINES, OPTIONS, AllOptions, whose
 from .engines.description import Description, GcdDescription
 from .jobs import JobKind
+from .notation.modulus import modulus_value
 from .options import Automatic, DesignError, check_number, listed
 
 
@@ -30,8 +31,6 @@ class Design(AllOptions, _EngineName):
         if self.engine not in list(ENGINES):
             raise DesignError(f"engine must be {listed(ENGINES)}, not {self.engine!r}")
         engine = self.description
-        if engine.widths:
-            check_number("width", self.width, engine.widths, " bits")
         for name, option in OPTIONS.items():
             option.check(name, getattr(self, name))
         settled = engine.settle(self)
@@ -40,6 +39,8 @@ class Design(AllOptions, _EngineName):
             if value != option.default and name not in engine.options and name not in settled:
                 raise DesignError(f"{name} is an option of {whose(name)}, not of {self.engine}")
             object.__setattr__(self, name, int(value) if isinstance(value, Automatic) else value)
+        if engine.widths:
+            check_number("width", self.width, engine.widths, " bits")
         if self.constant_time and self.no_bound:
             raise DesignError(self.no_bound)
 
@@ -62,6 +63,11 @@ class Design(AllOptions, _EngineName):
     def changes(self) -> list[str]:
         """The names of the fields that are not at their defaults."""
         return [field.name for field in fields(self) if getattr(self, field.name) != field.default]
+
+    @property
+    def built_in_modulus(self) -> int | None:
+        """The one modulus that the core works with, or ``None`` if each request brings its own."""
+        return modulus_value(str(self.modulus)) if self.modulus else None
 
     @property
     def no_bound(self) -> str | None:
@@ -128,7 +134,12 @@ class Design(AllOptions, _EngineName):
 
 
 def adjusted(base: Mapping[str, Any], options: Mapping[str, Any]) -> Design:
-    """The fields ``base`` with ``options``. An automatic number that no longer fits is dropped."""
+    """The fields ``base`` with ``options``. An automatic number that no longer fits is dropped.
+
+    So is the width, if ``options`` have a modulus for it to follow.
+    """
+    if options.get("modulus"):
+        base = {name: value for name, value in base.items() if name != "width"}
     try:
         return Design(**{**base, **options})
     except DesignError:

@@ -24,6 +24,7 @@ class Option:
         unit: What follows a number in a message.
         sweep: The values that a sweep tries when it is given none.
         parse: Gives a text its one spelling, or raises ``ValueError``.
+        metavar: What stands for a text in the command line's help.
     """
 
     default: Any
@@ -33,6 +34,7 @@ class Option:
     unit: str = ""
     sweep: Sequence[int] = ()
     parse: Callable[[str], str] | None = None
+    metavar: str = "NAME"
 
     @property
     def is_switch(self) -> bool:

@@ -21,6 +21,10 @@ _PRESETS = {
         replace(_JUMP, steps=3, carry_spacing=32, carry_chains=True),
         "constant-time inversion on an ECP5 FPGA",
     ),
+    "p25519-fixed": (
+        replace(_BALANCED, modulus="p25519"),
+        "constant-time inversion with the modulus p25519 built in",
+    ),
     "xgcd255": (
         replace(_JUMP, steps=5, carry_spacing=8, inverse_only=False),
         "the GCD and both coefficients in constant time",

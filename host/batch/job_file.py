@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
+from ...model.notation.integers import abridge
 from ..errors import InputError
-from ..notation.numbers import abridge, quote
+from ..notation.numbers import quote
 from ..notation.rounding import DecimalColumn
 from .records import JsonNumber, RecordFile
 

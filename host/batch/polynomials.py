@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from functools import cache
 
 from ...model import Design, DesignError
+from ...model.notation.integers import abridge
 from ...model.poly import Ring
 from ..errors import InputError
 from ..notation.coefficients import Notation, parse_polynomial
-from ..notation.numbers import abridge
 from .integers import Batch, Row, spooled
 from .job_file import JobFile
 from .records import describe, unwrapped

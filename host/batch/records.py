@@ -12,8 +12,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TextIO, TypeVar
 
+from ...model.notation.integers import abridge
 from ..errors import InputError
-from ..notation.numbers import abridge, quote
+from ..notation.numbers import quote
 from .titles import MAX_TITLE_LENGTH, MAX_TITLE_LINES, is_title
 
 #: The longest line, in characters.

@@ -3,9 +3,10 @@
 from ...model import Design
 from ...model.engines import ENGINES, engines_for, owners
 from ...model.jobs import GCD
+from ...model.notation.integers import MAX_BITS
 from ...model.options import listed
 from ..errors import InputError
-from ..notation.numbers import MAX_BITS, show
+from ..notation.numbers import show
 
 
 def job_width(design: Design, *, constant_time: bool, operand_bits: int | None) -> int:

@@ -11,11 +11,11 @@ from functools import cached_property
 
 from ...model import Status
 from ...model.jobs import POLY
+from ...model.notation.integers import abridge
 from ...model.poly import Ring
 from ...model.poly.core import PolyResult
 from ..errors import CoreError
 from ..notation.coefficients import check_length
-from ..notation.numbers import abridge
 from ..sim.backend import Progress
 from .base import BaseCore
 from .poly_check import are_inverses, is_invertible

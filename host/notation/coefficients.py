@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from ...model.notation.expressions import plain_symbols
+from ...model.notation.integers import MAX_BITS, abridge
 from ...model.poly import Ring, RingError
 from ...model.poly.ring import MAX_DEGREE, parse_terms
 from ..batch.records import JsonNumber, as_text, describe, unwrapped
 from ..errors import InputError
-from .expressions import plain_symbols
-from .numbers import MAX_BITS, abridge, parse_integer, quote, show
+from .numbers import parse_integer, quote, show
 
 _BRACKETS = ("[]", "()", "{}")
 # Any x but that of a 0x.

@@ -8,8 +8,8 @@ import math
 import re
 from decimal import Decimal
 
+from ...model.notation.integers import abridge
 from ..errors import InputError
-from .numbers import abridge
 
 _SPREADSHEET_DIGITS, _DOUBLE_DIGITS = 15, 17
 # With fewer digits than this before its zeros, a number such as 10^30 is taken to be meant.

@@ -1,11 +1,18 @@
 """The ``jump`` engine: several half-delta divsteps per clock."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from .. import bounds, jump
-from ..contract import WIDTHS
-from ..options import Automatic, DesignError, GcdOptions, Scaling, Width, option
+from ..contract import MIN_WIDTH, WIDTHS
+from ..notation.modulus import modulus_value, spell_modulus
+from ..options import Automatic, DesignError, GcdOptions, Scaling, Width, check_number, option
 from .description import GcdDescription, Tuning, never
+
+if TYPE_CHECKING:
+    from ..design import Design
 
 MAX_STEPS = 8
 
@@ -41,7 +48,30 @@ class JumpPorts:
     )
 
 
-def _settle(design: JumpOptions) -> dict[str, int]:
+@dataclass(frozen=True, kw_only=True)
+class JumpModulus:
+    """A core with a modulus only inverts, and only modulo that. A design keeps it as text."""
+
+    modulus: str | int = option(
+        "",
+        "build in this odd modulus: a name like p25519, or a number",
+        parse=spell_modulus,
+        metavar="NAME|NUMBER",
+    )
+
+
+def _settle_modulus(design: Design) -> dict[str, object]:
+    """Gives the modulus its one spelling, and a design with no width the least that holds it."""
+    if design.modulus == "":
+        return {}
+    spelling = spell_modulus(design.modulus)
+    widths = range(max(modulus_value(spelling).bit_length(), MIN_WIDTH), WIDTHS.stop)
+    width = widths[0] if type(design.width) is int and design.width == 0 else design.width
+    check_number("width", width, widths, " bits for this modulus")
+    return {"modulus": spelling, "width": width, "inverse_only": True}
+
+
+def _settle_spacing(design: JumpOptions) -> dict[str, object]:
     # On carry chains, a digit needs a place for each bit of its correction and each adder's carry.
     least = 2 * design.steps + 3 if design.carry_chains else 1
     if design.carry_spacing < least and not isinstance(design.carry_spacing, Automatic):
@@ -56,8 +86,8 @@ DESCRIPTION = GcdDescription(
     summary="is the fastest",
     number=2,
     widths=WIDTHS,
-    groups=(Width, GcdOptions, JumpOptions, Scaling, JumpPorts),
-    settle=_settle,
+    groups=(Width, GcdOptions, JumpOptions, Scaling, JumpPorts, JumpModulus),
+    settle=lambda d: _settle_spacing(d) | _settle_modulus(d),
     tuning=Tuning(
         lambda d: f"{d.steps} step{'s' * (d.steps > 1)}, spacing {d.carry_spacing}",
         "{steps}/{carry_spacing}",

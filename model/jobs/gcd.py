@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING
 
-from ..contract import Request, Result
+from ..contract import Request, Result, agrees_with_modulus
 from ..limb.schedule import LIMB_BITS, limbs
+from ..notation.integers import abridge
 from ..registers import GCD_MAP, WORD_BITS
 from ..signed import to_signed
 from ..stimulus.requests import Requests
@@ -30,6 +31,8 @@ class _Gcd(BoardJobKind[Request, Result]):
 
     def traits(self, design: Design) -> list[str]:
         outputs = "inverse only" if design.inverse_only else "both coefficients"
+        if design.modulus:
+            outputs += f", modulo {design.modulus}"
         return [f"{design.width} bits", design.tuning, f"{design.timing} time", outputs]
 
     def stimulus(self, design: Design, random: Random, count: int) -> Iterator[Request]:
@@ -43,6 +46,11 @@ class _Gcd(BoardJobKind[Request, Result]):
     ) -> list[Transfer]:
         if request.constant_time and design.no_bound:
             raise ValueError(design.no_bound)
+        if not agrees_with_modulus(design, request):
+            raise ValueError(
+                f"the core has the modulus {abridge(str(design.modulus))} built in: "
+                f"b must be that, and operand_bits 0 or {design.width}"
+            )
         for name in ("scale", "iterations", "montgomery"):
             if getattr(request, name) != getattr(Request, name) and name not in widths:
                 raise ValueError(f"the request sets {name}, and the core has no such port")

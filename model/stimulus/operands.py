@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import product
+from math import gcd
 from random import Random
 
 from ..moduli import FIELD_PRIMES
@@ -9,6 +10,7 @@ from ..moduli import FIELD_PRIMES
 Pairs = Iterator[tuple[int, int]]
 
 _SMALL = (-3, -1, 0, 1, 3)
+_TRIAL_DIVISORS = 1 << 12
 
 
 def zero_and_one(bits: int, modulus: int, random: Random) -> Pairs:
@@ -73,3 +75,22 @@ def families(bits: int, random: Random) -> Iterator[list[tuple[int, int]]]:
     for family in FAMILIES:
         pairs = [p for p in family(bits, modulus, random) if min(p) >= 0 and max(p) < 2**bits]
         yield sorted({*pairs, *((b, a) for a, b in pairs)})
+
+
+def values_for(bits: int, modulus: int, random: Random) -> Iterator[list[int]]:
+    """Families of numbers that fit ``bits``, for a core that has ``modulus`` built in."""
+    top = 2**bits - 1
+    last = top // modulus * modulus
+    factors = [f for f in range(3, _TRIAL_DIVISORS, 2) if modulus % f == 0]
+    factors += [modulus // factor for factor in factors]
+    found = [
+        [0, 1, 2, top],
+        [modulus - 1, modulus, modulus + 1, modulus + 2],
+        [last - 1, last, last + 1, random.randint(modulus, top)],
+        [f * k for f in factors for k in (1, top // f, random.randint(1, top // f))],
+        # Their inverses are small, or just below the modulus.
+        [pow(x, -1, modulus) for x in range(-8, 9) if gcd(x, modulus) == 1],
+        *([a for a, _ in family(bits, modulus, random)] for family in FAMILIES),
+    ]
+    for family in found:
+        yield sorted({a for a in family if 0 <= a <= top})

@@ -8,7 +8,7 @@ from random import Random
 from typing import TYPE_CHECKING, TypeVar
 
 from ..contract import Request, has_odd_operand
-from .operands import families
+from .operands import families, values_for
 
 if TYPE_CHECKING:
     from ..design import Design
@@ -25,15 +25,19 @@ class Requests:
     """Draws up to ``jobs`` requests of each kind.
 
     The mode, the scale, the step count and the Montgomery flag are random where the core has them.
+    A core with a built-in modulus gets only that, at its full width, since it has no other ports.
     """
 
     def __init__(self, design: Design, random: Random, jobs: int) -> None:
         self._design = design
+        self._modulus = design.built_in_modulus
         self._random = random
         self._jobs = jobs
 
     def one(self, bits: int = 0) -> Request:
         """Random operands that the core takes, with ``operand_bits = bits``."""
+        if self._modulus:
+            return self._request(self._random.getrandbits(self._design.width), self._modulus, bits)
         length = bits or self._design.width
         while True:
             a, b = self._random.getrandbits(length), self._random.getrandbits(length)
@@ -42,6 +46,9 @@ class Requests:
 
     def structured(self) -> list[Request]:
         """Operands that the core takes, from each of the families."""
+        if self._modulus:
+            values = values_for(self._design.width, self._modulus, self._random)
+            return [self._request(a, self._modulus) for each in values for a in self._some(each)]
         return [
             self._request(a, b)
             for family in families(self._design.width, self._random)
@@ -50,6 +57,8 @@ class Requests:
 
     def narrow(self) -> list[Request]:
         """Operands that fill their ``operand_bits``, which go from 1 to the core's width."""
+        if self._modulus:
+            return [self.one(self._design.width)]
         found = []
         for bits in self._lengths(self._design.width):
             request, top = self.one(bits), 2 ** (bits - 1)
@@ -58,6 +67,8 @@ class Requests:
 
     def bad_parity(self) -> list[Request]:
         """Two even operands, or an even modulus for an inverse-only core."""
+        if self._modulus:
+            return []
         even, other = (self._random.getrandbits(self._design.width) & ~1 for _ in "ab")
         pairs = [(0, 0), (even, other), *self._some([(0, even), (even, 0), (2, 2), (even, even)])]
         if self._design.inverse_only:
@@ -66,6 +77,8 @@ class Requests:
 
     def too_wide(self) -> list[Request]:
         """One bit set beyond ``operand_bits``, or more ``operand_bits`` than the core has."""
+        if self._modulus:
+            return []
         width, found = self._design.width, []
         for bits in self._lengths(width - 1):
             request = self.one(bits)
@@ -81,8 +94,11 @@ class Requests:
         if not self._design.with_scale:
             return []
         width = self._design.width
-        requests = [self.one(bits) for bits in self._lengths(width - 1)]
-        requests += [self._request(1, b) for b in (0, 1, 2**width - 3)]
+        if self._modulus:
+            requests = [self.one() for _ in range(self._jobs) if self._modulus < 2**width - 1]
+        else:
+            requests = [self.one(bits) for bits in self._lengths(width - 1)]
+            requests += [self._request(1, b) for b in (0, 1, 2**width - 3)]
         return [
             replace(request, scale=scale)
             for request in requests

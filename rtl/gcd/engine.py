@@ -49,6 +49,8 @@ class GcdEngine(OneShotEngine):
         if design.has_mode:
             fields["constant_time"] = unsigned(1)
         fields["operand_bits"] = range(design.width + 1)
+        if design.built_in_modulus:
+            del fields["b"], fields["operand_bits"]
         if design.with_scale:
             fields["scale"] = unsigned(design.width)
         if design.with_step_count:

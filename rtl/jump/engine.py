@@ -63,7 +63,7 @@ class JumpEngine(GcdEngine):
             loop.load.eq(sequencer.idle),
             loop.run.eq(sequencer.run),
             loop.new_a.eq(self.operands.a),
-            loop.new_b.eq(self.operands.b),
+            loop.new_b.eq(self.design.built_in_modulus or self.operands.b),
             *(getattr(loop, name).eq(job[name]) for name in ("a", "b", "scale") if name in job),
             reducer.start.eq(sequencer.stop),
         ]
@@ -78,6 +78,10 @@ class JumpEngine(GcdEngine):
         a = fields.pop("a")
         if not design.inverse_only:
             fields["a"] = Cat(a, Const(0, 1))  # y takes its place, and has a sign.
+        if modulus := design.built_in_modulus:
+            fixed = {"b": Const(modulus, design.width), "bits": Const(design.width)}
+            fixed["malformed"] = Const(0)
+            return _ABSENT | fixed | hold_request(m, fields, self.sequencer.idle)
         fields["bits"] = job_bits(design, fields.pop("operand_bits"))
         fields["malformed"] = is_malformed(design, request)
         return _ABSENT | hold_request(m, fields, self.sequencer.idle)
@@ -103,6 +107,8 @@ class JumpEngine(GcdEngine):
             reducer.b.eq(job["b"]),
         ]
         numbers, sound = {"x": job["b"]}, ~bad & converged
+        if self.design.built_in_modulus:
+            numbers["x"] = Signal(self.design.width, name="x", reset_less=True)
         if self.design.inverse_only:
             sound &= reducer.coprime
         else:

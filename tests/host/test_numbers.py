@@ -8,7 +8,8 @@ import gmpy2
 import pytest
 
 from xgcd.host.errors import InputError
-from xgcd.host.notation.numbers import MAX_BITS, decimal, parse_integer
+from xgcd.host.notation.numbers import decimal, parse_integer
+from xgcd.model.notation.integers import MAX_BITS
 
 
 @pytest.mark.parametrize(
