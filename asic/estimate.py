@@ -16,18 +16,24 @@ from .scratch import open_scratch
 from .synthesis import EXCLUDED_CELLS, NETLIST, synthesise
 from .toolchain import EstimateTools
 
-STAGES = ("synthesis", "placed")
+#: Each goes on from the one before.
+STAGES = ("synthesis", "placed", "repaired")
+DEFAULT_STAGE = "repaired"
+#: The share of the placed period that timing repair aims at.
+DEFAULT_REPAIR_SHARE = 0.78
 
+_STEPS = {"synthesis": "timing", "placed": "placing", "repaired": "placing and repairing timing"}
 _TIMING = Path(__file__).with_name("timing.tcl")
 _KEPT = (NETLIST, "yosys.log", "openroad.log", *(f"paths-{stage}.txt" for stage in STAGES))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Estimate:
-    """The figures after synthesis and, at the stage ``"placed"``, after placement too.
+    """The figures after synthesis and, as far as ``stage`` goes, after placement and repair.
 
-    A period is ``None`` if no path leads from one register to another. ``untimed_registers``
-    counts those that the clock does not reach, whose paths no period covers.
+    A period is ``None`` if no path leads from one register to another, and repair then changes
+    nothing. ``untimed_registers`` counts those that the clock does not reach, whose paths no
+    period covers.
     """
 
     top: str
@@ -40,13 +46,32 @@ class Estimate:
     placed_cells: int | None = None
     placed_area_um2: int | None = None
     placed_period_ns: float | None = None
+    repair_share: float | None = None
+    repaired_cells: int | None = None
+    repaired_area_um2: int | None = None
+    repaired_period_ns: float | None = None
+
+    @property
+    def by_stage(self) -> dict[str, tuple[int, int, float | None]]:
+        """The cells, the area and the period after each stage that was reached, in order."""
+        rows = (
+            (self.cells, self.area_um2, self.period_ns),
+            (self.placed_cells, self.placed_area_um2, self.placed_period_ns),
+            (self.repaired_cells, self.repaired_area_um2, self.repaired_period_ns),
+        )
+        return {
+            stage: (cells, area, period)
+            for stage, (cells, area, period) in zip(STAGES, rows, strict=True)
+            if cells is not None and area is not None
+        }
 
 
 def estimate(
     circuit: Circuit,
     tools: EstimateTools,
     *,
-    stage: str = "placed",
+    stage: str = DEFAULT_STAGE,
+    repair_share: float = DEFAULT_REPAIR_SHARE,
     keep: str | os.PathLike[str] | None = None,
     notify: Callable[[str], None] = lambda step: None,
 ) -> Estimate:
@@ -55,16 +80,18 @@ def estimate(
     Args:
         circuit: What to measure.
         tools: What to measure it with.
-        stage: ``"synthesis"``, or ``"placed"`` to go on to placement.
+        stage: Where to stop: ``"synthesis"``, ``"placed"`` or ``"repaired"``.
+        repair_share: The period that repair aims at, as a share of the placed one.
         keep: A folder for the netlist, the logs and the worst paths, once all has succeeded.
         notify: Gets the name of each step as it starts.
 
     Raises:
-        InputError: The Verilog, its top module, its clock or ``keep`` is at fault.
+        InputError: The Verilog, its top module, its clock, the share or ``keep`` is at fault.
         ToolError: A tool failed.
     """
     if stage not in STAGES:
         raise ValueError(f"stage must be one of {', '.join(STAGES)}, not {stage!r}")
+    check_repair_share(repair_share)
     with ExitStack() as stack:
         scratch = stack.enter_context(open_scratch(circuit, tools))
         if keep is not None:
@@ -75,18 +102,26 @@ def estimate(
         if not size["cells"]:
             raise InputError(f"{top} has no logic that reaches an output")
 
-        notify("placing" if stage == "placed" else "timing")
+        notify(_STEPS[stage])
         variables = {
             "XGCD_TOP": top,
             "XGCD_CLOCK": circuit.clock,
             "XGCD_STAGE": stage,
+            "XGCD_REPAIR_SHARE": str(repair_share),
             "XGCD_EXCLUDED_CELLS": " ".join(EXCLUDED_CELLS),
         }
         scratch.openroad(_TIMING, variables, purpose="time the netlist")
         figures = json.loads(scratch.read("figures.json"))
         if not figures.pop("clock_ports"):
             raise InputError(f"the clock {circuit.clock} is not one bit of {top}'s inputs")
-        return Estimate(top=top, stage=stage, **size, **figures)
+        share = repair_share if stage == "repaired" else None
+        return Estimate(top=top, stage=stage, repair_share=share, **size, **figures)
+
+
+def check_repair_share(share: float) -> None:
+    """Raises :class:`InputError` unless repair can aim at this share of the placed period."""
+    if not 0 < share <= 1:
+        raise InputError(f"the repair share must be above 0 and at most 1, like 0.5, not {share:g}")
 
 
 @contextmanager

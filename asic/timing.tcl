@@ -1,9 +1,11 @@
-# The estimate's second half: time netlist.v without wires and then, if asked, once it is placed.
+# The estimate's second half: time netlist.v without wires and then, as far as is asked, once it is
+# placed and once its timing is repaired.
 #
-# The environment gives XGCD_TOP, XGCD_CLOCK, XGCD_STAGE and XGCD_EXCLUDED_CELLS. The figures go to
-# figures.json, and the worst paths of each stage to paths-<stage>.txt.
+# The environment gives XGCD_TOP, XGCD_CLOCK, XGCD_STAGE, XGCD_REPAIR_SHARE and XGCD_EXCLUDED_CELLS.
+# The figures go to figures.json, and the worst paths of each stage to paths-<stage>.txt.
 
 set figures [dict create]
+set weak_buffers {*__buf_1 *__buf_2 *__clkbuf_1 *__clkbuf_2}
 
 proc load_netlist {} {
     read_lef technology.lef
@@ -27,10 +29,15 @@ proc drop_data_ports {} {
     return $left
 }
 
-# The worst setup slack under an ideal clock of this period, in ns.
-proc slack_at {period} {
+# An ideal clock of this period, in ns.
+proc set_period {period} {
     create_clock -name core -period $period [all_inputs]
     set_clock_transition 0.1 [get_clocks core]
+}
+
+# The worst setup slack at this period.
+proc slack_at {period} {
+    set_period $period
     return [worst_slack -max]
 }
 
@@ -67,13 +74,28 @@ proc place {} {
 proc rebuffer {} {
     # Every wire counts as met2: kohm and pF for each micron.
     set_wire_rc -resistance 1.22e-3 -capacitance 1.36e-4
-    # No later step speeds up a tree of weak buffers, as a full flow would, so none may be built.
-    set_dont_use {*__buf_1 *__buf_2 *__clkbuf_1 *__clkbuf_2}
+    # This step is blind to timing, and would build slow trees from the weakest buffers that do.
+    set_dont_use $::weak_buffers
     set_max_fanout 20 [current_design]
     set_max_transition 0.4 [current_design]
     estimate_parasitics -placement
     repair_design
     estimate_parasitics -placement
+}
+
+# Resizes, buffers and clones the gates of every path that misses this period. It need not be met.
+proc repair_towards {period} {
+    # A weak buffer is now chosen only where it gains time, as by shielding a path from a load.
+    unset_dont_use $::weak_buffers
+    set_period $period
+    repair_timing -setup -skip_last_gasp -repair_tns 100
+    estimate_parasitics -placement
+}
+
+proc record {stage} {
+    dict set ::figures ${stage}_cells [llength [[ord::get_db_block] getInsts]]
+    dict set ::figures ${stage}_area_um2 [expr {round(1e12 * [rsz::design_area])}]
+    dict set ::figures ${stage}_period_ns [least_period $stage]
 }
 
 load_netlist
@@ -83,12 +105,17 @@ if {[dict get $figures clock_ports]} {
     set timed [llength [all_registers -clock core]]
     dict set figures untimed_registers [expr {[llength [all_registers]] - $timed}]
 
-    if {$::env(XGCD_STAGE) eq "placed"} {
+    if {$::env(XGCD_STAGE) ne "synthesis"} {
         place
         rebuffer
-        dict set figures placed_cells [llength [[ord::get_db_block] getInsts]]
-        dict set figures placed_area_um2 [expr {round(1e12 * [rsz::design_area])}]
-        dict set figures placed_period_ns [least_period placed]
+        record placed
+    }
+    if {$::env(XGCD_STAGE) eq "repaired"} {
+        set placed_period [dict get $figures placed_period_ns]
+        if {$placed_period ne "null"} {
+            repair_towards [expr {$placed_period * $::env(XGCD_REPAIR_SHARE)}]
+        }
+        record repaired
     }
 }
 

@@ -5,7 +5,14 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from ..asic.circuit import CLOCK, Circuit
-from ..asic.estimate import STAGES, Estimate, estimate
+from ..asic.estimate import (
+    DEFAULT_REPAIR_SHARE,
+    DEFAULT_STAGE,
+    STAGES,
+    Estimate,
+    check_repair_share,
+    estimate,
+)
 from ..asic.toolchain import find_toolchain
 from .arguments import Parser, UsageError, given
 from .console import say, status_line
@@ -13,16 +20,24 @@ from .design_options import given_options, required_design
 from .streams import write_lines
 
 #: The options that only an estimate takes.
-OPTIONS = ("stage", "keep", "clock")
+OPTIONS = ("stage", "repair_share", "keep", "clock")
 
 
 def add_options(parser: Parser) -> None:
     """Add ``--estimate`` and its options. One that is not given is ``None``."""
     group = parser.add_argument_group("estimate")
     group.add_argument(
-        "--estimate", action="store_true", help="synthesise and place, but lay nothing out"
+        "--estimate",
+        action="store_true",
+        help="synthesise, place and repair timing, but route nothing",
     )
-    group.add_argument("--stage", choices=STAGES, help="where to stop (placed)")
+    group.add_argument("--stage", choices=STAGES, help=f"where to stop ({DEFAULT_STAGE})")
+    group.add_argument(
+        "--repair-share",
+        type=float,
+        metavar="SHARE",
+        help=f"the share of the placed period that repair aims at ({DEFAULT_REPAIR_SHARE})",
+    )
     group.add_argument("--keep", metavar="DIR", help="keep the netlist, logs and worst paths")
     group.add_argument(
         "files", nargs="*", metavar="FILE.v", help="Verilog or SystemVerilog in place of a design"
@@ -34,6 +49,12 @@ def run(args: Namespace) -> int:
     """Make the estimate, and print it."""
     if args.keep == "":
         raise UsageError("--keep needs a folder's name")
+    if args.repair_share is not None:
+        check_repair_share(args.repair_share)
+        if args.stage not in (None, "repaired"):
+            raise UsageError(
+                f"--repair-share contradicts --stage {args.stage}, which repairs nothing"
+            )
     design = None
     if args.files:
         if args.preset is not None or given_options(args):
@@ -51,7 +72,8 @@ def run(args: Namespace) -> int:
         if design:
             show("generating")
             circuit = Circuit.from_design(design)
-        figures = estimate(circuit, tools, notify=show, **given(args, ("stage", "keep")))
+        options = given(args, ("stage", "repair_share", "keep"))
+        figures = estimate(circuit, tools, notify=show, **options)
 
     if figures.untimed_registers:
         say(
@@ -68,11 +90,7 @@ def run(args: Namespace) -> int:
 
 def _table(figures: Estimate) -> str:
     lines = [f"{'stage':<10}{'cells':>10}{'area_um2':>12}{'period_ns':>11}"]
-    for stage, cells, area, period in (
-        ("synthesis", figures.cells, figures.area_um2, figures.period_ns),
-        ("placed", figures.placed_cells, figures.placed_area_um2, figures.placed_period_ns),
-    ):
-        if cells is not None:
-            shown = "no path" if period is None else f"{period:.3f}"
-            lines.append(f"{stage:<10}{cells:>10,}{area:>12,}{shown:>11}")
+    for stage, (cells, area, period) in figures.by_stage.items():
+        shown = "no path" if period is None else f"{period:.3f}"
+        lines.append(f"{stage:<10}{cells:>10,}{area:>12,}{shown:>11}")
     return "\n".join(lines)

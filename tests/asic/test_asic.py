@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.command import refusal
+from xgcd.asic.estimate import STAGES
 from xgcd.asic.pdk import LIBRARY, find_pdk
 from xgcd.host import ToolError
 from xgcd.host.tools import installed
@@ -36,6 +37,12 @@ endmodule
 ADDER = """\
 (* keep_hierarchy *) module adder(input [7:0] a, b, output [7:0] sum);
     assign sum = a + b;
+endmodule
+"""
+MAC = """\
+module mac(input clk, input [7:0] d, output reg [15:0] q);
+    reg [7:0] a, b;
+    always @(posedge clk) begin a <= d; b <= a; q <= q + a * b; end
 endmodule
 """
 BLACK_BOX = "(* blackbox *) module ram(input a, output b); endmodule\n"
@@ -85,7 +92,7 @@ def worst_slack(report):
 
 def test_a_core_agrees_with_its_netlist_its_paths_and_its_own_file(figures, toolchain):
     design = ("--engine=pm", "--width=8", "--inverse-only", "--constant-time")
-    core = figures(*design, "--keep", "new/reports")
+    core = figures(*design, "--stage", "placed", "--keep", "new/reports")
     cells = Counter(re.findall(rf"{LIBRARY}__\w+", Path("new/reports/netlist.v").read_text()))
     areas = library_areas(toolchain.pdk.liberty)
     assert core["cells"] == cells.total()
@@ -111,6 +118,35 @@ def test_a_core_agrees_with_its_netlist_its_paths_and_its_own_file(figures, tool
     assert kept == {"netlist.v", "yosys.log", "openroad.log", "paths-synthesis.txt"}
 
 
+def test_repair_trades_area_for_period_as_far_as_it_is_asked(figures):
+    Path("mac.v").write_text(MAC)
+    usual = figures("mac.v", "--keep", "reports")
+    gentle = figures("mac.v", "--repair-share", "0.95")
+    assert (usual["stage"], usual["repair_share"], gentle["repair_share"]) == (
+        "repaired",
+        0.78,
+        0.95,
+    )
+    assert usual["repaired_period_ns"] < gentle["repaired_period_ns"] < usual["placed_period_ns"]
+    assert usual["repaired_area_um2"] > gentle["repaired_area_um2"] > usual["placed_area_um2"]
+    assert worst_slack("reports/paths-repaired.txt") == 0
+
+    placed = figures("mac.v", "--stage", "placed", "--keep", "reports")
+    assert placed == usual | {key: None for key in usual if "repair" in key} | {"stage": "placed"}
+    assert not Path("reports/paths-repaired.txt").exists()
+
+
+def test_the_method_is_the_one_that_measured_the_published_rtl(figures):
+    """Another implementation of the method gave these figures, and those of the manual's peers."""
+    Path("mac.v").write_text(MAC)
+    result = figures("mac.v")
+    if result["tools"] != {"yosys": "Yosys 0.69+", "openroad": "OpenROAD Python wheel 0.0.1"}:
+        pytest.skip("other versions of the tools give other figures")
+    stages = ("", "placed_", "repaired_")
+    assert [result[f"{stage}area_um2"] for stage in stages] == [3353, 3228, 3630]
+    assert [result[f"{stage}period_ns"] for stage in stages] == [3.366, 3.719, 3.268]
+
+
 @pytest.mark.slow
 def test_any_verilog_under_any_name(asic, toolchain):
     home = Path('a b; [c] $d "e"')
@@ -123,7 +159,7 @@ def test_any_verilog_under_any_name(asic, toolchain):
     status, out, err = asic("--estimate", *sources, "--clock", "tick[0]", "--keep", str(home))
     assert status == 0, err
     assert out.startswith("accumulator: 9 flip-flops\n")
-    assert [line.split()[0] for line in out.splitlines()[1:]] == ["stage", "synthesis", "placed"]
+    assert [line.split()[0] for line in out.splitlines()[1:]] == ["stage", *STAGES]
     assert "tick[0] does not clock: 2" in err
     assert f"{LIBRARY}__dlxtp" in (home / "netlist.v").read_text()
 
@@ -154,6 +190,15 @@ def test_a_space_in_tmpdir_does_not_reach_abc(figures, folder, monkeypatch):
 def test_no_path_between_registers_gives_no_period(figures):
     result = figures("hold.v", "--stage", "synthesis")
     assert (result["flip_flops"], result["period_ns"]) == (1, None)
+
+
+def test_with_no_path_between_registers_repair_changes_nothing(asic, toolchain):
+    Path("mac.v").write_text(MAC.replace("q + a * b", "d * d"))
+    status, out, err = asic("--estimate", "mac.v")
+    assert status == 0, err
+    placed, repaired = (line.split(maxsplit=1) for line in out.splitlines()[-2:])
+    assert repaired == ["repaired", placed[1]]
+    assert placed[1].endswith("no path")
 
 
 @pytest.mark.parametrize(
@@ -206,6 +251,12 @@ def test_a_byte_order_mark_and_a_message_cost_nothing(figures, toolchain):
         (["--estimate", "--width", "8", "--top", "core"], "for Verilog files"),
         (["--estimate", "gone.v"], "cannot read gone.v"),
         (["--estimate", "."], "cannot read ."),
+        (["--estimate", "hold.v", "--repair-share", "78"], "at most 1, like 0.5, not 78"),
+        (["--estimate", "hold.v", "--repair-share", "0"], "above 0"),
+        (["--estimate", "hold.v", "--repair-share", "nan"], "not nan"),
+        (["--estimate", "hold.v", "--repair-share", "0,5"], "'0,5'"),
+        (["--estimate", "hold.v", "--repair-share=0.5", "--stage=placed"], "repairs nothing"),
+        (["--width", "8", "--repair-share", "0.5"], "--repair-share is for --estimate"),
         (["--estimate", "hold.v", "--keep", ""], "--keep"),
         (["--estimate", "hold.v", "--top", "hold; stat"], "not a plain Verilog name"),
         (["--estimate", "hold.v", "--top", "hold\n"], "not a plain Verilog name"),
