@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..asic.estimate import STAGES
+from ..asic.estimate import DEFAULT_STAGE, STAGES
 from ..asic.sweep.cycles import Workload
 from ..asic.sweep.measure import SweepSettings
 from ..asic.sweep.names import short_name
-from ..asic.sweep.point import Point
+from ..asic.sweep.point import Point, plotted_stages
 from ..asic.sweep.references import Reference, comparable
 from ..asic.sweep.summary import outcome, summary
 from ..asic.sweep.table import read_csv, write_csv
@@ -22,6 +22,7 @@ from ..host.notation.numbers import quote
 from ..host.sim.session import BACKENDS, choose_backend
 from ..host.tools.files import check_writable, writing
 from ..model import Design
+from ..model.options import listed
 from .arguments import Parser, UsageError, count, given, positive
 from .console import say, status_line
 from .streams import write_lines
@@ -49,7 +50,7 @@ def define(parser: Parser) -> None:
     group.add_argument(
         "--stage",
         choices=("cycles", *STAGES),
-        help="how far to take each design (placed, or cycles without OpenROAD and a PDK)",
+        help=f"how far to take each design ({DEFAULT_STAGE}, or cycles without OpenROAD and a PDK)",
     )
     group.add_argument(
         "--mode", choices=["constant", "variable"], help="for cores that choose per request"
@@ -145,7 +146,7 @@ def _settings(args: Namespace) -> SweepSettings:
         ),
         simulator=choose_backend(args.simulator or "auto", say),
         tools=tools,
-        stage=args.stage or "placed",
+        stage=args.stage or DEFAULT_STAGE,
     )
 
 
@@ -180,6 +181,11 @@ def _redraw(args: Namespace) -> int:
         raise InputError(f"{args.redraw} has no design with an area and a period to plot")
     if unmeasured := sum(not point.cost for point in points):
         say(f"leaving out {unmeasured} of the rows, for want of cycles, an area or a period")
+    if len(stages := plotted_stages(points)) > 1:
+        say(
+            f"warning: the rows are from the stages {listed(stages, 'and')}, "
+            "whose figures do not compare: each gets its own Pareto front"
+        )
     _draw(points, args, _plot_name(args, args.redraw))
     return 0
 

@@ -9,8 +9,9 @@ from typing import Any
 from ..asic.sweep import space
 from ..asic.sweep.names import SWITCHES
 from ..host.notation.numbers import quote
-from ..model import PRESETS, Design
+from ..model import PRESETS, Design, DesignError
 from ..model.engines import ENGINES, owners, whose
+from ..model.notation.modulus import spell_modulus
 from ..model.options import COMMON_OPTIONS, flag, listed
 from .arguments import Parser, UsageError, count
 from .console import say
@@ -34,8 +35,9 @@ def add_design_lists(parser: Parser) -> None:
     engines = ", ".join(space.SWEPT_ENGINES)
     add_list("engine", _one_of(list(ENGINES)), f"of {engines} (all that the options fit)")
     add_list("width", _numbers, f"operand bits ({space.DEFAULT_WIDTH})")
+    add_list("modulus", _modulus, f"names or numbers to build into {whose('modulus')}, or `none`")
     for name in space.SWEPT_OPTIONS:
-        if name not in COMMON_OPTIONS and name not in SWITCHES:
+        if name not in (*COMMON_OPTIONS, *SWITCHES, "modulus"):
             add_list(name, _numbers, f"for {whose(name)}")
     for name, default in SWITCHES.items():
         owner = "every" if name in COMMON_OPTIONS else f"each {listed(owners(name))}"
@@ -88,6 +90,13 @@ def _one_of(
         return [key(word)]
 
     return parse
+
+
+def _modulus(word: str) -> list[str]:
+    try:
+        return ["" if word.lower() == "none" else spell_modulus(word)]
+    except DesignError as error:
+        raise ArgumentTypeError(str(error)) from None
 
 
 def _numbers(word: str) -> list[int]:

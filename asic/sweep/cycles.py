@@ -11,7 +11,8 @@ from ...model import Design
 
 @dataclass(frozen=True, kw_only=True)
 class Workload:
-    """The jobs that each design runs. All designs of one width get the same operands.
+    """The jobs that each design runs. All designs of one width get the same operands, but
+    for a modulus that is built in.
 
     Attributes:
         samples: How many jobs.
@@ -28,11 +29,12 @@ class Workload:
         chosen = design.has_mode and self.constant_time
         return "constant" if design.constant_time or chosen else "variable"
 
-    def operands(self, width: int) -> Iterator[tuple[int, int]]:
-        """Uniformly random pairs. The second of each is odd, so that every core takes them."""
+    def operands(self, design: Design) -> Iterator[tuple[int, int]]:
+        """Uniformly random pairs. The second of each is odd, or else the built-in modulus."""
         rng = random.Random(self.seed)
         for _ in range(self.samples):
-            yield rng.getrandbits(width), rng.getrandbits(width) | 1
+            a, b = rng.getrandbits(design.width), rng.getrandbits(design.width) | 1
+            yield a, design.built_in_modulus or b
 
 
 def count_cycles(
@@ -54,7 +56,7 @@ def count_cycles(
     notify("building a simulator")
     with Core(design, simulator=simulator, notify=lambda message: None) as core:
         job = core.invert if design.inverse_only else core.gcd
-        for done, (a, b) in enumerate(workload.operands(design.width)):
+        for done, (a, b) in enumerate(workload.operands(design)):
             if done % stride == 0:
                 notify(f"simulating, {done:,} of {workload.samples:,} jobs")
             answer = job(a, b, constant_time=constant)

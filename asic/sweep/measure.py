@@ -16,7 +16,7 @@ from ...host.tools.cache import cached
 from ...model import Design
 from ...model.presets import preset_name
 from ..circuit import Circuit
-from ..estimate import estimate
+from ..estimate import DEFAULT_STAGE, Estimate, estimate
 from ..toolchain import EstimateTools
 from .cycles import Workload, count_cycles
 from .point import Point
@@ -46,7 +46,7 @@ class SweepSettings:
     workload: Workload
     simulator: str = "auto"
     tools: EstimateTools | None = None
-    stage: str = "placed"
+    stage: str = DEFAULT_STAGE
 
     def blank(self, design: Design) -> Point:
         """The point for ``design`` before anything is measured."""
@@ -83,20 +83,25 @@ def measure(
     yield point
     if tools := settings.tools:
         pdk = [file.read_bytes() for file in tools.pdk.files.values()]
-        figures = _stored(
+        stored = _stored(
             "estimate",
             circuit,
             [stage, tools.yosys.version, tools.openroad.version, *pdk],
             lambda: asdict(estimate(circuit, tools, stage=stage, notify=notify)),
         )
-        prefix = "placed_" if stage == "placed" else ""
+        figures = Estimate(**stored)
+        cells, area, period = figures.by_stage[stage]
         yield replace(
             point,
             stage=stage,
-            flip_flops=figures["flip_flops"],
-            **{name: figures[prefix + name] for name in ("cells", "area_um2", "period_ns")},
-            synthesis_area_um2=figures["area_um2"],
-            synthesis_period_ns=figures["period_ns"],
+            flip_flops=figures.flip_flops,
+            cells=cells,
+            area_um2=area,
+            period_ns=period,
+            synthesis_area_um2=figures.area_um2,
+            synthesis_period_ns=figures.period_ns,
+            placed_area_um2=figures.placed_area_um2,
+            placed_period_ns=figures.placed_period_ns,
         )
 
 

@@ -7,6 +7,7 @@ from .space import SWEPT_OPTIONS
 
 #: The options that are on or off, and the default of each.
 SWITCHES = {name: option.default for name, option in SWEPT_OPTIONS.items() if option.is_switch}
+_LONGEST_MODULUS = 20
 
 
 def tuning(design: Design) -> str:
@@ -14,11 +15,19 @@ def tuning(design: Design) -> str:
     return own.label.format(**vars(design)) if (own := design.description.tuning) else ""
 
 
+def modulus_words(design: Design) -> str:
+    """The built-in modulus as a label, which has room for any name but not for every number."""
+    text = str(design.modulus)
+    return f"mod {text}" if len(text) <= _LONGEST_MODULUS else f"mod {text[:8]}...{text[-8:]}"
+
+
 def traits(design: Design, among: Sequence[Design], *, leave_out: Sequence[str] = ()) -> list[str]:
-    """The width and the switches of ``design``, where they are not the same throughout."""
+    """The width, the modulus and the switches of ``design``, where they differ ``among`` these."""
     words = []
     if "width" not in leave_out and any(other.width != design.width for other in among):
         words.append(f"{design.width} bits")
+    if design.modulus and any(other.modulus != design.modulus for other in among):
+        words.append(modulus_words(design))
     for name, default in SWITCHES.items():
         value = getattr(design, name)
         differs = any(getattr(other, name) != value for other in among)

@@ -13,9 +13,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from ...model import Design
 from .labels import needs_line, place_labels
-from .names import traits, tuning
-from .point import Point, pareto_front
+from .names import modulus_words, traits, tuning
+from .point import Point, pareto_front, plotted_stages
 from .references import Reference
 from .space import SWEPT_ENGINES
 
@@ -42,7 +43,11 @@ _STYLE = {
     "ytick.color": _FAINT,
     "svg.hashsalt": "xgcd",  # The same points then give the same file.
 }
-_STAGES = {"synthesis": "after synthesis, no wires", "placed": "placed, no timing repair"}
+_STAGES = {
+    "synthesis": "after synthesis, no wires",
+    "placed": "placed, no timing repair",
+    "repaired": "placed, with timing repair",
+}
 #: Among more points than this, only presets and those on a front get a label.
 _MOST_LABELS = 40
 #: An axis is logarithmic if its values span more than this factor.
@@ -101,10 +106,15 @@ def _draw_fronts(axes: Axes, front: Sequence[Point]) -> list[list[_Cost]]:
         corners = costs[:1]
         for (_, area), cost in itertools.pairwise(costs):
             corners += [(cost[0], area), cost]
-        dashes = "-" if best[0].design.inverse_only else "--"
+        dashes = _dashes(best[0].design)
         axes.plot(*zip(*corners, strict=True), dashes, color=_FAINT, linewidth=1.2, gid="front")
         staircases.append(corners)
     return staircases
+
+
+def _dashes(design: Design) -> str:
+    """The line of the front that ``design`` competes for."""
+    return ":" if design.modulus else "-" if design.inverse_only else "--"
 
 
 def _draw_points(axes: Axes, points: Sequence[Point], front: Sequence[Point]) -> list[_Label]:
@@ -129,6 +139,7 @@ def _draw_points(axes: Axes, points: Sequence[Point], front: Sequence[Point]) ->
             tuning(design) or design.engine,
             *traits(design, designs, leave_out=("constant_time", "inverse_only")),
             *[point.mode] * any(other.mode != point.mode for other in points),
+            *[str(point.stage)] * any(other.stage != point.stage for other in points),
         ]
         text = ", ".join(words)
         if point.preset:
@@ -152,9 +163,14 @@ def _frame(axes: Axes, costs: Sequence[_Cost], points: Sequence[Point]) -> None:
     widths = sorted({point.design.width for point in points})
     span = f"{widths[0]}" if len(widths) == 1 else f"{widths[0]} to {widths[-1]}"
     modes = " and ".join(sorted({point.mode for point in points}))
-    stages = "; ".join(sorted({_STAGES.get(p.stage or "", "stage unknown") for p in points}))
-    axes.set_title(f"{span} bits, {modes} time", loc="left", fontweight="bold", fontsize=12)
-    axes.set_title(f"sky130, {stages}", loc="right", color=_FAINT, fontsize=10)
+    job = f"{span} bits, {modes} time"
+    first = points[0].design
+    if first.modulus and all(point.design.modulus == first.modulus for point in points):
+        job += f", {modulus_words(first)}"
+    stages = plotted_stages(points)
+    flow = _STAGES[stages[0]] if len(stages) == 1 else "mixed stages, with a front for each"
+    axes.set_title(job, loc="left", fontweight="bold", fontsize=12)
+    axes.set_title(f"sky130, {flow}", loc="right", color=_FAINT, fontsize=10)
 
 
 def _scale(
@@ -187,7 +203,7 @@ def _legend(figure: Figure, points: Sequence[Point]) -> None:
     ):
         if any(design.inverse_only == inverse_only for design in designs):
             fills.append(Line2D([], [], color=_FAINT, marker="o", mfc=fill, ls="", label=name))
-    dashes = "-" if any(design.inverse_only for design in designs) else "--"
+    dashes = min(map(_dashes, designs), key=("-", "--", ":").index)
     rest = [*fills, Line2D([], [], color=_FAINT, ls=dashes, label="Pareto front")]
     if len(engines) == 1:
         entries, columns = engines + rest, 1 + len(rest)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...model import Design
+from ..estimate import STAGES
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,6 +15,7 @@ class Point:
         mode: ``"constant"`` or ``"variable"``, the kind of time in which the jobs ran.
         cycles: The mean of the clocks from request to result. ``iterations`` is a mean too.
         stage: The estimate's stage, from which ``cells``, ``area_um2`` and ``period_ns`` come.
+            The figures that are named after a stage are there if it got that far.
         error: Why the measuring stopped early.
     """
 
@@ -33,6 +35,8 @@ class Point:
     period_ns: float | None = None
     synthesis_area_um2: int | None = None
     synthesis_period_ns: float | None = None
+    placed_area_um2: int | None = None
+    placed_period_ns: float | None = None
     error: str | None = None
 
     @property
@@ -50,9 +54,15 @@ class Point:
         return self.latency_us, self.area_um2 / 1e6
 
     @property
-    def task(self) -> tuple[int, str, bool, str | None]:
-        """What two points must share for one to replace the other."""
-        return self.design.width, self.mode, self.design.inverse_only, self.stage
+    def task(self) -> tuple[int, str, bool, int | None, str | None]:
+        """What two points must share for one to replace the other, and their figures to compare."""
+        design = self.design
+        return design.width, self.mode, design.inverse_only, design.built_in_modulus, self.stage
+
+
+def plotted_stages(points: Sequence[Point]) -> list[str]:
+    """The stages from which the costs of ``points`` come, in the order of the flow."""
+    return [stage for stage in STAGES if any(p.cost and p.stage == stage for p in points)]
 
 
 def pareto_front(points: Sequence[Point]) -> list[Point]:

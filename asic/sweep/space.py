@@ -58,7 +58,8 @@ def designs(axes: Axes, presets: Sequence[Design] = ()) -> tuple[list[Design], l
     else:
         bases = [{"engine": engine, "width": DEFAULT_WIDTH} for engine in _engines(axes)]
     _check(axes, bases)
-    if not varies_presets and not _particular(axes):
+    # Like a width, a modulus says what the job is, and leaves open how best to do it.
+    if not varies_presets and _particular(axes) <= {"modulus"}:
         axes = {**USUAL_AXES, **axes}
 
     found, refusals = [], []
@@ -97,8 +98,7 @@ def _check(axes: Axes, bases: Sequence[Options]) -> None:
             continue
         swept = [base["engine"] for base in bases if base["engine"] in owners(name)]
         for value in values:
-            options: Options = {"width": DEFAULT_WIDTH, name: value}
-            Design(engine=(swept or owners(name))[0], **options)
+            adjusted({"engine": (swept or owners(name))[0], "width": DEFAULT_WIDTH}, {name: value})
         if not swept:
             raise DesignError(
                 f"{name} is an option of {whose(name)}, which is not swept: "

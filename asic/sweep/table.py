@@ -94,6 +94,8 @@ def _point(row: Mapping[str, str]) -> Point:
     own = ["engine", *(name for name in SWEPT_OPTIONS if row["engine"] in owners(name))]
     needed = [name for name in own if name in _FIRST_OPTIONS]
     needed += [field.name for field in _FIGURES if field.default is MISSING]
+    # An area with no stage could land on a front with those of any other.
+    needed += ["stage"] * bool(row["area_um2"])
     if empty := [name for name in needed if not row[name]]:
         raise InputError(f"{empty[0]} is empty or missing")
     point = Point(design=Design(**_values(row, own)), **_values(row, [f.name for f in _FIGURES]))
@@ -114,7 +116,7 @@ def _values(row: Mapping[str, str], wanted: Sequence[str]) -> dict[str, Any]:
         kind: Any = next(iter(get_args(_TYPES[name])), _TYPES[name])
         if text := row[name]:
             try:
-                number = text.removesuffix(".0") if kind is int else text
+                number = text.removesuffix(".0") if kind is int or name == "modulus" else text
                 values[name] = _BOOLEANS[text.lower()] if kind is bool else kind(number)
             except (KeyError, ValueError):
                 raise InputError(f"{name} cannot be {quote(text)}: write {_FORMS[kind]}") from None

@@ -85,7 +85,6 @@ class Bench:
         even = int(circuit.sources[0].text[:1])
         self.note(f"estimate {even}")
         self.trouble(even)
-        placed = {"placed_cells": 8, "placed_area_um2": 1100 * even, "placed_period_ns": 3.0}
         figures = Estimate(
             top="xgcd",
             stage=stage,
@@ -95,7 +94,15 @@ class Bench:
             period_ns=2.0,
             untimed_registers=0,
         )
-        return replace(figures, **placed) if stage == "placed" else figures
+        if stage != "synthesis":
+            figures = replace(
+                figures, placed_cells=8, placed_area_um2=1050 * even, placed_period_ns=4.0
+            )
+        if stage == "repaired":
+            figures = replace(
+                figures, repaired_cells=9, repaired_area_um2=1100 * even, repaired_period_ns=3.0
+            )
+        return figures
 
     def toolchain(self):
         pdk = Pdk(self.liberty.parent, {"cells.lib": self.liberty})
@@ -133,7 +140,7 @@ def test_the_default_sweep_has_every_engine_and_the_255_bit_presets():
     designs, _ = space.designs({})
     assert {design.engine for design in designs} == set(engines_for(GCD))
     assert {(design.width, design.constant_time) for design in designs} == {(255, True)}
-    assert {PRESETS["pm255"], PRESETS["p25519-pm"]} <= set(designs)
+    assert {PRESETS["pm255"], PRESETS["p25519-pm"], PRESETS["p25519-fixed"]} <= set(designs)
     assert len({short_name(design, designs) for design in designs}) == len(designs)
 
 
@@ -165,6 +172,27 @@ def test_options_vary_a_preset_unless_they_make_designs_of_their_own(sweep):
     assert beside == [str(Design(width=8, even=8)), str(preset)]
 
 
+def test_a_modulus_sets_the_width_and_leaves_the_usual_tunings_to_try(sweep):
+    usual = listed(sweep, "--engine jump --width 256 --inverse-only")
+    assert listed(sweep, "--modulus P-256") == [f"{line}, modulo p256" for line in usual]
+    assert len(usual) > 1
+
+    preset = PRESETS["p256"]
+    both = listed(sweep, "--preset p256 --modulus none,p256,2^256-2^224+2^192+2^96-1")
+    assert both == [str(preset), str(replace(preset, modulus="p256"))]
+
+
+def test_a_core_with_a_modulus_inverts_the_same_numbers_modulo_that(sweep):
+    design = Design(engine="jump", steps=1, modulus=201)
+    values = [a for a, _ in Workload(samples=3).operands(SMALL)]
+    assert list(Workload(samples=3).operands(design)) == [(a, 201) for a in values]
+
+    status, out, err = sweep(f"{QUICK} --steps 1 --modulus none,201 --stage cycles")
+    assert status == 0, err
+    assert column("modulus") == ["", "201"]
+    assert "jump 1/12, mod 201" in out
+
+
 @pytest.mark.parametrize("option", ["--constant-time", "--mode constant"])
 def test_impossible_combinations_are_left_out_and_counted(sweep, option):
     status, out, err = sweep(f"--even 2,4,8 --odd 2,4 {option} --list")
@@ -188,6 +216,10 @@ def test_impossible_combinations_are_left_out_and_counted(sweep, option):
         ("--preset p1", "'p1' is not one of"),
         ("--engine pm --steps 2", "jump engine, which is not swept"),
         ("--preset pm255 --steps 2", "jump engine, which is not swept"),
+        ("--modulus p256,100", "odd and at least 3, not 100"),
+        ("--modulus p257", "'p257' is not"),
+        ("--modulus p256 --width 255", "for this modulus, not 255"),
+        ("--modulus p256 --engine pm", "jump engine, which is not swept"),
         ("--odd 2 --constant-time", "no iteration bound"),
         ("--odd 2 --mode constant", "no iteration bound"),
         ("--constant-time --mode variable", "contradicts"),
@@ -222,7 +254,7 @@ def test_without_a_pdk_the_cycles_are_those_of_the_rtl(sweep, no_pdk):
     assert "measuring cycles only" in err and "ciel enable" in err
     assert not Path("sweep.svg").exists()
 
-    pairs = list(Workload(samples=3, seed=5).operands(8))
+    pairs = list(Workload(samples=3, seed=5).operands(SMALL))
     with Core(SMALL, simulator="amaranth") as core:
         cycles = [core.invert(*pair).cycles for pair in pairs]
     (row,) = rows()
@@ -291,11 +323,16 @@ def test_the_table_has_each_stages_figures_and_the_front(sweep, bench):
     assert status == 0
     assert column("area_um2") == ["2200", "4400", "8800"]
     assert column("synthesis_area_um2") == ["2000", "4000", "8000"]
+    assert column("placed_area_um2") == ["2100", "4200", "8400"]
+    last = ("stage", "cells", "period_ns", "synthesis_period_ns", "placed_period_ns")
+    assert [rows()[0][name] for name in last] == ["repaired", "9", "3", "2", "4"]
     assert column("latency_us") == ["0.3", "0.15", "0.18"]
     assert column("pareto") == ["true", "true", "false"]
     assert column("steps") == [""] * 3
     assert [line.endswith("yes") for line in out.splitlines()[1:]] == [True, True, False]
 
+    assert sweep("--even 2 --stage placed --no-plot").status == 0
+    assert (column("area_um2"), column("latency_us")) == (["2100"], ["0.4"])
     assert sweep("--even 2 --stage synthesis --no-plot").status == 0
     assert (column("area_um2"), column("latency_us")) == (["2000"], ["0.2"])
     assert "sweep.svg is left from an earlier sweep" in sweep("--even 2 --stage cycles").err
@@ -411,6 +448,21 @@ def test_redrawing_gives_the_same_plot_and_measures_nothing(sweep, bench):
     assert sweep("--redraw sweep.csv --reference none --plot plain.png").status == 0
     assert Path("plain.png").read_bytes().startswith(b"\x89PNG")
     assert bench.calls() == []
+
+
+def test_redrawing_rows_of_several_stages_says_so(sweep, bench):
+    for stage in ("placed", "repaired"):
+        assert (
+            sweep(f"--even 2 --constant-time --stage {stage} --no-plot -o {stage}.csv").status == 0
+        )
+    Path("both.csv").write_text(Path("repaired.csv").read_text() + Path("placed.csv").read_text())
+    status, _, err = sweep("--redraw both.csv")
+    assert status == 0
+    assert "from the stages placed and repaired" in err
+    plot = Path("both.svg").read_text()
+    for words in ("mixed stages", "(2, 4), placed", "(2, 4), repaired", "published RTL, placed"):
+        assert words in plot
+    assert "warning" not in sweep("--redraw placed.csv").err
 
 
 def test_a_missing_matplotlib_is_reported_before_any_work(sweep, bench, monkeypatch):

@@ -8,17 +8,19 @@ import numpy as np
 import pytest
 from matplotlib.transforms import Bbox
 
+from xgcd.asic.estimate import STAGES
 from xgcd.asic.sweep import space
 from xgcd.asic.sweep.labels import place_labels
 from xgcd.asic.sweep.plot import draw
 from xgcd.asic.sweep.point import Point, pareto_front
-from xgcd.asic.sweep.references import PUBLISHED, comparable
+from xgcd.asic.sweep.references import PUBLISHED, Reference, comparable
 from xgcd.asic.sweep.table import read_csv, write_csv
 from xgcd.host import InputError
 from xgcd.model import Design
 from xgcd.model.presets import preset_name
 
 INVERTER = Design(width=255, constant_time=True, inverse_only=True)
+FIXED = replace(INVERTER, engine="jump", modulus="p25519")
 
 
 def point(cycles, area, design=INVERTER, **changes):
@@ -51,17 +53,22 @@ def test_the_front_keeps_ties_and_drops_whatever_is_beaten_on_one_cost():
         point(200, 200, replace(INVERTER, inverse_only=False)),
         point(200, 200, mode="variable"),
         point(200, 200, stage="synthesis"),
+        point(200, 200, FIXED),
     ],
-    ids=["width", "outputs", "mode", "stage"],
+    ids=["width", "outputs", "mode", "stage", "modulus"],
 )
 def test_a_point_competes_only_with_those_that_do_its_task(other):
     assert other in pareto_front([point(100, 100), other])
 
 
 def test_the_published_rtl_is_shown_at_the_same_stage_and_only_beside_its_like():
-    for stage, reference in PUBLISHED.items():
-        assert comparable([point(1, 1, stage=stage)]) == [reference]
-    unlike = [point(1, 1, replace(INVERTER, width=256)), point(1, 1, mode="variable")]
+    for stage, latency in zip(STAGES, (1.37, 2.86, 1.61), strict=True):
+        assert comparable([point(1, 1, stage=stage)]) == [Reference("published RTL", 0.69, latency)]
+    unlike = [
+        point(1, 1, replace(INVERTER, width=256)),
+        point(1, 1, mode="variable"),
+        point(1, 1, FIXED),
+    ]
     assert comparable(unlike) == []
 
 
@@ -81,7 +88,8 @@ def test_the_csv_gives_back_its_points(crowd, tmp_path):
         (",255,", ",,", "line 2: width is empty"),
         (",pm,", ",other,", "line 2: engine must be"),
         (",true,", ",1,", "line 2: constant_time cannot be '1'"),
-        (",777,", ",", "line 2: the row has 33 cells"),
+        (",777,", ",", r"line 2: the row has \d+ cells"),
+        (",placed,", ",,", "line 2: stage is empty"),
         ("inverse_only,", "outputs,", "line 2: inverse_only is empty or missing"),
         (",placed,", ",Placed,", "line 2: stage cannot be 'Placed'"),
     ],
@@ -100,6 +108,26 @@ def test_csv_files_may_be_joined_and_saved_by_a_spreadsheet(tmp_path):
     text = file.read_text().replace(",", ";").replace(";255;", ";255.0;").replace("true", "TRUE")
     file.write_text(f"My sweep\n{text};;;\n{text}", encoding="utf-8-sig")
     assert read_csv(file) == [point(123, 777)] * 2
+
+
+def test_a_modulus_may_be_saved_as_a_float_but_not_rounded(tmp_path):
+    file = tmp_path / "sweep.csv"
+    points = [point(123, 777, replace(FIXED, modulus=m)) for m in (65537, 2**61 - 1, 2**255 - 31)]
+    write_csv(points, file)
+    file.write_text(file.read_text().replace(",65537,", ",65537.0,"))
+    assert read_csv(file) == points
+    file.write_text(file.read_text().replace(str(2**61 - 1), "2.30584E+18"))
+    with pytest.raises(InputError, match="line 3: the modulus"):
+        read_csv(file)
+
+
+def test_a_modulus_is_in_the_labels_or_else_in_the_title():
+    fixed = point(100, 100, replace(FIXED, steps=1))
+    (axes,) = draw([fixed, point(200, 200)], []).axes
+    assert "1/12, mod p25519" in [text.get_text() for text in axes.texts]
+    assert "mod" not in axes.get_title("left")
+    (axes,) = draw([fixed], []).axes
+    assert axes.get_title("left").endswith("mod p25519")
 
 
 def test_a_decimal_comma_is_refused_since_it_may_be_grouping(tmp_path):

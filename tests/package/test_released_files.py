@@ -1,25 +1,40 @@
 """What a release wrote opens whole, though a preset's name has since moved to another core."""
 
+import csv
 import json
 from pathlib import Path
 
+import pytest
+
 from xgcd.asic.sweep.table import read_csv, write_csv
 from xgcd.host.flows.report import Report
-from xgcd.model import PRESETS
+from xgcd.model import PRESETS, Design
 
 RELEASED = Path(__file__).parents[1] / "released"
 
 
-def test_a_sweep_keeps_its_designs_and_figures(tmp_path):
+def test_a_sweep_keeps_its_designs_and_figures():
     points = read_csv(RELEASED / "sweep-1.csv")
-    assert {point.preset: point.design for point in points} == {
-        "p25519": PRESETS["p25519-pm"],
-        "inverse255": PRESETS["inverse255"],
-        "sict255": PRESETS["sict255"],
-    }
-    assert (points[0].cycles, points[0].area_um2, points[0].period_ns) == (438, 271020, 5.605)
-    write_csv(points, tmp_path / "again.csv")
-    assert read_csv(tmp_path / "again.csv") == points
+    named = {point.preset: point for point in points}
+    curve = named["p25519"]
+    assert curve.design == PRESETS["p25519-pm"]
+    assert (curve.cycles, curve.area_um2, curve.period_ns) == (438, 271020, 5.605)
+    assert named["inverse255"].design == Design(
+        engine="jump", width=255, steps=3, carry_spacing=12, constant_time=True, inverse_only=True
+    )
+
+
+@pytest.mark.parametrize("name", ["sweep-1.csv", "sweep-before-repair.csv"])
+def test_a_sweep_loses_no_cell_and_is_redrawn_at_its_own_stage(name, xgcd, tmp_path):
+    again, plot = tmp_path / "again.csv", tmp_path / "plot.svg"
+    write_csv(read_csv(RELEASED / name), again)
+    old, new = (csv.DictReader(file.read_text().splitlines()) for file in (RELEASED / name, again))
+    for before, after in zip(old, new, strict=True):
+        assert before.items() <= after.items()
+
+    status, _, err = xgcd("sweep", "--redraw", str(RELEASED / name), "--plot", str(plot))
+    assert (status, err) == (0, f"xgcd: wrote {plot}\n")
+    assert "placed, no timing repair" in plot.read_text(encoding="utf-8")
 
 
 def test_a_report_keeps_its_design_and_figures():
