@@ -26,7 +26,8 @@ def traits(design: Design, among: Sequence[Design], *, leave_out: Sequence[str] 
     words = []
     if "width" not in leave_out and any(other.width != design.width for other in among):
         words.append(f"{design.width} bits")
-    if design.modulus and any(other.modulus != design.modulus for other in among):
+    moduli_differ = any(other.modulus != design.modulus for other in among)
+    if design.modulus and moduli_differ and "modulus" not in leave_out:
         words.append(modulus_words(design))
     for name, default in SWITCHES.items():
         value = getattr(design, name)

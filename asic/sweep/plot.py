@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib import style, ticker
@@ -132,12 +133,15 @@ def _draw_points(axes: Axes, points: Sequence[Point], front: Sequence[Point]) ->
             markeredgewidth=1.4,
             color=colour,
             markerfacecolor=colour if design.inverse_only else _PAPER,
+            fillstyle="left" if design.modulus else "full",
+            markerfacecoloralt=_PAPER,
             zorder=4 if best else 3,
         )
-        # The marker's fill and the mode stand for the two switches that are left out.
+        # The marker's fill and the mode stand for the two switches, and a preset for its modulus.
+        left_out = ["constant_time", "inverse_only", *["modulus"] * bool(point.preset)]
         words = [
             tuning(design) or design.engine,
-            *traits(design, designs, leave_out=("constant_time", "inverse_only")),
+            *traits(design, designs, leave_out=left_out),
             *[point.mode] * any(other.mode != point.mode for other in points),
             *[str(point.stage)] * any(other.stage != point.stage for other in points),
         ]
@@ -201,8 +205,13 @@ def _legend(figure: Figure, points: Sequence[Point]) -> None:
         (True, _FAINT, "filled: inverse only"),
         (False, _PAPER, "hollow: both coefficients"),
     ):
-        if any(design.inverse_only == inverse_only for design in designs):
+        if any(design.inverse_only == inverse_only and not design.modulus for design in designs):
             fills.append(Line2D([], [], color=_FAINT, marker="o", mfc=fill, ls="", label=name))
+    if any(design.modulus for design in designs):
+        half: dict[str, Any] = {"fillstyle": "left", "markerfacecoloralt": _PAPER}
+        fills.append(
+            Line2D([], [], color=_FAINT, marker="o", ls="", label="half: one modulus", **half)
+        )
     dashes = min(map(_dashes, designs), key=("-", "--", ":").index)
     rest = [*fills, Line2D([], [], color=_FAINT, ls=dashes, label="Pareto front")]
     if len(engines) == 1:

@@ -125,6 +125,7 @@ def test_a_modulus_is_in_the_labels_or_else_in_the_title():
     fixed = point(100, 100, replace(FIXED, steps=1))
     (axes,) = draw([fixed, point(200, 200)], []).axes
     assert "1/12, mod p25519" in [text.get_text() for text in axes.texts]
+    assert [line.get_fillstyle() for line in axes.lines if line.get_marker() == "o"] == ["left"]
     assert "mod" not in axes.get_title("left")
     (axes,) = draw([fixed], []).axes
     assert axes.get_title("left").endswith("mod p25519")
