@@ -12,6 +12,11 @@ _BLOCK_RAM = {"ram_style": "block", "no_rw_check": 1, "ramstyle": "no_rw_check"}
 _LEAST_BLOCK_BITS = 4096
 
 
+def is_block_ram(width: int, depth: int) -> bool:
+    """Whether an FPGA's tools are told to put a memory of this size in block RAM."""
+    return width * depth >= _LEAST_BLOCK_BITS
+
+
 class Ram(wiring.Component):
     """A RAM with one write port and one read port, on the same clock.
 
@@ -29,7 +34,7 @@ class Ram(wiring.Component):
 
     def __init__(self, *, width: int, depth: int) -> None:
         self._words = MemoryData(shape=width, depth=depth, init=())
-        self._is_block = width * depth >= _LEAST_BLOCK_BITS
+        self._is_block = is_block_ram(width, depth)
         super().__init__(
             {
                 "write_enable": In(1),
