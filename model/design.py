@@ -122,7 +122,8 @@ class Design(AllOptions, _EngineName):
 
     def worst_case(self, operand_bits: int = 0) -> int:
         """The iterations that the budget allows a job with these ``operand_bits``, good or bad."""
-        return self.budget.iterations(min(operand_bits or self.width, self.width))
+        is_narrowed = 0 < operand_bits < self.width and not self.modulus
+        return self.budget.iterations(operand_bits if is_narrowed else self.width)
 
     def model(self, request: Any) -> Any:
         """What the golden model answers to a request of its kind of job."""

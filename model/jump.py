@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from .contract import Request, Result, Status
+from .contract import Request, Result, Status, agrees_with_modulus
 from .divsteps import look_up
 
 if TYPE_CHECKING:
@@ -101,8 +101,8 @@ def finish(state: JumpState, A: int, B: int) -> tuple[int, int, int]:
 
 
 def run(design: Design, request: Request) -> Result:
-    """What the core ``design`` answers to ``request``."""
-    A, B = request.a, request.b
+    """What the core ``design`` answers to ``request``. Only a bus can bring it another modulus."""
+    A, B = request.a, design.built_in_modulus or request.b
     bits = request.operand_bits or design.width
     scale = request.scale if design.with_scale else 1
     asked = request.iterations if design.with_step_count else 0
@@ -111,6 +111,8 @@ def run(design: Design, request: Request) -> Result:
 
     even = B % 2 == 0 and (design.inverse_only or A % 2 == 0)
     bad = even or bits > design.width or (A | B) >> bits != 0 or scale > max(B, 1)
+    bad |= not agrees_with_modulus(design, request)
+    A %= 1 << design.width  # A bus's register can hold more than reaches the core.
     if even:  # The core flags the job, and runs it with the lowest bit of f set.
         A, B = (A, B | 1) if design.inverse_only else (A | 1, B)
 

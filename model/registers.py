@@ -221,6 +221,7 @@ _GCD_CAPABILITIES = (
     Field("montgomery", 22, "It can give an inverse in Montgomery form"),
     Field("calls", 24, "It can take an inversion as a call"),
     Field("keeping", 25, "It can keep a modulus from one call to the next"),
+    Field("built_in", 26, "It has one modulus built in, which B reads as, and flags any other"),
 )
 _CONFIG = (
     Field("operand_bits", 0, "A width that both operands fit, or 0 for n", 16),
@@ -235,6 +236,7 @@ _CALL = (
     Field("big_endian", 24, "A number's highest word comes first, and each has its bytes reversed"),
     Field("scaled", 25, "A scale follows the modulus. It needs SCALE."),
     Field("keep", 26, "The modulus and the scale stay for more calls. It needs KEEPING."),
+    Field("built_in", 27, "The modulus is the built-in one, and is not sent. It needs BUILT_IN."),
 )
 _RECEIPT = (
     Field("verdict", 0, "0 for an inverse, 1 for none, and 2 for bad operands", 2),
@@ -267,7 +269,8 @@ _GCD = (
     Register("config", 0x10, _IDLE, "How to run the next job", _CONFIG),
     _error(
         no_inverse="The GCD is above 1. A core with BEZOUT still gives GCD, X and Y.",
-        bad_operands="The parities are wrong, or an operand, width or scale is too large",
+        bad_operands="The parities are wrong, an operand, width or scale is too large, "
+        "or a core with BUILT_IN got another modulus or width",
         not_converged="The loop ran out of iterations",
         unsupported="CONFIG asks for what the core lacks, so no job ran",
     ),

@@ -60,6 +60,8 @@
 #define XGCD_CAPABILITIES_CALLS UINT32_C(0x1000000)
 /* It can keep a modulus from one call to the next */
 #define XGCD_CAPABILITIES_KEEPING UINT32_C(0x2000000)
+/* It has one modulus built in, which B reads as, and flags any other */
+#define XGCD_CAPABILITIES_BUILT_IN UINT32_C(0x4000000)
 /* It has the debug mode */
 #define XGCD_CAPABILITIES_DEBUG UINT32_C(0x800000)
 /* 1 for pm, 2 for jump, 3 for sict, 6 for limb */
@@ -105,7 +107,7 @@
 #define XGCD_REG_ERROR UINT32_C(0x1C)
 /* The GCD is above 1. A core with BEZOUT still gives GCD, X and Y. */
 #define XGCD_ERROR_NO_INVERSE UINT32_C(0x1)
-/* The parities are wrong, or an operand, width or scale is too large */
+/* The parities are wrong, an operand, width or scale is too large, or a core with BUILT_IN got another modulus or width */
 #define XGCD_ERROR_BAD_OPERANDS UINT32_C(0x2)
 /* The loop ran out of iterations */
 #define XGCD_ERROR_NOT_CONVERGED UINT32_C(0x4)
@@ -163,6 +165,8 @@
 #define XGCD_CALL_SCALED UINT32_C(0x2000000)
 /* The modulus and the scale stay for more calls. It needs KEEPING. */
 #define XGCD_CALL_KEEP UINT32_C(0x4000000)
+/* The modulus is the built-in one, and is not sent. It needs BUILT_IN. */
+#define XGCD_CALL_BUILT_IN UINT32_C(0x8000000)
 
 /* A call's next word. The last starts the job. (write when ready; needs CALLS) */
 #define XGCD_REG_OPERAND UINT32_C(0x44)

@@ -84,9 +84,10 @@ def values_for(bits: int, modulus: int, random: Random) -> Iterator[list[int]]:
     factors = [f for f in range(3, _TRIAL_DIVISORS, 2) if modulus % f == 0]
     factors += [modulus // factor for factor in factors]
     found = [
-        [0, 1, 2, top],
-        [modulus - 1, modulus, modulus + 1, modulus + 2],
-        [last - 1, last, last + 1, random.randint(modulus, top)],
+        # Whichever of these two families are drawn, one has no inverse and one has.
+        [0, modulus, last],
+        [1, 2, modulus - 1, modulus + 1, modulus + 2],
+        [last - 1, last + 1, top, random.randint(modulus, top)],
         [f * k for f in factors for k in (1, top // f, random.randint(1, top // f))],
         # Their inverses are small, or just below the modulus.
         [pow(x, -1, modulus) for x in range(-8, 9) if gcd(x, modulus) == 1],

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING, TypeVar
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ..design import Design
 
 _Item = TypeVar("_Item")
+_SEARCH = 1000
 
 
 def most_iterations(design: Design) -> int:
@@ -36,13 +37,22 @@ class Requests:
 
     def one(self, bits: int = 0) -> Request:
         """Random operands that the core takes, with ``operand_bits = bits``."""
-        if self._modulus:
-            return self._request(self._random.getrandbits(self._design.width), self._modulus, bits)
         length = bits or self._design.width
+        if self._modulus:
+            a = self._random.getrandbits(length)
+            return self._request(a, self._modulus, self._design.width if bits else 0)
         while True:
             a, b = self._random.getrandbits(length), self._random.getrandbits(length)
             if has_odd_operand(self._design, a, b):
                 return self._request(a, b, bits)
+
+    def search(self, bits: int = 0) -> Iterator[Request]:
+        """Requests like :meth:`one`'s, among which to look for some verdict.
+
+        The last have an ``a`` of 0, since by chance a large prime modulus never lacks an inverse.
+        """
+        yield from (self.one(bits) for _ in range(_SEARCH))
+        yield from (replace(self.one(bits), a=0) for _ in range(self._jobs))
 
     def structured(self) -> list[Request]:
         """Operands that the core takes, from each of the families."""
@@ -58,7 +68,7 @@ class Requests:
     def narrow(self) -> list[Request]:
         """Operands that fill their ``operand_bits``, which go from 1 to the core's width."""
         if self._modulus:
-            return [self.one(self._design.width)]
+            return [self.one(bits) for bits in self._lengths(self._design.width)]
         found = []
         for bits in self._lengths(self._design.width):
             request, top = self.one(bits), 2 ** (bits - 1)

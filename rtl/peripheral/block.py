@@ -19,6 +19,7 @@ from .control import JobControl
 from .jobs.binding import JobBinding
 from .jobs.gcd import GcdBinding
 from .jobs.limb import LimbBinding
+from .jobs.modulus import ModulusBinding
 from .jobs.poly import PolyBinding
 from .jobs.vdf import VdfBinding
 from .register_file import BUS, RegisterFile
@@ -63,7 +64,8 @@ class Peripheral(wiring.Component):
         self.design, self.debug = design, debug
         self.engine = make_engine(design)
         bindings = _IN_RUNS if self.engine.has_runs else _WHOLE
-        self.binding = binding = bindings[design.job](self.engine)
+        kind = ModulusBinding if design.built_in_modulus else bindings[design.job]
+        self.binding = binding = kind(self.engine)
         register_map = design.job.registers
         if debug and not design.has_debug:
             raise DesignError(f"the {design.engine} engine has no debug mode")
@@ -86,7 +88,7 @@ class Peripheral(wiring.Component):
         }
         apart = port.own_registers if port else ()
         decoded = {name: words for name, words in self.sizes.items() if name not in apart}
-        self._registers = RegisterFile(register_map, decoded, binding.in_ram)
+        self._registers = RegisterFile(register_map, decoded, binding.in_ram, binding.built_in())
         self._control = JobControl(binding.most_cycles(), debug=debug, streamed=binding.STREAMED)
         self.shows_clearing = design.has_ram or binding.STREAMED
         self.may_stall = bool(binding.in_ram)

@@ -8,6 +8,7 @@ from ...model import Design, Status
 from ...model.registers import ADDRESS_BITS, REGISTERS, SEAL, WORD_BITS, WORD_BYTES
 from ..lib.logic import at_most, pieces, wire
 from .control import JobControl
+from .jobs.modulus import asks_for_another
 from .register_file import BUS, RegisterFile
 
 _CALL, _RECEIPT = REGISTERS["call"], REGISTERS["receipt"]
@@ -44,6 +45,9 @@ class CallPort(wiring.Component):
     Software leaves the range check to the device, and so cannot tell if the engine flags a good
     job. The port makes that check too, and seals such a verdict only if it has a reason for it.
 
+    A call may leave out a modulus that is built in. One that sends another, or has another width,
+    runs as a flagged job and gets no seal, since its numbers may well have an inverse.
+
     Attributes:
         can_keep: Whether a call may keep its modulus.
         own_registers: Those that this port answers for, and the register file leaves out.
@@ -52,6 +56,7 @@ class CallPort(wiring.Component):
         bus: The adapter's neutral bus.
         inner: The registers' neutral bus.
         top_bits: CONFIG.OPERAND_BITS, modulo the bits of a word.
+        foreign: The call's modulus or width is not the built-in one.
         answered: High from the engine's result until the next start.
         status: The engine's verdict on that job.
         cycles: Its count of cycles.
@@ -62,6 +67,7 @@ class CallPort(wiring.Component):
     """
 
     def __init__(self, design: Design) -> None:
+        self._design, self._has_built_in = design, bool(design.built_in_modulus)
         self._width, self._has_ram = design.width, design.has_ram
         # An eraser overwrites all of its RAM, and so cannot spare a modulus there.
         self.can_keep = not design.has_ram
@@ -81,6 +87,7 @@ class CallPort(wiring.Component):
                 "bus": In(BUS),
                 "inner": Out(BUS),
                 "top_bits": In(_WORD_SHIFT),
+                **({"foreign": In(1)} if self._has_built_in else {}),
                 "answered": In(1),
                 "status": In(2),
                 "cycles": In(_RECEIPT["cycles"].width),
@@ -103,6 +110,8 @@ class CallPort(wiring.Component):
             self.cycles.eq(control.cycles),
             registers.receipt.eq(self.receipt),
         ]
+        if self._has_built_in:
+            m.d.comb += self.foreign.eq(asks_for_another(self._design, registers))
 
     def kept(self, registers: RegisterFile) -> list[Signal]:
         """The flip-flops, here and in ``registers``, that outlast a call that keeps its modulus."""
@@ -126,6 +135,8 @@ class CallPort(wiring.Component):
         pops = wire(m, "pops", bus.read & at["result"] & (phase == Phase.RESULT) & self.answered)
         is_sealed = (phase == Phase.RECEIPT) & (self.status != Status.NOT_CONVERGED)
         is_sealed &= (self.status != Status.BAD_OPERANDS) | self._may_be_bad(m, pushes)
+        if self._has_built_in:
+            is_sealed &= ~self.foreign
         is_sealed = wire(m, "is_sealed", is_sealed)
         ends = wire(m, "ends", bus.read & at["receipt"] & is_sealed)
 
@@ -156,7 +167,8 @@ class CallPort(wiring.Component):
     def _is_possible(self, m: Module) -> Value:
         """Whether the core has the width and the options that CALL is being given."""
         bits = self._asked("operand_bits")
-        lacks = Cat(self._asked(name) for name, has in self._has.items() if not has)
+        offered = self._has | {"built_in": self._has_built_in}
+        lacks = Cat(self._asked(name) for name, has in offered.items() if not has)
         return wire(m, "is_possible", bits.any() & at_most(bits, self._width) & ~lacks.any())
 
     def _redirect(self, m: Module, at: dict[str, Value], stores: Value, pops: Value) -> None:
@@ -196,6 +208,9 @@ class CallPort(wiring.Component):
                 self._place.eq(Mux(self._asked("big_endian"), last, 0)),
                 *(self._options[n].eq(self._asked(n)) for n, has in self._has.items() if has),
             ]
+        if self._has_built_in:
+            with m.If(opens & self._asked("built_in")):
+                m.d.sync += self._phase.eq(Mux(self._asked("scaled"), Phase.SCALE, Phase.NUMBER))
 
     def _advance(self, m: Module, moved: Value) -> None:
         """Steps to a number's next word, or to the first word of the next phase."""

@@ -16,6 +16,7 @@ from ...model.registers import (
     split_words,
 )
 from ..lib.logic import documented, one_hot, pieces, wire
+from .built_in import BuiltInWindow
 
 #: The neutral bus, as its master sees it. ``read`` or ``write`` is high for one cycle, and then
 #: both are low for at least one. In that cycle come ``read_data`` and ``error``, which are 0 at all
@@ -37,8 +38,9 @@ BUS = wiring.Signature(
 _READ_ONLY = (Access.READ, Access.POP)
 _STORED = (Access.ALWAYS, Access.IDLE, Access.STOPPED)
 
-# The comments on the ports that a stream's register has beside its own.
-_STREAM_PORTS = {
+# The comments on the ports that some registers have beside their own.
+_EXTRA_PORTS = {
+    "differs": "The bus has given {} another number than the built-in one.",
     "ready": "The engine can take a write to {}.",
     "strobes": "The bytes of {} that are being written, or 0.",
     "taken": "The bus is reading {}, which consumes it.",
@@ -59,6 +61,8 @@ class RegisterFile(wiring.Component):
         register_map: The registers that there can be.
         sizes: The words in each one that is mapped.
         in_ram: The windows that lie in a RAM outside. These are decoded, and have no ports.
+        built_in: The number in each window that never changes. A write is only compared with it,
+            and ``<name>_differs`` is high while the writes make up another.
 
     Attributes:
         words: The flip-flops of each register that stores.
@@ -81,7 +85,11 @@ class RegisterFile(wiring.Component):
     """
 
     def __init__(
-        self, register_map: RegisterMap, sizes: Mapping[str, int], in_ram: Collection[str] = ()
+        self,
+        register_map: RegisterMap,
+        sizes: Mapping[str, int],
+        in_ram: Collection[str],
+        built_in: Mapping[str, int],
     ) -> None:
         self._registers, self.sizes, self._in_ram = register_map.registers, sizes, in_ram
         self._own = {name: words for name, words in sizes.items() if name not in in_ram}
@@ -96,12 +104,13 @@ class RegisterFile(wiring.Component):
                 members |= {f"{name}_ready": In(1), f"{name}_strobes": Out(WORD_BYTES)}
             elif register.access is Access.POP:
                 members[f"{name}_taken"] = Out(1)
-        super().__init__(members)
+        super().__init__(members | {f"{name}_differs": Out(1) for name in built_in})
+        self._built_in = {n: BuiltInWindow(n, number, sizes[n]) for n, number in built_in.items()}
         self.words = {
             name: _storage(self._registers[name], words)
             for name, words in self._own.items()
-            if self._registers[name].access in _STORED
-        }
+            if self._registers[name].access in _STORED and name not in built_in
+        } | {name: window.storage for name, window in self._built_in.items()}
         for name in self._own:
             self._document(self._registers[name])
 
@@ -113,7 +122,7 @@ class RegisterFile(wiring.Component):
             for field in register.fields
         }
         documented(getattr(self, register.name), f"{title}: {register.meaning}", **fields)
-        for suffix, comment in _STREAM_PORTS.items():
+        for suffix, comment in _EXTRA_PORTS.items():
             if (name := f"{register.name}_{suffix}") in self.signature.members:
                 documented(getattr(self, name), comment.format(title))
 
@@ -133,12 +142,17 @@ class RegisterFile(wiring.Component):
             elif register.access is Access.PUSH:
                 held_off.append(self._push(m, name, chosen))
             else:
-                answers.append((chosen, _word(m, name, port, index)))
+                word = _word(m, name, port, index)
+                answers.append((chosen, word))
             if register.access is Access.POP:
                 m.d.comb += getattr(self, f"{name}_taken").eq(bus.read & chosen)
             if register.access in unlocked:
                 write = wire(m, f"write_{name}", bus.write & chosen & unlocked[register.access])
-                m.d.comb += port.eq(self._store(m, register, write, index))
+                if window := self._built_in.get(name):
+                    window.compare(m, write, index, bus.strobes, bus.write_data ^ word)
+                    m.d.comb += getattr(self, f"{name}_differs").eq(window.differs())
+                held = window.number if window else self._store(m, register, write, index)
+                m.d.comb += port.eq(held)
                 held_off.append(chosen & ~unlocked[register.access])
             if register.access not in _READ_ONLY:
                 writable.append(chosen)

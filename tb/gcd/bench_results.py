@@ -29,7 +29,9 @@ async def operand_widths(dut):
 @cocotb.test
 async def bad_operands(dut):
     driver = await GcdDriver.start(dut)
-    assert await statuses(driver, driver.requests.bad()) == {Status.BAD_OPERANDS}
+    requests = driver.requests.bad()
+    assert requests or driver.design.modulus, "only a built-in modulus leaves no rule to break"
+    assert await statuses(driver, requests) == ({Status.BAD_OPERANDS} if requests else set())
 
 
 @cocotb.test
@@ -54,5 +56,5 @@ async def mode_and_width_change_only_the_time(dut):
 
     results = [job.result for job in (narrow, wide, early)]
     assert len({(result.status, result.gcd, result.x, result.y) for result in results}) == 1
-    assert (narrow.cycles < wide.cycles) == design.has_bound
+    assert (narrow.cycles < wide.cycles) == (design.has_bound and not design.modulus)
     assert (early.cycles < wide.cycles) == design.has_mode

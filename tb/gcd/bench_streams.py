@@ -19,7 +19,8 @@ def answered(driver):
 
 def short_job_bits(design):
     cycles, widths = make_engine(design).cycles_at, range(1, min(design.width, SHORT_JOB_BITS) + 1)
-    return max(n for n in widths if cycles(design.worst_case(n), n)[0] <= SHORT_JOB_CYCLES)
+    short = (n for n in widths if cycles(design.worst_case(n), n)[0] <= SHORT_JOB_CYCLES)
+    return design.width if design.modulus else max(short)
 
 
 @cocotb.test
@@ -52,7 +53,9 @@ async def random_gaps_and_back_pressure(dut):
 async def a_result_waits(dut):
     """The wait outlasts any job, so a loop or a counter that runs on would show."""
     driver = await GcdDriver.start(dut)
-    requests = [driver.requests.one(), Request(3, 3), Request(2, 2), driver.requests.one()]
+    modulus = driver.design.built_in_modulus
+    unusual = [Request(modulus, modulus)] if modulus else [Request(3, 3), Request(2, 2)]
+    requests = [driver.requests.one(), *unusual, driver.requests.one()]
     for request in requests:
         await driver.send(request)
         for _ in range(2 * driver.max_cycles):

@@ -21,6 +21,10 @@ def check_all(design: Design, requests: Iterable[Request]) -> list[int]:
 
 def check_every_request(design: Design) -> None:
     """All operands at full width. Then each narrower job, up to one bit too wide, in fixed time."""
+    if modulus := design.built_in_modulus:
+        jobs = product(range(2**design.width), {False, design.has_mode})
+        check_all(design, (Request(a, modulus, mode) for a, mode in jobs))
+        return
     requests = (
         Request(a, b, design.has_mode and bits > 0, operand_bits=bits, montgomery=form)
         for bits in range(design.width - 1)

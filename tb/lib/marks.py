@@ -22,4 +22,6 @@ def short_name(design: Design) -> str:
     for name in design.changes:
         if isinstance(value := getattr(design, name), bool):
             parts.append(name if value else f"no_{name}")
+    if design.modulus:
+        parts.append(f"modulo_{design.modulus}")
     return "-".join(parts)

@@ -57,8 +57,8 @@ async def reads_alongside_writes(dut):
     device = await GcdDevice.start(dut)
     random, seen = device.random, set()
     cocotb.start_soon(watch(dut, seen))
-    held = {OFFSETS["id"]: 0x58474344, OFFSETS["b"]: random.getrandbits(32), UNMAPPED: 0}
-    await device.write(b=held[OFFSETS["b"]])
+    held = {OFFSETS["id"]: 0x58474344, OFFSETS["config"]: random.getrandbits(18), UNMAPPED: 0}
+    await device.write(config=held[OFFSETS["config"]])
 
     # A counts up, so its reads show the order of the writes. The errors must not cross over.
     places = random.choices([OFFSETS["a"], UNMAPPED], k=200)

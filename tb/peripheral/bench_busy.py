@@ -22,7 +22,9 @@ def long_request(device):
     """Full-width operands, in constant time if the core has it."""
     top = 1 << device.design.width - 1
     request = device.requests.one()
-    request = replace(request, a=request.a | top, b=request.b | top)
+    request = replace(
+        request, a=request.a | top, b=device.design.built_in_modulus or request.b | top
+    )
     return replace(request, constant_time=device.design.has_mode, iterations=0)
 
 

@@ -64,7 +64,9 @@ async def a_job_that_fits_has_no_seal_if_the_engine_flags_it(dut):
     """Software sends only odd moduli, so to it that is a fault. Even numbers stand in for one."""
     device = await CallDevice.start(dut)
     for bits, big_endian in product((5, device.design.width), (False, True)):
-        call = device.call_with(Status.OK, bits, scaled=False, big_endian=big_endian)
+        call = device.call_with(
+            Status.OK, bits, scaled=False, big_endian=big_endian, built_in=False
+        )
         await assert_no_receipt(device, call.but(a=2**bits - 2, b=2**bits - 4))
 
 
@@ -72,7 +74,8 @@ async def a_job_that_fits_has_no_seal_if_the_engine_flags_it(dut):
 async def only_an_inverse_is_shown(dut):
     """A core with BEZOUT has a coefficient in X even where there is no inverse."""
     device = await CallDevice.start(dut)
-    call = device.call_with(Status.NO_INVERSE).but(a=6, b=15, scale=1)
+    call = device.call_with(Status.NO_INVERSE)
+    call = call if device.design.modulus else call.but(a=6, b=15, scale=1)
     await device.send(call)
     assert bool((await device.finish(call.request)).result.x) != device.design.inverse_only
     await device.conclude(call)
@@ -82,9 +85,10 @@ async def only_an_inverse_is_shown(dut):
 async def bits_above_the_width_are_flagged(dut):
     device = await CallDevice.start(dut)
     scaled = device.design.with_scale
-    for bits, name in product((5, device.design.width), ("a", "b", *["scale"] * scaled)):
+    names = ("a", *["b"] * (not device.design.modulus), *["scale"] * scaled)
+    for bits, name in product((5, device.design.width), names):
         call = device.call_with(Status.OK, bits, scaled=name == "scale")
-        if spare := range(bits, 32 * call.words):
+        if spare := range(call.request.operand_bits, 32 * call.words):
             number = getattr(call.request, name) | 1 << device.random.choice(spare)
             await device.send(call.but(**{name: number}))
             assert not any(await device.read_result(call))
@@ -117,8 +121,12 @@ async def constant_time_holds_on_the_bus(dut):
     times, scaled = set(), device.design.with_scale
     calls = [device.call_with(status, device.roomy_bits, scaled=scaled) for status in VERDICTS]
     # With a scale, even numbers get a receipt too.
-    for each in [*calls, *[calls[0].but(a=2, b=4, scale=1)] * scaled]:
+    for each in [
+        *calls,
+        *[calls[0].but(a=2, b=4, scale=1)] * (scaled and not device.design.modulus),
+    ]:
         call = each.but(constant_time=device.design.has_mode, montgomery=False)
+        call = replace(call, built_in=calls[0].built_in)
         await device.make(call)
         began = get_sim_time()
         await device.transfer(
@@ -136,7 +144,8 @@ async def the_receipt_leaves_nothing(dut):
     _, clean = await device.wipe()
     names = [write_to(name) for name in ("owner", "fingerprint") if name in device.sizes]
     for status in VERDICTS:
-        call = device.call_with(status, big_endian=True, scaled=device.design.with_scale)
+        scaled = device.design.with_scale
+        call = device.call_with(status, big_endian=True, scaled=scaled, built_in=False)
         preamble = device.preamble(call, [*names, write_to("interrupt", 1)])
         await device.transfer([*preamble, *call.pushes(call.request.a)])
         assert len(differences(device.storage(), clean)) > 5

@@ -8,6 +8,7 @@ from xgcd.model import Status
 from xgcd.tb.peripheral.call_device import RECEIPT, RESULT, CallDevice, write_to
 from xgcd.tb.peripheral.datasheet import (
     ALL_ONES,
+    BUILT_IN,
     KEEP,
     MONTGOMERY,
     OFFSETS,
@@ -165,9 +166,11 @@ async def a_call_that_the_core_cannot_take_never_opens(dut):
     words = [options | bits for bits in (0, design.width + 1, 0x8000 | design.width)]
     words += [opening.data | SCALED] * (not design.with_scale)
     words += [opening.data | KEEP] * (not can_keep(design))
+    words += [opening.data | BUILT_IN] * (not design.modulus)
     for word in words:
         await play(device, call, [replace(opening, data=word), *rest[: call.words]])
-        assert await device.read_many(["config", "b"]) == {"config": 0, "b": 0}, f"{word:#x}"
+        held = await device.read_many(["config", "b"])
+        assert held == {"config": 0, "b": device.first_b}, f"{word:#x}"
         await assert_unsealed(device, call, rest[call.words :])
 
 

@@ -17,15 +17,15 @@ from xgcd.tb.peripheral.datasheet import (
 from xgcd.tb.peripheral.gcd_device import GcdDevice
 
 
-def plain(device, bits=0):
+def plain(device, bits=0, request=None):
     """A request for the usual count, in constant time if the core has it."""
-    request = device.requests.one(bits)
+    request = request or device.requests.one(bits)
     return replace(request, constant_time=device.design.has_mode, iterations=0, montgomery=False)
 
 
 def first_with(device, wanted):
     """A plain request whose result is ``wanted``."""
-    requests = (plain(device) for _ in range(1000))
+    requests = (plain(device, request=each) for each in device.requests.search())
     return next(request for request in requests if wanted(device.design.model(request)))
 
 
@@ -50,6 +50,8 @@ async def requests_of_every_kind(dut):
     ]
     if device.design.has_montgomery:
         requests += [replace(plain(device, bits), montgomery=True) for bits in (0, 5)]
+    if device.design.modulus:
+        requests.append(replace(plain(device), b=device.first_b ^ 2))
     statuses = {(await device.run(request)).result.status for request in requests}
     gives_up = {Status.NOT_CONVERGED} if device.design.with_step_count else set()
     assert statuses == {Status.OK, Status.NO_INVERSE, Status.BAD_OPERANDS, *gives_up}

@@ -13,15 +13,15 @@ from xgcd.tb.peripheral.flip_flops import differences
 OWNER, FINGERPRINT = write_to("owner", 0x0123_4567), write_to("fingerprint", 0x89AB_CDEF)
 # The flip-flops that such a call may leave.
 KEPT = re.compile(
-    r"bus\.peripheral\.(registers\.(config|b|scale|owner)_word\d+"
+    r"bus\.peripheral\.(registers\.(config|b|scale|owner)_word\d+|registers\.b_(written|agrees)"
     r"|calls\.(phase|place|last_place|options_\w+|fingerprint|modulus_overflows))"
 )
 
 
 async def keep(device, bits=0, **options):
-    """Sends a call that keeps a multiple of 3, up to its last number's word."""
-    call = device.call_with(Status.OK, bits, keep=True, **options)
-    modulus = max(call.request.b // 6 * 6 - 3, 3)
+    """Sends a call that keeps a multiple of 3 or a built-in modulus, up to its last word."""
+    call = device.call_with(Status.OK, bits, keep=True, built_in=False, **options)
+    modulus = device.first_b or max(call.request.b // 6 * 6 - 3, 3)
     call = call.but(b=modulus, scale=min(call.request.scale, modulus))
     await device.transfer(device.preamble(call, [OWNER, FINGERPRINT]))
     await device.send(call, is_kept=True)
@@ -51,8 +51,9 @@ async def bad_operands_do_not_end_it(dut):
     device = await CallDevice.start(dut)
     call = await keep(device, 5)
     await device.conclude(call)
-    assert device.design.model(call.but(a=32).request).status is Status.BAD_OPERANDS
-    for number in (32, 1):
+    too_wide = 1 << call.request.operand_bits
+    assert device.design.model(call.but(a=too_wide).request).status is Status.BAD_OPERANDS
+    for number in (too_wide, 1):
         await device.make(call.but(a=number), is_kept=True)
 
 

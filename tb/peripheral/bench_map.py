@@ -49,6 +49,7 @@ async def identity_and_first_values(dut):
         version=0x0001_0001,
         capabilities=capabilities(device.design, debug=device.debug),
         max_cycles=make_engine(device.design).max_cycles + device.margin,
+        b=device.first_b,
         scale=1,
     )
     assert not dut.irq.value
@@ -65,6 +66,7 @@ async def writes_store_their_strobed_bytes(dut):
         random.shuffle(writes)
         for write in writes:
             mask = lanes(strobes) & STORED[names[write.address]]
+            mask *= not (device.design.modulus and names[write.address] == "b")
             held[write.address] = held[write.address] & ~mask | write.data & mask
         assert await device.transfer([*writes, *map(Transfer, addresses)]) == [*held.values()]
 
@@ -74,7 +76,7 @@ async def the_two_lowest_address_bits_are_ignored(dut):
     device = await GcdDevice.start(dut)
     for low in (1, 2, 3):
         word = device.random.getrandbits(32)
-        transfers = [Transfer(OFFSETS["b"] + low, word), Transfer(OFFSETS["b"] + 3 - low)]
+        transfers = [Transfer(OFFSETS["a"] + low, word), Transfer(OFFSETS["a"] + 3 - low)]
         assert await device.transfer(transfers) == [word]
 
 

@@ -53,7 +53,7 @@ async def the_next_access_finds_it_complete(dut):
     device.master.stalls = False
     request = device.requests.one()
     await device.run(request)
-    assert await device.transfer([WIPE, Transfer(OFFSETS["b"])]) == [0]
+    assert await device.transfer([WIPE, Transfer(OFFSETS["b"])]) == [device.first_b % 2**32]
     await device.transfer([WIPE, *device.writes(device.inputs(request)), START])
     await device.finish(request)
 

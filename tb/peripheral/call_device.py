@@ -25,6 +25,7 @@ class Call:
     big_endian: bool = False
     scaled: bool = False
     keep: bool = False
+    built_in: bool = False
 
     @property
     def words(self) -> int:
@@ -50,13 +51,19 @@ class CallDevice(GcdDevice):
 
     @property
     def roomy_bits(self) -> int:
-        """The greatest width that leaves a spare bit, both in its last word and in the core."""
+        """The greatest width that leaves a spare bit, both in its last word and in the core.
+
+        A built-in modulus leaves no choice, so a bench's core must not fill its last word.
+        """
+        if self.design.modulus:
+            return self.design.width
         return self.design.width - 1 - (self.design.width % 32 == 1)
 
     def as_call(self, request: Request, **options: bool) -> Call:
-        """As much of ``request`` as a call can carry. Unless given, two options are random."""
+        """As much of ``request`` as a call can carry. Unless given, three options are random."""
         options.setdefault("big_endian", self.random.random() < 0.5)
         options.setdefault("scaled", self.design.with_scale and self.random.random() < 0.5)
+        options.setdefault("built_in", bool(self.design.modulus) and self.random.random() < 0.5)
         bits = request.operand_bits or self.design.width
         call = Call(replace(request, operand_bits=bits, iterations=0), **options)
         limit, scale = 1 << 32 * call.words, request.scale if call.scaled else 1
@@ -66,11 +73,12 @@ class CallDevice(GcdDevice):
         """A call that gets ``status``. Any inverse fills most of its width."""
         if status is Status.BAD_OPERANDS:
             bits = bits or self.roomy_bits
-        least = 2 ** (bits or self.design.width) // 8 if status is Status.OK else 0
-        for _ in range(1000):
-            call = self.as_call(self.requests.one(bits), **options)
+        most = self.design.built_in_modulus or 2 ** (bits or self.design.width)
+        least = most // 8 if status is Status.OK else 0
+        for request in self.requests.search(bits):
+            call = self.as_call(request, **options)
             if status is Status.BAD_OPERANDS:
-                call = call.but(a=call.request.a | 1 << bits)
+                call = call.but(a=call.request.a | 1 << call.request.operand_bits)
             result = self.design.model(call.request)
             if result.status is status and (result.x >= least):
                 return call
@@ -80,11 +88,11 @@ class CallDevice(GcdDevice):
         """The write to CALL."""
         word = self.inputs(call.request)["config"] | datasheet.BIG_ENDIAN * call.big_endian
         word |= datasheet.SCALED * call.scaled | datasheet.KEEP * call.keep
-        return Transfer(OFFSETS["call"], word)
+        return Transfer(OFFSETS["call"], word | datasheet.BUILT_IN * call.built_in)
 
     def preamble(self, call: Call, between: Iterable[Transfer] = ()) -> list[Transfer]:
         """What a kept modulus saves: CALL, the transfers ``between``, the modulus and any scale."""
-        numbers = [call.request.b, *[call.request.scale] * call.scaled]
+        numbers = [*[call.request.b] * (not call.built_in), *[call.request.scale] * call.scaled]
         return [self.opening(call), *between, *call.pushes(*numbers)]
 
     async def send(self, call: Call, *, is_kept: bool = False) -> None:

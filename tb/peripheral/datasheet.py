@@ -40,7 +40,7 @@ SHOWN = ("debug_format", "debug_sum", "debug_carry")
 #: The flags of CONFIG, above its ``operand_bits``.
 VARIABLE_TIME, MONTGOMERY = 1 << 16, 1 << 17
 #: CALL has CONFIG's fields, and these flags above them.
-BIG_ENDIAN, SCALED, KEEP = 1 << 24, 1 << 25, 1 << 26
+BIG_ENDIAN, SCALED, KEEP, BUILT_IN = 1 << 24, 1 << 25, 1 << 26, 1 << 27
 
 
 class Command(IntFlag):
@@ -96,6 +96,7 @@ def capabilities(design: Design, *, debug: bool) -> int:
         debug,
         True,
         can_keep(design),
+        design.built_in_modulus is not None,
     )
     return design.width | sum(on << bit for bit, on in enumerate(flags, 16)) | facts.NUMBER << 28
 

@@ -21,6 +21,7 @@ class GcdDevice(WindowDevice[Request, TimedResult[Result]]):
 
     Attributes:
         requests: Makes requests for this engine.
+        first_b: What B reads after a wipe: any built-in modulus, or else 0.
         moving: The most cycles that a job takes beyond CYCLES, to move numbers that lie in RAM.
         margin: What MAX_CYCLES allows for that, and for any clearing and any reads that delay it.
     """
@@ -31,6 +32,7 @@ class GcdDevice(WindowDevice[Request, TimedResult[Result]]):
     def __init__(self, dut: Any) -> None:
         super().__init__(dut)
         self.requests = Requests(self.design, self.random, self.jobs)
+        self.first_b = self.design.built_in_modulus or 0
         self.oracle = Oracle(self.design)
         self.rest = 1 + self.oracle.max_cycles // 16
         self.sizes = datasheet.sizes(self.design, self.debug_bits)
@@ -88,7 +90,7 @@ class GcdDevice(WindowDevice[Request, TimedResult[Result]]):
     async def finish(self, request: Request, besides: int = 0) -> TimedResult[Result]:
         """The :meth:`outcome` of the running job, which must be the right one for ``request``."""
         run = await self.outcome(besides)
-        if request.operand_bits > self.design.width:
+        if request.operand_bits > self.design.width and not self.design.modulus:
             # The engine is given two even operands instead, which shows in an early stop.
             request = replace(request, a=request.a & ~1, b=request.b & ~1, operand_bits=0)
         self.oracle.check(request, run.result, run.cycles)

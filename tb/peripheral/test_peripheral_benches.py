@@ -17,6 +17,7 @@ def case(design, bus, *extra, debug=True, slow=True):
     debug &= design.has_debug
     benches = [*EVERYWHERE, *["debug"] * debug, *["axi4_lite"] * (bus == "axi4-lite"), *extra]
     benches += ["ram" if design.has_ram else "kept_calls"]
+    benches += ["built_in"] * bool(design.modulus)
     name = "-".join([short_name(design), bus, *["debug"] * debug])
     jobs = 2 if slow else 1
     return pytest.param(design, bus, debug, benches, jobs, marks=[pytest.mark.slow] * slow, id=name)
@@ -32,7 +33,16 @@ NO_BOUND = Design(width=33, even=2, odd=2, inverse_only=True)
 # Its last word has one limb, and part of another that it has no room for.
 LIMB = Design(engine="limb", width=40, with_scale=True)
 
-QUICK = {JUMP: "axi4-lite", PLUS_MINUS: "wishbone", SHORT_ITERATION: "apb", LIMB: "apb"}
+# A sparse multiple of 3 in two words, the lower of which is an odd modulus too.
+BUILT_IN = Design(engine="jump", modulus=2**33 + 13, steps=2, with_scale=True)
+
+QUICK = {
+    JUMP: "axi4-lite",
+    PLUS_MINUS: "wishbone",
+    SHORT_ITERATION: "apb",
+    LIMB: "apb",
+    BUILT_IN: "wishbone",
+}
 CASES = [
     *(case(design, bus, slow=False) for design, bus in QUICK.items()),
     # Every engine with its usual options, which is the quick case of one that has none above.
@@ -51,6 +61,8 @@ CASES = [
     case(Design(engine="jump", width=70, steps=3, **INVERTER), "apb", "sweep"),
     case(Design(engine="jump", width=72, steps=2, with_scale=True), "wishbone", debug=False),
     case(Design(engine="jump", width=62, steps=1, constant_time=True, **OPTIONS), "apb"),
+    case(Design(engine="jump", modulus=3, width=20, steps=1, **OPTIONS), "apb"),
+    case(Design(engine="jump", modulus=2**61 - 1, steps=3, **INVERTER), "axi4-lite"),
     case(Design(width=15, even=4, odd=8, inverse_only=True), "wishbone"),
     case(Design(width=16, even=8, odd=8, precomputed_control=False), "apb"),
     case(Design(width=65, even=8, odd=4, **INVERTER), "axi4-lite"),

@@ -17,6 +17,7 @@ APB, AXI, BLOCK, CONTROL, GCD, POLY, FILE, VDF, WINDOW, WISHBONE = (
     )
 )
 CALLS = "rtl/peripheral/calls.py"
+BUILT_IN, MODULUS = "rtl/peripheral/built_in.py", "rtl/peripheral/jobs/modulus.py"
 SICT, ROWS, WIPE = "model/engines/sict.py", "rtl/poly/paged.py", "rtl/lib/wipe.py"
 # The least engine that has every kind of window, and one without constant time.
 SMALL = Design(engine="sict", width=8)
@@ -26,6 +27,7 @@ INVERTER = Design(engine="poly", ring="5:x^3-x-1", lanes=2)
 IN_RAM = Design(engine="limb", width=72, with_scale=True)
 # Its numbers have two words, and it takes a scale and keeps a modulus.
 TWO_WORDS = Design(engine="jump", width=34, steps=2, with_scale=True, with_step_count=True)
+ONE_MODULUS = Design(engine="jump", modulus=2**33 + 13, steps=2, with_scale=True)
 LIMB, TOP = "rtl/peripheral/jobs/limb.py", "rtl/writer/top.py"
 BUS_OF = {AXI: "axi4-lite", WISHBONE: "wishbone"}
 
@@ -353,6 +355,34 @@ MUTANTS = [
         "self.bus.write_data != self._fingerprint",
         "self.bus.write_data[:31] != self._fingerprint[:31]",
     ),
+    mutant(
+        "a modulus has to be written", "built_in", "a_job_need_not_write_it", BUILT_IN,
+        "write & strobes.any()", "write",
+    ),
+    mutant(
+        "a wrong byte is never put right", "built_in", "another_modulus_is_flagged", BUILT_IN,
+        "flag.eq(~byte.any())", "flag.eq(~byte.any() & (flag | ~self._written))",
+    ),
+    mutant(
+        "a word that is left out counts as right", "built_in", "the_verdict_is_that_of", BUILT_IN,
+        "init=zeros", "init=(1 << len(digits)) - 1",
+    ),
+    mutant(
+        "any width will do", "built_in", "another_width_is_flagged", MODULUS,
+        "~registers.config.operand_bits.matches(0, design.width)", "0",
+    ),
+    mutant(
+        "the flag follows the registers", "built_in", "a_flag_stays_with_its_job", MODULUS,
+        "m.If(control.starting)", "m.If(1)",
+    ),
+    mutant(
+        "a call skips its scale too", "built_in", "a_call_may_leave_it_out", CALLS,
+        'Mux(self._asked("scaled"), Phase.SCALE, Phase.NUMBER)', "Phase.NUMBER",
+    ),
+    mutant(
+        "another modulus is sealed", "built_in", "a_call_for_another_modulus", CALLS,
+        "is_sealed &= ~self.foreign", "is_sealed &= ~self.foreign | 1",
+    ),
 ]  # fmt: skip
 
 
@@ -362,6 +392,7 @@ def test_the_bench_finds_the_fault(fault, tmp_path):
     design = SQUARER if fault.proof.startswith("vdf") else design
     design = INVERTER if fault.proof.startswith("poly") else design
     design = TWO_WORDS if fault.proof.endswith("calls") else design
+    design = ONE_MODULUS if fault.proof == "built_in" else design
     design = IN_RAM if fault.proof == "ram" or "RAM's" in fault.name else design
     # Only on Wishbone does a read have strobes, and so could pass for a word of the operand.
     bus = BUS_OF.get(fault.file, "wishbone" if design is INVERTER else "apb")
@@ -376,7 +407,8 @@ def test_the_bench_finds_the_fault(fault, tmp_path):
     ("design", "bus"), [(NO_BOUND, "apb"), (TWO_WORDS, "apb"), *((SMALL, b) for b in BUSES)]
 )
 def test_the_benches_pass_without_a_fault(design, bus):
-    others = {"vdf", "vdf_debug", "poly", "poly_wipe", "ram", *["axi4_lite"] * (bus != "axi4-lite")}
+    others = {"vdf", "vdf_debug", "poly", "poly_wipe", "ram", "built_in"}
+    others |= {"axi4_lite"} if bus != "axi4-lite" else set()
     benches = {fault.proof for fault in MUTANTS} - others
     run_benches(sorted(benches), design, bus, debug=True, jobs=1)
 

@@ -40,6 +40,10 @@ class JobBinding(ABC):
         """The word in each register of its own that never changes."""
         return {}
 
+    def built_in(self) -> dict[str, int]:
+        """The number in each window that takes writes, and yet never changes."""
+        return {}
+
     def window_bits(self) -> dict[str, int]:
         """The width of the number in each window."""
         return {}

@@ -22,6 +22,7 @@ class GcdMapBinding(JobBinding):
             "step_count": design.with_step_count,
             "raw_state": design.with_raw_state,
             "montgomery": design.has_montgomery,
+            "built_in": bool(design.built_in_modulus),
         }
 
     def unsupported(self, registers: RegisterFile) -> Value:
@@ -33,22 +34,28 @@ class GcdMapBinding(JobBinding):
 class GcdBinding(GcdMapBinding, WindowBinding):
     """The job of an integer engine that takes its numbers whole."""
 
-    def request(self, m: Module, registers: RegisterFile) -> dict[str, Value]:
+    def windows(self, registers: RegisterFile) -> dict[str, Value]:
+        """The whole words of each number of the engine's request."""
+        ports = self.engine.request_layout(self.design).members
+        return {name: getattr(registers, name) for name in ("a", "b", "scale") if name in ports}
+
+    def operands(self, m: Module, registers: RegisterFile) -> dict[str, Value]:
         """Too wide a job gets two even operands, which the engine flags in its usual time."""
-        config, width = registers.config, self.design.width
-        numbers = {name: getattr(registers, name) for name in ("a", "b")}
-        if self.design.with_scale:
-            numbers["scale"] = registers.scale
+        config, width, numbers = registers.config, self.design.width, self.windows(registers)
         bits_fit = wire(m, "bits_fit", at_most(config.operand_bits, width))
         excess = Cat(number[width:] for number in numbers.values())
         fits = delayed(m, "fits", bits_fit & ~excess.any())
-
-        fields: dict[str, Value] = {
+        return {
             **numbers,
             **{name: Cat(numbers[name][0] & fits, numbers[name][1:]) for name in "ab"},
             "operand_bits": Mux(bits_fit, config.operand_bits, 0),
-            "constant_time": ~config.variable_time,
-            "montgomery": config.montgomery,
+        }
+
+    def request(self, m: Module, registers: RegisterFile) -> dict[str, Value]:
+        fields: dict[str, Value] = {
+            **self.operands(m, registers),
+            "constant_time": ~registers.config.variable_time,
+            "montgomery": registers.config.montgomery,
         }
         if self.design.with_step_count:
             fields["iterations"] = registers.step_count.iterations

@@ -31,8 +31,15 @@ class WindowBinding(JobBinding):
         """The fields of the engine's request. Each window has the name of the field that it fills.
 
         The registers hold whole words, and so can hold more than the engine's ports do. The request
-        must then be one that the engine flags.
+        must then be one that the engine flags, unless :meth:`result` sees to that.
         """
+
+    def result(
+        self, m: Module, registers: RegisterFile, control: JobControl
+    ) -> Mapping[str, Value]:
+        """The fields of the result that the registers show."""
+        payload = self.engine.result.payload
+        return {name: payload[name] for name, _ in payload.shape()}
 
     def connect_handshakes(self, m: Module, registers: RegisterFile, control: JobControl) -> None:
         engine = self.engine
@@ -48,10 +55,10 @@ class WindowBinding(JobBinding):
         m.d.comb += [request[name].eq(fields[name]) for name, _ in request.shape()]
 
         # The result shows until the next start, which the engine does not see if it is refused.
-        result, answered = self.engine.result.payload, control.answered
+        result, answered = self.result(m, registers, control), control.answered
         # Until the engine has taken the request, its outputs are the last job's.
         begun = answered | (control.busy & ~control.starting)
-        for name, _ in result.shape():
+        for name in result:
             if name == "status":
                 continue
             register = self.RESULTS.get(name, name)
@@ -60,4 +67,4 @@ class WindowBinding(JobBinding):
             else:
                 shown = Mux(answered, result[name], 0)
             m.d.comb += getattr(registers, register).eq(shown)
-        show_verdict(m, registers, control, result.status)
+        show_verdict(m, registers, control, result["status"])

@@ -28,6 +28,7 @@ _ACCESS_NOTES = {
     Access.PUSH: "A write is passed on if the peripheral is ready for it. A read gives 0.",
     Access.POP: "A read consumes the word, so keep debuggers away from it.",
 }
+_BUILT_IN_NOTE = "A write gets no error response, but jobs are flagged if it gives another number."
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,12 @@ class MappedRegister:
 
 def mapped_registers(peripheral: Peripheral) -> list[MappedRegister]:
     """Every register that answers on the bus, in the order of their addresses."""
-    registers, fixed = peripheral.design.job.registers.registers, peripheral.constants()
+    built_in = peripheral.binding.built_in()
+    registers = {**peripheral.design.job.registers.registers}
+    for name in built_in:
+        meaning = f"{registers[name].meaning}, which is built in. {_BUILT_IN_NOTE}"
+        registers[name] = replace(registers[name], access=Access.READ, meaning=meaning)
+    fixed = peripheral.constants() | built_in
     return [_mapped(peripheral, registers[name], fixed.get(name)) for name in peripheral.sizes]
 
 
