@@ -15,7 +15,7 @@ from .multiples import prove_multiples
 from .registers import prove_registers
 from .rows import prove_rows
 
-WIDE = distinct_presets("jump")
+WIDE = {name: d for name, d in distinct_presets("jump").items() if not d.modulus}
 
 #: Those that are narrow enough to repeat the slower proofs on.
 TYPICAL = {name: d for name, d in WIDE.items() if d.width < 1024}

@@ -5,6 +5,7 @@ from amaranth.hdl import Cat, Const, Mux, Signal, Value
 from ...model import Design, Status
 from ...model.registers import REGISTERS, SEAL, WORD_BITS
 from ..lib.harness import Harness
+from .built_in import follow_built_in
 from .device import PeripheralCopy
 from .progress import BusJobMonitor, stored_words
 from .request import expected_request
@@ -18,7 +19,8 @@ def call(design: Design) -> Harness:
 
     - RECEIPT is sealed exactly if a call's accesses have all come in their turn, with nothing
       between them that could change the job, and the engine has a verdict. If that is
-      BAD_OPERANDS, a number must have been too wide, or a scale sent. Otherwise it reads 0.
+      BAD_OPERANDS, a number must have been too wide, or a scale sent. A built-in modulus must
+      have been left out or sent as it is, and at the core's width. Otherwise it reads 0.
     - The engine has then taken one request since the last wipe or receipt. It held the words that
       were sent and the options of CALL, a scale of 1 if none was sent, and no step count.
     - Until a call is spoilt, the job's registers hold what it has sent, and so a kept modulus.
@@ -32,6 +34,7 @@ def call(design: Design) -> Harness:
     device = PeripheralCopy(design, "wishbone", debug=False, engine=False, reach=reach, induction=3)
     job = BusJobMonitor(device)
     job.state_followed(device.h.lemma)
+    follow_built_in(device, job)
     _registers_hold_the_call(device, job)
     _requests(device, job)
     _answers(device, job)
@@ -75,7 +78,7 @@ def _requests(device: PeripheralCopy, job: BusJobMonitor) -> None:
 
 def _answers(device: PeripheralCopy, job: BusJobMonitor) -> None:
     """What the registers of a call read."""
-    h, call, status = device.h, job.call, device["engine.result_status"]
+    h, call, status = device.h, job.call, device.result("status")
     word = call.in_bus_order(device["engine.result_x"].word_select(call.place, WORD_BITS))
     fields = {"verdict": status, "seal": Const(SEAL), "cycles": device["control.cycles"]}
     receipt = sum(value << REGISTERS["receipt"][name].offset for name, value in fields.items())
@@ -99,4 +102,6 @@ def _covers(device: PeripheralCopy, job: BusJobMonitor) -> None:
         h.cover("sealed", call.ends & ~call.option("keep") & ~call.option("big_endian"))
         h.cover("sealed_again", call.ends & is_repeated & is_full & call.option("big_endian"))
         h.cover("unsealed", device.read & device.at("receipt") & job.answered & ~call.is_open)
+        if device.design.modulus:
+            h.cover("sealed_without_modulus", call.ends & call.option("built_in"))
     h.cover("result_shown", h.past(device.reset.over & call.moves["x"]) & device.read_data.any())

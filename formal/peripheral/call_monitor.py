@@ -25,6 +25,7 @@ class CallMonitor:
         sent: The number that the call has sent for each window, or else the window's first value.
         has_all: Whether all the words of each of those have come, and whether those of X have gone.
         has_result_word: At least one word of X has gone.
+        has_modulus_word: At least one word of B has come.
         place: Which word of its number moves next, counted from the least significant.
         opens: This cycle's access opens the call.
         moves: For each window, it moves a word of that in its turn.
@@ -44,9 +45,11 @@ class CallMonitor:
         self._counts = {name: Signal(range(most + 1), name=f"words_of_{name}") for name in names}
 
         self._words = ((self.option("operand_bits") + WORD_BITS - 1) >> 5)[: most.bit_length()]
-        self._due = {n: Mux((n != "scale") | self.option("scaled"), self._words, 0) for n in names}
+        is_sent = {"b": ~self.option("built_in"), "scale": self.option("scaled")}
+        self._due = {name: Mux(is_sent.get(name, 1), self._words, 0) for name in names}
         self.has_all = {name: self._counts[name] == self._due[name] for name in names}
         self.has_result_word = self._counts["x"].any()
+        self.has_modulus_word = self._counts["b"].any()
         self._turns, is_complete, count = {}, self.is_open, Const(0)
         for name, has_all in self.has_all.items():
             self._turns[name] = is_complete & ~has_all
@@ -60,10 +63,13 @@ class CallMonitor:
         self.opens = writes & device.at("call") & self.is_fresh & self._can_do(device.write_data)
         self.moves = {n: writes & device.at("operand") & self._turns[n] for n in self.sent}
         self.moves["x"] = device.read & device.at("result") & self._turns["x"] & answered
-        status = device["engine.result_status"]
+        status = device.result("status")
         self._too_wide = {name: Signal(name=f"{name}_is_too_wide") for name in "ab"}
         may_be_bad = Cat(*self._too_wide.values(), self.option("scaled")).any()
         has_verdict = Mux(status == Status.BAD_OPERANDS, may_be_bad, status != Status.NOT_CONVERGED)
+        if modulus := device.design.built_in_modulus:
+            has_verdict &= self.option("built_in") | (self.sent["b"] == modulus)
+            has_verdict &= self.option("operand_bits") == device.design.width
         self.ends = device.read & device.at("receipt") & is_complete & has_verdict
 
         keeps, goes_on = self.option("keep"), ~device.reset.now
@@ -92,6 +98,7 @@ class CallMonitor:
     def _can_do(self, asked: Value) -> Value:
         design, bits = self._device.design, field_of(asked, "call", "operand_bits")
         has_options = ~field_of(asked, "call", "scaled") | design.with_scale
+        has_options &= ~field_of(asked, "call", "built_in") | bool(design.modulus)
         return (bits >= 1) & (bits <= design.width) & has_options
 
     def _spoils(self) -> Value:

@@ -6,6 +6,7 @@ from ...model import MIN_WIDTH, Design
 from .buses import transfers
 from .call import call
 from .job import job
+from .wipe import wipe
 
 # Between them these have every register and every choice of timing. A window of three words leaves
 # a gap in the map, and at 32 bits only the signed results need a second word.
@@ -14,8 +15,13 @@ _JUMP = Design(
 )
 _PM = Design(width=MIN_WIDTH, even=2, odd=2)
 _SICT = Design(engine="sict", width=72, inverse_only=True)
+# Two words, with bytes of 0 in each, which firmware may leave out.
+_BUILT_IN = Design(engine="jump", modulus=2**33 + 13, steps=1, with_scale=True)
 
 HARNESSES = {
+    "call-built-in": partial(call, _BUILT_IN),
+    "job-built-in": partial(job, _BUILT_IN),
+    "wipe-built-in": partial(wipe, _BUILT_IN, "wishbone"),
     "call-sict": partial(call, _SICT),
     "call-jump": partial(call, _JUMP),
     "call-pm": partial(call, _PM),

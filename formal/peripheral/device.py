@@ -1,11 +1,11 @@
 # amaranth: UnusedElaboratable=no
 """A peripheral's Verilog in a harness, and the names by which the proofs read it."""
 
-from amaranth.hdl import Cat, Const, Value
+from amaranth.hdl import Cat, Const, Mux, Signal, Value
 
 from ...host.sim.netlist import TOP
-from ...model import Design
-from ...model.registers import REGISTERS, WORD_BYTES
+from ...model import Design, Status
+from ...model.registers import REGISTERS, WORD_BITS, WORD_BYTES
 from ...rtl import make_peripheral, verilog
 from ..lib.harness import Harness
 from ..lib.verilog import flip_flops
@@ -23,6 +23,9 @@ class PeripheralCopy:
     Attributes:
         sizes: The words in each register that is mapped.
         flip_flops: Those of the Verilog that are in the harness, with their initial values.
+        stand_ins: The words of the register that a built-in modulus has taken the place of.
+            Like ``is_flagged``, they are the harness's own, and :mod:`.built_in` drives them.
+        is_flagged: The block is to show BAD_OPERANDS, whatever the engine says of the job.
         read: Like ``write``, ``address``, ``write_data``, ``strobes``, ``read_data``, ``error`` and
             ``stall``, a signal of the neutral bus.
     """
@@ -43,6 +46,11 @@ class PeripheralCopy:
             for path, initial in flip_flops(text).items()
             if engine or not path.startswith(f"{ENGINE}.")
         }
+        self.stand_ins = {
+            name: [Signal(WORD_BITS, name=f"{name}_word{at}") for at in range(self.sizes[name])]
+            for name in ["b"] * bool(design.modulus)
+        }
+        self.is_flagged = Signal(name="is_flagged")
         self.read, self.write = self["bus_read"], self["bus_write"]
         self.address, self.strobes = self["bus_address"], self["bus_strobes"]
         self.may_stall = adapter.peripheral.may_stall
@@ -52,6 +60,13 @@ class PeripheralCopy:
 
     def __getitem__(self, path: str) -> Value:
         return self.core[f"{BLOCK}.{path}"]
+
+    def result(self, name: str) -> Value:
+        """A field of the engine's result, as the registers are to show it."""
+        value = self[f"engine.result_{name}"]
+        if name == "iterations" or not self.design.modulus:
+            return value
+        return Mux(self.is_flagged, Status.BAD_OPERANDS if name == "status" else 0, value)
 
     def at(self, name: str, place: int | None = None) -> Value:
         """Whether the neutral bus's address is in the register ``name``, or that word of it."""

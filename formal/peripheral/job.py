@@ -6,6 +6,7 @@ from ...model import Design
 from ...model.registers import REGISTERS, Access
 from ..lib.harness import Harness
 from ..lib.verilog import declarations
+from .built_in import follow_built_in
 from .device import ENGINE, PeripheralCopy
 from .progress import BusJobMonitor, stored_field, stored_words
 from .registers import claim_reads, claim_writes
@@ -20,6 +21,8 @@ def job(design: Design, *, debug: bool = False) -> Harness:
     - That request is what the registers hold. Until the job ends, neither they nor it change.
     - The registers store and read as their map says, and results read 0 until the job is done.
     - ``irq`` is STATUS.INTERRUPT and its enable.
+    - B reads as any built-in modulus. A job for another modulus or width, or on a number that is
+      too wide, then shows BAD_OPERANDS and zeros. Every other job shows the engine's result.
 
     The bus is Wishbone, with no assumption: its adapter makes every run of accesses that the
     neutral bus allows, and no other.
@@ -27,6 +30,7 @@ def job(design: Design, *, debug: bool = False) -> Harness:
     device = PeripheralCopy(design, "wishbone", debug=debug, engine=False, reach=11, induction=3)
     progress = BusJobMonitor(device)
     progress.state_followed(device.h.claim)
+    follow_built_in(device, progress)
     _asks(device, progress)
     _undisturbed(device, progress)
     _interrupts(device, progress)

@@ -67,7 +67,9 @@ class BusJobMonitor:
 
 
 def stored_words(device: PeripheralCopy, name: str) -> list[Value]:
-    """The flip-flops of a register that the bus can write."""
+    """The flip-flops of a register that the bus can write, or the harness's stand-ins."""
+    if name in device.stand_ins:
+        return list(device.stand_ins[name])
     return [device[f"registers.{name}_word{place}"] for place in range(device.sizes[name])]
 
 

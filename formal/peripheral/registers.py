@@ -13,26 +13,30 @@ from .progress import BusJobMonitor, stored_words
 _STORED = (Access.ALWAYS, Access.IDLE, Access.STOPPED)
 
 
-def claim_writes(device: PeripheralCopy, job: BusJobMonitor) -> None:
+def next_words(device: PeripheralCopy, job: BusJobMonitor, name: str) -> Value:
     """A stored word changes only by a wipe, or in the strobed bytes of a write that is allowed.
 
     An access of a call, in its turn, stands for such a write.
     """
-    h, idle = device.h, ~job.busy
+    register, idle, due = REGISTERS[name], ~job.busy, []
     allowed = {Access.ALWAYS: Const(1), Access.IDLE: idle, Access.STOPPED: idle | job.paused}
     lanes = Cat(strobe.replicate(8) for strobe in device.strobes)
+    used = sum(field.mask for field in register.fields) or (1 << WORD_BITS) - 1
+    for place, word in enumerate(stored_words(device, name)):
+        written = device.write & device.at(name, place) & allowed[register.access]
+        merged = (word & ~lanes) | (device.write_data & lanes & used)
+        is_sent, sent = job.call.stores(name, place)
+        due.append(Mux(is_sent, sent & used, Mux(written, merged, word))[:WORD_BITS])
+    return Mux(job.call.wiped if name in KEPT else job.wiped, register.init, Cat(due))
+
+
+def claim_writes(device: PeripheralCopy, job: BusJobMonitor) -> None:
+    """Each register that stores takes its :func:`next_words`."""
+    h = device.h
     for name in _stored(device):
-        register, words, due = REGISTERS[name], stored_words(device, name), []
-        used = sum(field.mask for field in register.fields) or (1 << WORD_BITS) - 1
-        for place, word in enumerate(words):
-            written = device.write & device.at(name, place) & allowed[register.access]
-            merged = (word & ~lanes) | (device.write_data & lanes & used)
-            is_sent, sent = job.call.stores(name, place)
-            due.append(Mux(is_sent, sent & used, Mux(written, merged, word))[:WORD_BITS])
-        wiped = job.call.wiped if name in KEPT else job.wiped
-        expected = h.past(Mux(wiped, register.init, Cat(due)))
+        expected = h.past(next_words(device, job, name))
         with h.m.If(device.reset.seen):
-            h.claim(f"{name}_stores", Cat(words) == expected)
+            h.claim(f"{name}_stores", Cat(stored_words(device, name)) == expected)
 
 
 def claim_reads(device: PeripheralCopy, job: BusJobMonitor) -> None:
@@ -58,17 +62,20 @@ def claim_reads(device: PeripheralCopy, job: BusJobMonitor) -> None:
 
 
 def _stored(device: PeripheralCopy) -> list[str]:
-    return [name for name in device.sizes if REGISTERS[name].access in _STORED]
+    names = (name for name in device.sizes if name not in device.stand_ins)
+    return [name for name in names if REGISTERS[name].access in _STORED]
 
 
 def _contents(device: PeripheralCopy, job: BusJobMonitor) -> Iterator[tuple[str, Value]]:
     """What each of the registers that a job touches should read as."""
     for name in _stored(device):
         yield name, Cat(stored_words(device, name))
+    if modulus := device.design.built_in_modulus:
+        yield "b", Const(modulus)
     flags = REGISTERS["status"].fields
     yield "status", Cat(device[f"registers.status_{flag.name}"] for flag in flags)
     for name, field in GcdEngine.result_layout(device.design):
         if name != "status":
-            value = device[f"engine.result_{name}"]
+            value = device.result(name)
             signed = Shape.cast(field.shape).signed
             yield name, Mux(job.answered, value.as_signed() if signed else value, 0)

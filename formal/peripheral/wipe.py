@@ -14,7 +14,7 @@ from .device import BLOCK, ENGINE, PeripheralCopy, none_of
 
 # The paths of the flip-flops that a call with KEEP may leave.
 _KEPT = re.compile(
-    rf"{BLOCK}\.(registers\.({'|'.join(KEPT)})_word\d+"
+    rf"{BLOCK}\.(registers\.({'|'.join(KEPT)})_word\d+|registers\.b_(written|agrees)"
     r"|calls\.(phase|place|last_place|options_(big_endian|scaled|keep)|fingerprint"
     r"|modulus_overflows))"
 )

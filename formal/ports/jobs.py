@@ -1,6 +1,6 @@
 """Following an engine's jobs from its ports."""
 
-from amaranth.hdl import Signal, Value
+from amaranth.hdl import Const, Signal, Value
 
 from ...host.sim.netlist import netlist
 from ...model import Design
@@ -15,7 +15,7 @@ class JobMonitor:
         lemmas: The engine's.
         reset_seen: There has been a reset since power-up. Until then nothing is claimed.
         busy: A request has been accepted, and neither its result nor a reset has ended the job.
-        request: The fields of that request.
+        request: The fields of that request, with constants for those that a modulus fixes.
         age: The clock edges from that request until its result is offered, the first included.
     """
 
@@ -24,10 +24,13 @@ class JobMonitor:
         self.reset_seen = Signal(name=f"{core.name}_reset_seen")
         self.busy = Signal(name=f"{core.name}_busy")
         self.age = Signal(range(ports.max_cycles + 2), name=f"{core.name}_age")
-        self.request = {
+        held = {
             field.name: Signal(field.width, name=f"{core.name}_held_{field.name}")
             for field in ports.request
         }
+        self.request: dict[str, Value] = {**held}
+        if modulus := design.built_in_modulus:
+            self.request |= {"b": Const(modulus, design.width), "operand_bits": Const(0, 1)}
 
         with m.If(core["rst"]):
             m.d.sync += [self.reset_seen.eq(1), self.busy.eq(0)]
@@ -35,7 +38,7 @@ class JobMonitor:
             m.d.sync += self.busy.eq(0)
         with m.Elif(core["request_valid"] & core["request_ready"]):
             m.d.sync += [self.busy.eq(1), self.age.eq(1)]
-            m.d.sync += [held.eq(core[f"request_{name}"]) for name, held in self.request.items()]
+            m.d.sync += [field.eq(core[f"request_{name}"]) for name, field in held.items()]
         with m.Elif(self.busy & ~core["result_valid"]):
             m.d.sync += self.age.eq(self.age + 1)
 

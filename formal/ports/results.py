@@ -57,7 +57,10 @@ def flags(design: Design) -> Harness:
         h.lemma("request_held", jobs.lemmas.holds_request(core, jobs.request))
         with h.m.If(core["result_valid"]):
             h.claim("flags_bad_operands", (core["result_status"] == Status.BAD_OPERANDS) == ~taken)
-            h.cover("too_wide", ~contract.fits(design, jobs.request) & jobs.request["b"][0])
+            # With a built-in modulus, only a scale can be too large, if the port has room.
+            modulus = design.built_in_modulus
+            if not modulus or (design.with_scale and modulus < (1 << design.width) - 1):
+                h.cover("too_wide", ~contract.fits(design, jobs.request) & jobs.request["b"][0])
             h.cover("taken", taken)
     return h
 
@@ -68,7 +71,10 @@ def requests(design: Design) -> Iterator[Request]:
         raise ValueError(f"there are too many requests to run them all on the {design}")
     modes, forms = ({False, offered} for offered in (design.has_mode, design.has_montgomery))
     widths, operands = range(1 << design.width.bit_length()), range(1 << design.width)
-    for bits, mode, form, a, b in product(widths, modes, forms, operands, operands):
+    seconds = operands
+    if modulus := design.built_in_modulus:
+        widths, seconds = range(1), range(modulus, modulus + 1)
+    for bits, mode, form, a, b in product(widths, modes, forms, operands, seconds):
         request = Request(a, b, constant_time=mode, operand_bits=bits, montgomery=form)
         if is_taken(design, request) or not design.has_bound:
             yield request

@@ -22,8 +22,9 @@ def constant_time(design: Design, *, whole_job: bool = True) -> Harness:
     """
     h, left, right, paired = _twins(design, secret=_SECRET, induction=1)
     differed = Signal()
+    port = "request_a" if design.modulus else "request_b"
     with h.m.If(left["request_ready"]):
-        h.m.d.sync += differed.eq(paired & (left["request_b"] != right["request_b"]))
+        h.m.d.sync += differed.eq(paired & (left[port] != right[port]))
     with h.m.If(paired):
         if design.has_mode:
             h.assume("asks_for_it", left["request_constant_time"] | ~left["request_ready"])

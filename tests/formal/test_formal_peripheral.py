@@ -98,7 +98,7 @@ MUTANTS = [
     fault("variable time needs no consent", "job-pm", "variable_time_only_if_allowed", "jobs/gcd",
           "~config.variable_time & ~has.constant_time", "config.montgomery & ~has.montgomery"),
     fault("mode is inverted", "job-jump-debug", "request_constant_time", "jobs/gcd",
-          '"constant_time": ~config.variable_time', '"constant_time": config.variable_time'),
+          '"constant_time": ~registers.config', '"constant_time": registers.config'),
     fault("oversized operand is cut short", "job-sict", "request_[ab]", "jobs/gcd",
           "bits_fit & ~excess.any()", "bits_fit"),
     fault("CLEARING forgets the windows", "erased-limb-uneven", "windows_shows_as_clearing",
@@ -142,6 +142,16 @@ MUTANTS = [
           "self.wipe.eq(ends &", "self.wipe.eq(ends & (self.status == 0) &"),
     fault("wipe spares what is kept", "wipe-sict", "wipe_clears", "../lib/wipe",
           "id(register) in apart)", "id(register) in apart and register.name != 'b_word0')"),
+    fault("another modulus gets a result", "job-built-in", "(x_reads|error_)", "jobs/modulus",
+          "registers.b_differs | ~", "~"),
+    fault("flagged job shows its x", "job-built-in", "x_reads", "jobs/modulus",
+          "Mux(flagged, 0, value)", "value"),
+    fault("left-out word counts as right", "job-built-in", "(x_reads|error_)", "built_in",
+          "init=zeros", "init=(1 << len(digits)) - 1"),
+    fault("another modulus is sealed", "call-built-in", "receipt_reads", "calls",
+          "is_sealed &= ~self.foreign", "is_sealed &= ~self.foreign | 1"),
+    fault("wipe spares the comparison", "wipe-built-in", "wipe_clears", "../lib/wipe",
+          "id(register) in apart)", "id(register) in apart and register.name != 'b_written')"),
 ]
 # fmt: on
 
