@@ -31,7 +31,8 @@ def define(parser: Parser) -> None:
 
 def run(args: Namespace) -> int:
     """Run the jobs."""
-    if args.montgomery and not (args.operand_bits or given(args, ("preset", "width", "port"))):
+    sets_width = given(args, ("preset", "width", "modulus", "port"))
+    if args.montgomery and not (args.operand_bits or sets_width):
         raise UsageError("--montgomery needs the N of its 2^N: give --operand-bits or a design")
     scaling: dict[str, int] = {"montgomery": True} if args.montgomery else {}
     if args.scale is not None:

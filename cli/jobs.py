@@ -9,7 +9,8 @@ from typing import Any
 from ..host import Core
 from ..host.batch.integers import Batch, Row, open_batch
 from ..host.board.capabilities import check_agrees
-from ..host.cores.gcd_limits import job_width
+from ..host.cores.gcd_limits import check_modulus, job_width
+from ..host.notation.numbers import show_design
 from ..host.sim.session import check_job
 from ..model import MAX_WIDTH, Design
 from ..model.design import adjusted
@@ -63,7 +64,9 @@ class IntegerCommand:
 def add_job_options(parser: Parser, command: IntegerCommand) -> None:
     """Add the operands, the options for running them, and those of the design."""
     parser.usage = f"%(prog)s [options] ({_placeholders(command)} | --batch FILE)"
-    parser.epilog = f"{NUMBERS_HELP} Without --preset or --width, a design that fits is picked."
+    parser.epilog = (
+        f"{NUMBERS_HELP} Without --preset, --width or --modulus, a design that fits is picked."
+    )
     for name, purpose in command.operands.items():
         # With nargs="?" instead, an option between two operands would end them.
         parser.add_argument(name, metavar=name.upper(), help=purpose).required = False
@@ -104,7 +107,7 @@ def run_jobs(args: Namespace, command: IntegerCommand, **scaling: Any) -> int:
         options = {"constant_time": args.mode == "constant", "operand_bits": args.operand_bits}
         available = job_width(design, **options)
         simulation = simulator_options(args)
-        jobs, needed = _read_jobs(args, command, available, scaling, stack)
+        jobs, needed = _read_jobs(args, command, design, available, scaling, stack)
         if not jobs:
             say("the batch has no jobs")
             return 0
@@ -114,7 +117,7 @@ def run_jobs(args: Namespace, command: IntegerCommand, **scaling: Any) -> int:
             design = replace(design, width=min(standard, design.width))
         core = board or stack.enter_context(Core(design, **simulation))
         if not board and design != named:
-            say(f"using the {design}")
+            say(f"using the {show_design(design)}")
         expects_constant = command.defaults.get("constant_time") and args.mode is None
         if (board or named) and expects_constant and design.has_mode:
             say("running in variable time: add --mode constant for the worst-case count")
@@ -168,6 +171,7 @@ def _check_mode(args: Namespace, design: Design, named: Design | None) -> None:
 def _read_jobs(
     args: Namespace,
     command: IntegerCommand,
+    design: Design,
     available: int,
     scaling: Mapping[str, Any],
     stack: ExitStack,
@@ -177,6 +181,7 @@ def _read_jobs(
 
     def check(*operands: int) -> None:
         nonlocal needed
+        check_modulus(design, operands[-1])
         needed = max(needed, command.check(*operands, available, **scaling))
 
     if args.batch is None:

@@ -29,6 +29,7 @@ def run(args: Namespace) -> int:
     table = [("name", "engine", "width", "tuning", "time", "outputs", "purpose")]
     for name, design in PRESETS.items():
         outputs = "inverse" if design.inverse_only else design.job.outputs
+        outputs += f" mod {design.modulus}" if design.modulus else ""
         width = str(design.width or "-")
         traits = (design.engine, width, design.tuning or "-", design.timing, outputs)
         table.append((name, *traits, PURPOSES[name]))

@@ -94,7 +94,8 @@ def _constants(design: Design) -> dict[str, int | str]:
     if design.ring:
         ring = Ring.parse(design.ring)
         return {"ENGINE": design.engine, "DEGREE": ring.degree, "PRIME": ring.prime}
-    return {"ENGINE": design.engine, "WIDTH": design.width}
+    modulus = {"MODULUS": str(design.modulus)} if design.modulus else {}
+    return {"ENGINE": design.engine, "WIDTH": design.width, **modulus}
 
 
 def _check_name(soc: SoC, name: object, suffixes: list[str]) -> None:

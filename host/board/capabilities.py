@@ -8,12 +8,14 @@ from typing import Any
 
 from ...model import Design, DesignError
 from ...model.engines import ENGINES, engines_for
-from ...model.jobs.kind import BoardJobKind
+from ...model.jobs.kind import BoardJobKind, Reader
+from ...model.notation.integers import abridge
 from ...model.options import flag
 from ..errors import InputError
+from ..notation.numbers import show_design
 
 
-def design_from(job: BoardJobKind[Any, Any], capabilities: int) -> Design:
+def design_from(job: BoardJobKind[Any, Any], capabilities: int, read: Reader) -> Design:
     """A design with these capabilities, and the default tuning.
 
     Raises:
@@ -23,7 +25,7 @@ def design_from(job: BoardJobKind[Any, Any], capabilities: int) -> Design:
     engines = {ENGINES[name].number: name for name in engines_for(job)}
     if not (engine := engines.get(has["engine"])):
         raise DesignError(f"there is no engine number {has['engine']}")
-    fields: dict[str, Any] = dict(zip(job.revealed, job.reveal(has), strict=True))
+    fields: dict[str, Any] = dict(zip(job.revealed, job.reveal(has, read), strict=True))
     if not has["constant_time"]:
         if not (gap := ENGINES[engine].no_bound):
             raise DesignError(f"every {engine} core can run in constant time")
@@ -33,7 +35,8 @@ def design_from(job: BoardJobKind[Any, Any], capabilities: int) -> Design:
 
 def describe(board: Design) -> str:
     """A board's design in words, without the tuning that it did not tell."""
-    return str(board).replace(f"{board.tuning}, ", "") if board.tuning else str(board)
+    words = show_design(board)
+    return words.replace(f"{board.tuning}, ", "") if board.tuning else words
 
 
 def check_agrees(board: Design, fields: Mapping[str, Any]) -> None:
@@ -47,6 +50,6 @@ def check_agrees(board: Design, fields: Mapping[str, Any]) -> None:
         else:
             agrees = name not in told or value == getattr(board, name)
         if not agrees:
-            given = f"{'without' if value is False else 'with'} {flag(name)}"
-            given += "" if isinstance(value, bool) else f" {value}"
+            given = f"{'with' if value else 'without'} {flag(name)}"
+            given += f" {abridge(str(value))}" if value and value is not True else ""
             raise InputError(f"a design {given} contradicts the board's {describe(board)}")

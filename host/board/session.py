@@ -43,7 +43,7 @@ class BoardSession(Generic[RequestT, ResultT]):
         self._statuses = {0: Status.OK} | {causes[flag.name.lower()].mask: flag for flag in _FLAGS}
         self._capabilities, self.max_cycles = self._identify()
         try:
-            self.design = design_from(job, self._capabilities)
+            self.design = design_from(job, self._capabilities, self._read)
         except DesignError as error:
             raise ToolError(f"the core on {self._device} is unknown here: {error}") from None
 
@@ -90,6 +90,13 @@ class BoardSession(Generic[RequestT, ResultT]):
                 f"and this xgcd version {self._map.major}: build its bitstream again"
             )
         return values["capabilities"], values["max_cycles"]
+
+    def _read(self, name: str, bits: int) -> int:
+        script = Script(self._map)
+        script.read(name, bits)
+        if (values := self._ask(script)) is None:
+            raise ToolError(f"the core on {self._device} refused a read of {name.upper()}")
+        return values[name]
 
     def _ask(self, script: Script, *, cycles: int = 0) -> dict[str, int] | None:
         with self._turn:

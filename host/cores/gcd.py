@@ -15,7 +15,14 @@ from ...model.jobs import GCD
 from ..errors import CoreError
 from ..sim.session import TimedResult
 from .base import BaseCore
-from .gcd_limits import check_gcd, check_gcd_design, check_invert, check_scaling, job_width
+from .gcd_limits import (
+    check_gcd,
+    check_gcd_design,
+    check_invert,
+    check_modulus,
+    check_scaling,
+    job_width,
+)
 
 
 @dataclass(frozen=True)
@@ -90,11 +97,13 @@ class Core(BaseCore[Request, Result]):
 
         On a core that offers it, ``scale`` multiplies the inverse by any integer, or ``montgomery``
         by 2 to the power of the job's width. Every ``jump`` core offers the latter. The other
-        options and errors are those of :meth:`gcd`.
+        options and errors are those of :meth:`gcd`. A core with a built-in modulus refuses any
+        other ``m``, and any ``operand_bits`` but its width.
         """
         x, m, scale = operator.index(x), operator.index(m), operator.index(scale)
         check_scaling(self._design, scale=scale, montgomery=montgomery)
         bits = job_width(self._design, constant_time=constant_time, operand_bits=operand_bits)
+        check_modulus(self._design, m)
         check_invert(x, m, bits, scale=scale, montgomery=montgomery)
         if not 0 <= x < 1 << bits:
             x %= m

@@ -3,7 +3,7 @@
 from ...model import Design
 from ...model.engines import ENGINES, engines_for, owners
 from ...model.jobs import GCD
-from ...model.notation.integers import MAX_BITS
+from ...model.notation.integers import MAX_BITS, abridge
 from ...model.options import listed
 from ..errors import InputError
 from ..notation.numbers import show
@@ -19,11 +19,27 @@ def job_width(design: Design, *, constant_time: bool, operand_bits: int | None) 
         raise InputError(
             f"the operand width must be from 1 to {design.width} bits, not {operand_bits!r}"
         )
+    if design.modulus and operand_bits != design.width:
+        raise InputError(
+            f"a core with a built-in modulus runs every job at its width of {design.width} bits, "
+            f"not at {operand_bits}"
+        )
     return operand_bits
+
+
+def check_modulus(design: Design, m: int) -> None:
+    """Refuse any modulus but the one that ``design`` has built in, if it has one."""
+    if design.built_in_modulus not in (None, m):
+        raise InputError(
+            f"the core has the modulus {abridge(str(design.modulus))} built in, "
+            f"and cannot invert modulo {show(m)}"
+        )
 
 
 def check_gcd_design(design: Design) -> None:
     """Refuse a design that has no GCD among its outputs."""
+    if design.modulus:
+        raise InputError("a core with a built-in modulus gives no GCD: choose one without")
     if design.inverse_only:
         raise InputError("an inverse-only core gives no GCD: choose one with both coefficients")
 

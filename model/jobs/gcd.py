@@ -12,7 +12,7 @@ from ..notation.integers import abridge
 from ..registers import GCD_MAP, WORD_BITS
 from ..signed import to_signed
 from ..stimulus.requests import Requests
-from .kind import BoardJobKind, Transfer, check_run
+from .kind import BoardJobKind, Reader, Transfer, check_run
 
 if TYPE_CHECKING:
     from ..design import Design
@@ -27,7 +27,10 @@ class _Gcd(BoardJobKind[Request, Result]):
     activity = "finding an integer GCD or inverse"
     outputs = "gcd, x, y"
     usage = "`xgcd gcd`, `xgcd invert` or Core"
-    revealed = ("width", "constant_time", "inverse_only", *(f"with_{name}" for name in _EXTRAS))
+    revealed = (
+        *("width", "constant_time", "inverse_only", "modulus"),
+        *(f"with_{name}" for name in _EXTRAS),
+    )
 
     def traits(self, design: Design) -> list[str]:
         outputs = "inverse only" if design.inverse_only else "both coefficients"
@@ -46,11 +49,7 @@ class _Gcd(BoardJobKind[Request, Result]):
     ) -> list[Transfer]:
         if request.constant_time and design.no_bound:
             raise ValueError(design.no_bound)
-        if not agrees_with_modulus(design, request):
-            raise ValueError(
-                f"the core has the modulus {abridge(str(design.modulus))} built in: "
-                f"b must be that, and operand_bits 0 or {design.width}"
-            )
+        _check_modulus(design, request)
         for name in ("scale", "iterations", "montgomery"):
             if getattr(request, name) != getattr(Request, name) and name not in widths:
                 raise ValueError(f"the request sets {name}, and the core has no such port")
@@ -84,11 +83,14 @@ class _Gcd(BoardJobKind[Request, Result]):
     def operand_bits(self, request: Request) -> int:
         return request.operand_bits
 
-    def reveal(self, capabilities: Mapping[str, int]) -> list[int]:
+    def reveal(self, capabilities: Mapping[str, int], read: Reader) -> list[object]:
         lacks = (not capabilities[name] for name in ("variable_time", "bezout"))
-        return [capabilities["width"], *lacks, *(bool(capabilities[name]) for name in _EXTRAS)]
+        width = capabilities["width"]
+        modulus = read("b", width) if capabilities["built_in"] else ""
+        return [width, *lacks, modulus, *(bool(capabilities[name]) for name in _EXTRAS)]
 
     def to_registers(self, design: Design, request: Request) -> dict[str, tuple[int, int]]:
+        _check_modulus(design, request)
         config = GCD_MAP.registers["config"].word(
             operand_bits=request.operand_bits,
             variable_time=not request.constant_time,
@@ -106,6 +108,14 @@ class _Gcd(BoardJobKind[Request, Result]):
     def from_registers(self, design: Design, status: int, values: Mapping[str, int]) -> Result:
         y = {"y": to_signed(values["y"], design.width + 1)} if "y" in values else {}
         return Result.from_ports({**values, **y, "status": status})
+
+
+def _check_modulus(design: Design, request: Request) -> None:
+    if not agrees_with_modulus(design, request):
+        raise ValueError(
+            f"the core has the modulus {abridge(str(design.modulus))} built in: "
+            f"b must be that, and operand_bits 0 or {design.width}"
+        )
 
 
 def _bits(design: Design, fields: Transfer) -> int:

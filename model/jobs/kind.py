@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -17,6 +17,8 @@ ResultT = TypeVar("ResultT")
 
 #: The fields of one transfer on a stream, named as on the ports, less ``request_`` or ``result_``.
 Transfer = Mapping[str, int]
+#: Reads this many bits of the register that has this name.
+Reader = Callable[[str, int], int]
 
 
 def check_run(transfers: Sequence[Transfer], same: Sequence[str]) -> None:
@@ -85,8 +87,8 @@ class BoardJobKind(JobKind[RequestT, ResultT]):
     revealed: tuple[str, ...]
 
     @abstractmethod
-    def reveal(self, capabilities: Mapping[str, int]) -> Sequence[int]:
-        """The values of those options, from that register's fields."""
+    def reveal(self, capabilities: Mapping[str, int], read: Reader) -> Sequence[object]:
+        """The values of those options, from that register's fields and any that it points to."""
 
     @abstractmethod
     def to_registers(self, design: Design, request: RequestT) -> Mapping[str, tuple[int, int]]:

@@ -102,6 +102,24 @@ def test_a_batch_prints_what_the_simulator_prints(
     assert len(set(map(len, terminal.requests[1:-1]))) == 1
 
 
+@pytest.mark.slow
+def test_a_built_in_modulus_is_read_from_the_board(make_board, terminal, xgcd):
+    m = 2**33 + 13
+    terminal.respond = make_board(Design(engine="jump", modulus=m, steps=1)).answer
+    with Core(port=terminal.path) as core:
+        assert core.design == Design(engine="jump", modulus=m)
+        for x in (0, 3, 5, -7, m + 1, 2**40):
+            assert core.invert(x, m).inverse == inverse(x, m)
+    for line, complaint in {
+        "5 13": f"has the modulus {m} built in, and cannot invert modulo 13",
+        f"5 {m} --width 34 --inverse-only": "a design without --modulus contradicts the board",
+        f"5 {m} --modulus {m + 2}": f"a design with --modulus {m + 2} contradicts the board",
+    }.items():
+        status, _, err = xgcd(f"invert {line} --port {terminal.path}")
+        assert status == 2
+        assert complaint in err
+
+
 def test_the_board_says_what_it_is_unless_a_design_does(port, xgcd):
     status, out, err = xgcd(f"gcd 240 -46 --port {port}")
     assert (status, err) == (0, f"xgcd: using the board on {port}: {TELLS}\n")
@@ -182,13 +200,14 @@ def test_a_closed_core_says_so(port):
         Design(engine="jump", width=10, with_step_count=True),
         Design(engine="jump", width=11, with_raw_state=True),
         Design(engine="sict", width=12),
+        Design(engine="jump", width=13, modulus=1001),
     ],
     ids=str,
 )
 def test_capabilities_give_the_design_back(design):
     fields = Peripheral(design).capabilities
     word = sum(value << REGISTERS["capabilities"][name].offset for name, value in fields.items())
-    assert design_from(GCD, word) == design
+    assert design_from(GCD, word, lambda name, bits: 1001) == design
 
 
 def test_a_job_of_the_widest_core_fits_one_request():

@@ -32,6 +32,15 @@ from xgcd.model.options import COMMON_OPTIONS
         ),
         ({"engine": "jump", "even": 8}, "even is an option of the pm engine, not of jump"),
         ({"with_scale": True}, "with_scale is an option of the jump and limb engines, not of pm"),
+        ({"modulus": 7}, "modulus is an option of the jump engine, not of pm"),
+        ({"engine": "jump", "modulus": 0}, "must be odd and at least 3, not 0"),
+        ({"engine": "jump", "modulus": 1}, "must be odd and at least 3, not 1"),
+        ({"engine": "jump", "modulus": "-7"}, "must be odd and at least 3, not -7"),
+        ({"engine": "jump", "modulus": 2**4096 + 1}, "at most 4096 bits, not 4097"),
+        ({"engine": "jump", "modulus": 7.0}, "a name or an integer, not 7.0"),
+        ({"engine": "jump", "modulus": True}, "a name or an integer, not True"),
+        ({"engine": "jump", "modulus": "7\n*/ x"}, r"the modulus '7\\n\*/ x' is not"),
+        ({"engine": "jump", "modulus": 2**64 + 1}, "from 65 to 4096 bits for this modulus, not 64"),
     ],
 )
 def test_bad_options_are_refused_by_name(options: dict[str, Any], message: str) -> None:
@@ -41,6 +50,23 @@ def test_bad_options_are_refused_by_name(options: dict[str, Any], message: str) 
 
 def test_the_ends_of_the_width_range_are_allowed() -> None:
     assert [Design(width=width).width for width in (8, 4096)] == [8, 4096]
+
+
+@pytest.mark.parametrize(
+    ("spellings", "value", "width"),
+    [
+        (["3", "0x3"], 3, 8),
+        (["65_537", "2^16+1", "01:00:01"], 65537, 17),
+        (["p25519", "Curve25519", "2**255 - 19"], 2**255 - 19, 255),
+        (["2^4096-1"], 2**4096 - 1, 4096),
+    ],
+    ids=["least", "short", "named", "greatest"],
+)
+def test_equal_moduli_give_equal_designs(spellings, value, width):
+    (design,) = {Design(engine="jump", modulus=each) for each in (*spellings, value)}
+    assert (design.built_in_modulus, design.width, design.inverse_only) == (value, width, True)
+    assert replace(design) == design
+    assert replace(design, modulus="").built_in_modulus is None
 
 
 def test_carry_chains_get_a_spacing_that_fits():
