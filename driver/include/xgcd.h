@@ -7,8 +7,8 @@
  *
  * A function whose name does not end in _var runs in constant time. Its branches and addresses
  * depend only on `bits`, the parity of a modulus, where the buffers lie, the device's health, and
- * whether that still has the caller's modulus or job. It leaves no secret on the stack or, on
- * x86-64, AArch64, Arm and RISC-V, in a register.
+ * whether that has the caller's modulus built in, or still has that modulus or the job. It leaves
+ * no secret on the stack or, on x86-64, AArch64, Arm and RISC-V, in a register.
  *
  * In each call, `device` may be NULL for software alone, and `report` may be NULL. A device that
  * cannot do the job is no error: software does it, and the report says why.

@@ -41,10 +41,15 @@ def run_timing(system: SimulatedSoc, subjects: Sequence[Subject] = SUBJECTS) -> 
     """Checks each function's results and cycles in each way, and returns a table of the cycles."""
     software_only = {"jacobi", "xgcd_gcd"} if system.design.inverse_only else {"jacobi"}
     groups = {
-        f"{title:<24}{way.title:<20}": [Call(function, way, a, b, bits) for a, b in pairs]
+        f"{title:<24}{way.title:<20}": [
+            Call(function, way, a, modulus or b, bits) for a, b in pairs
+        ]
         for title, function, bits, pairs in subjects
         for way in Way
         if way is Way.FALLBACK or function not in software_only
+        # A core with a built-in modulus is timed on that, in the subjects that start with it.
+        for modulus in [None if way is Way.FALLBACK else system.design.built_in_modulus]
+        if modulus in (None, pairs[0][1])
         # Its loop polls, so no handler would acknowledge an interrupt.
         if (function, way) != ("start_and_collect", Way.INTERRUPT)
     }

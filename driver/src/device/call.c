@@ -69,6 +69,10 @@ xgcd_status xgcd_call_run(const xgcd_device *device, const device_call *call, ui
 {
     if ((*outcome = admit_call(device, call, stack)) != XGCD_OK)
         return *outcome;
+#ifndef XGCD_NO_FALLBACK
+    if (call_is_foreign(device, call))
+        return *outcome = XGCD_UNSUPPORTED;
+#endif
     const xgcd_port *port = &device->port;
     if ((*outcome = send_and_await(device, call)) == XGCD_OK) {
         for (const uint32_t *end = out + XGCD_WORDS(call->bits); out != end; out++)

@@ -7,6 +7,7 @@
 #ifndef XGCD_CALL_H
 #define XGCD_CALL_H
 
+#include "built_in.h"
 #include "steps.h"
 
 /* A receipt's public part, which is all that lies above its verdict. */
@@ -56,6 +57,15 @@ ALWAYS_INLINE void call_init(device_call *call, const uint32_t *x, const uint32_
 ALWAYS_INLINE uint32_t call_needs(const device_call *call)
 {
     return XGCD_CAPABILITIES_CALLS | (SCALE_OF(call) ? XGCD_CAPABILITIES_SCALE : 0);
+}
+
+/* Whether `device` has a built-in modulus, and the call has another one or another width. Such a
+ * call gets no seal. So a caller in a hurry may ask only once it has failed, and a boot ROM, which
+ * has no other way to try, need not ask at all. */
+ALWAYS_INLINE int call_is_foreign(const xgcd_device *device, const device_call *call)
+{
+    return has_built_in(device) && (call->bits != FIELD(device->capabilities, CAPABILITIES_WIDTH) ||
+                                    !xgcd_is_built_in(device, call->m, call->bits));
 }
 
 /* The modulus that `device` is to keep, or NULL. */

@@ -4,19 +4,27 @@
 #include "job.h"
 
 #include "../mask.h"
+#include "built_in.h"
 #include "steps.h"
 
-/* The job's CONFIG, which is never 0. A core that cannot stop early ignores the offer. */
-static uint32_t config_of(const device_job *job)
+/* A core that cannot stop early ignores the offer. */
+ALWAYS_INLINE uint32_t mode_of(const device_job *job)
 {
-    return (uint32_t)job->bits << XGCD_CONFIG_OPERAND_BITS_SHIFT |
-           (job->variable_time ? XGCD_CONFIG_VARIABLE_TIME : 0);
+    return job->variable_time ? XGCD_CONFIG_VARIABLE_TIME : 0;
+}
+
+/* The job's CONFIG, which is never 0. A core with a built-in modulus has only one width. */
+static NOINLINE uint32_t config_of(const xgcd_device *device, const device_job *job)
+{
+    const uint32_t width = FIELD(device->capabilities, CAPABILITIES_WIDTH);
+    const uint32_t bits = has_built_in(device) ? width : (uint32_t)job->bits;
+    return bits << XGCD_CONFIG_OPERAND_BITS_SHIFT | mode_of(job);
 }
 
 ALWAYS_INLINE xgcd_status admit_job(const xgcd_device *device, const device_job *job)
 {
-    const uint32_t needs = job->wants_gcd ? XGCD_CAPABILITIES_BEZOUT : 0;
-    return admit(device, job->bits, config_of(job), needs, job->stack);
+    const uint32_t needs = (job->needs & JOB_NEEDS_GCD) ? XGCD_CAPABILITIES_BEZOUT : 0;
+    return admit(device, job->bits, mode_of(job), needs, job->stack);
 }
 
 /* After the wipe, the device's other words are 0 and SCALE is 1. */
@@ -25,12 +33,15 @@ ALWAYS_INLINE xgcd_status begin(const xgcd_device *device, const device_job *job
     const xgcd_status refusal = admit_job(device, job);
     if (refusal != XGCD_OK)
         return refusal;
+    if (has_built_in(device) &&
+        ((job->needs & JOB_NEEDS_ANY_MODULUS) || !xgcd_is_built_in(device, job->m, job->bits)))
+        return XGCD_UNSUPPORTED;
     const xgcd_port *port = &device->port;
     if (!wipe(port, device->capabilities))
         return XGCD_DEVICE_ERROR;
 
     const size_t n = XGCD_WORDS(job->bits);
-    port_write(port, XGCD_REG_CONFIG, config_of(job)); /* It goes first: see `collect`. */
+    port_write(port, XGCD_REG_CONFIG, config_of(device, job)); /* It goes first: see `collect`. */
     xgcd_port_write_words(port, XGCD_REG_A, job->x, n);
     xgcd_port_write_words(port, XGCD_REG_B, job->m, n);
     if (job->scale)
@@ -61,7 +72,7 @@ ALWAYS_INLINE xgcd_status collect(const xgcd_device *device, device_job *job)
 
     /* CONFIG was written before the first operand and is read after the last result. If a reset
      * or a wipe has cleared any word between the two, it has cleared CONFIG as well. */
-    return port_read(port, XGCD_REG_CONFIG) == config_of(job) ? XGCD_OK : XGCD_DEVICE_ERROR;
+    return port_read(port, XGCD_REG_CONFIG) == config_of(device, job) ? XGCD_OK : XGCD_DEVICE_ERROR;
 }
 
 /* Collects the job unless `status` says that it has failed, and wipes the device either way. */

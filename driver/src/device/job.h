@@ -4,13 +4,19 @@
 
 #include "device.h"
 
+/* A core that gives the GCD. */
+#define JOB_NEEDS_GCD 1u
+/* A core that takes any modulus. The job's m is the caller's number, and whether that equals a
+ * built-in modulus must not show. */
+#define JOB_NEEDS_ANY_MODULUS 2u
+
 /* Numbers are as in xgcd.h, and m is odd. No output may overlap an input. */
 typedef struct device_job {
     const uint32_t *x, *m;
     const uint32_t *scale; /* At most m, or NULL for 1. Only a core with SCALE takes one. */
     size_t bits;
     int variable_time; /* The numbers are public, so the device may stop early. */
-    int wants_gcd;     /* Without it, an inverse-only core can do the job. */
+    uint32_t needs;    /* 0, or one of the two above. Any core can do a job that has neither. */
     uint32_t *g;       /* gcd(x, m), if it is wanted. */
     uint32_t *v;       /* v*x = scale*g modulo m, in [0, m), or NULL. With no g, only if coprime. */
     uint32_t coprime;  /* Set to all ones if gcd(x, m) is 1, or else to 0. It is a secret. */
@@ -27,7 +33,7 @@ static inline void job_init(device_job *job, const uint32_t *x, const uint32_t *
     job->scale = NULL;
     job->bits = bits;
     job->variable_time = 0;
-    job->wants_gcd = 0;
+    job->needs = 0;
     job->g = NULL;
     job->v = NULL;
     job->stack = stack;

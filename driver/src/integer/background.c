@@ -112,7 +112,7 @@ static OPAQUE xgcd_status collect(xgcd_job *job, uint32_t *out, xgcd_report *rep
     problem_of(&p, job, stack);
     copy_notes(&p.notes, &job->notes);
     p.job.scale = job->is_scaled ? job->dividend : NULL;
-    p.job.wants_gcd = job->kind == GCD;
+    p.job.needs = job->kind == GCD ? JOB_NEEDS_GCD : 0;
     problem_answer *answer = job->kind == GCD        ? xgcd_answer_gcd
                              : job->kind == QUOTIENT ? xgcd_answer_quotient
                                                      : xgcd_answer_inverse;

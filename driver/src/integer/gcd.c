@@ -34,7 +34,7 @@ void xgcd_pose_gcd(problem *p, const uint32_t *a, const uint32_t *b)
     swap_if(mask_if_odd(x[0]), x, m, n);
     p->notes.solvable = mask_if_odd(m[0]);
     m[0] |= 1u;
-    p->job.wants_gcd = 1;
+    p->job.needs = JOB_NEEDS_GCD;
 }
 
 xgcd_status xgcd_answer_gcd(problem *p, xgcd_status outcome, uint32_t *out, xgcd_report *report)

@@ -85,7 +85,7 @@ static void bezout(const xgcd_device *device, xgcd_int *g, xgcd_int *u, xgcd_int
     device_job job;
     job_init(&job, x, m, bits, &stack);
     job.variable_time = 1;
-    job.wants_gcd = 1;
+    job.needs = JOB_NEEDS_GCD;
     job.g = g->words;
     job.v = u->words;
     solve(&job, xgcd_job_run(device, &job), xgcd_bingcd_var, report);

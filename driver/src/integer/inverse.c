@@ -25,6 +25,7 @@ ALWAYS_INLINE void pose(problem *p, const uint32_t *x, const uint32_t *m)
     p->notes.solvable = UINT32_MAX;
     if (swapped) {
         xgcd_note_stack(p->job.stack, COMPUTING_BYTES);
+        p->job.needs = JOB_NEEDS_ANY_MODULUS;
         p->notes.bad |= ~words_nonzero(own->x, XGCD_WORDS(p->job.bits));
         p->notes.solvable = mask_if_odd(own->m[0]);
         own->m[0] |= 1u;

@@ -1,10 +1,19 @@
 #include "inversion.h"
 
+/* The first way leaves it to the device to compare a modulus with one that it has built in. */
+static NOINLINE void recover(inversion *task)
+{
+    const xgcd_device *device = task->device;
+    if (xgcd_device_wipe(&device->port, device->capabilities) &&
+        call_is_foreign(device, &task->call))
+        task->outcome = UNTRIED;
+}
+
 xgcd_status xgcd_invert_by_call(inversion *task, uint32_t *words, stack_use *stack)
 {
     const xgcd_device *device = task->device;
     if (task->outcome != UNTRIED)
-        xgcd_device_wipe(&device->port, device->capabilities);
+        recover(task);
     else if (takes_calls(device) && (task->call.m[0] & 1u))
         return xgcd_call_run(device, &task->call, words, task->report, &task->outcome, stack);
     return task->outcome;

@@ -2,7 +2,8 @@
  *
  * 1. a quick call, which needs no copy and no scrub;
  * 2. a call through any port;
- * 3. a job through the windows, for an even modulus or a core without CALLS;
+ * 3. a job through the windows, for an even modulus, a core without CALLS, or a built-in modulus
+ *    with fewer `bits` than the core's;
  * 4. software.
  *
  * A way that cannot take it says XGCD_UNSUPPORTED, and the next is tried. After any other failure,
@@ -79,7 +80,8 @@ ALWAYS_INLINE int invert_quickly(inversion *task)
 #endif
 
 /* The second way, with the result in `words`. If it leaves the outcome at XGCD_OK, it returns the
- * inversion's status. If the first has failed, this only wipes the device. */
+ * inversion's status. If the first has failed, this only wipes the device, and leaves the third
+ * open if the fault was a modulus or a width that is not the built-in one. */
 xgcd_status xgcd_invert_by_call(inversion *task, uint32_t *words, stack_use *stack);
 
 /* The third and the fourth way, for an inversion without a scale and for one with it. */

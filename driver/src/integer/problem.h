@@ -32,8 +32,8 @@ static inline void problem_init(problem *p, operands *own, uint32_t *dividend, s
 /* Makes `out` the place for the job's result. */
 static inline device_job *problem_job(problem *p, uint32_t *out)
 {
-    p->job.g = p->job.wants_gcd ? out : NULL;
-    p->job.v = p->job.wants_gcd ? NULL : out;
+    p->job.g = (p->job.needs & JOB_NEEDS_GCD) ? out : NULL;
+    p->job.v = (p->job.needs & JOB_NEEDS_GCD) ? NULL : out;
     return &p->job;
 }
 

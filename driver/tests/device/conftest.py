@@ -12,13 +12,15 @@ pytest.register_assert_rewrite(
     "device_bench", "device_inverter", "device_library", "device_squarer"
 )
 
-from c_tools import PREFIX, build_library, run, tool  # noqa: E402
+from c_tools import PREFIX, build_library, build_program, run, tool  # noqa: E402
 from device_bench import Bench, MappedBench  # noqa: E402
 from device_cores import CURVE_CORES, SMALL_CORES, Cores  # noqa: E402
 from device_inverter import INVERTERS, Inverter  # noqa: E402
 from device_library import Interpreted, Library  # noqa: E402
 from device_squarer import SQUARERS, Squarer  # noqa: E402
 from rv32 import Machine  # noqa: E402
+
+RELEASE = "786e130"
 
 
 @pytest.fixture
@@ -109,3 +111,30 @@ def connect_mapped(rv32_library, small_cores):
 def connect_either(request):
     """Each of the two, so that a test takes a call down both of its ways."""
     return request.getfixturevalue("connect_mapped" if request.param == "mapped" else "connect")
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    """The files of the release, which the folder above it can import as the package."""
+    folder = tmp_path_factory.mktemp("release") / "xgcd"
+    folder.mkdir()
+    archive = folder.with_suffix(".tar")
+    command = ["git", "-C", _DRIVER.parent, "archive", "-o", archive, RELEASE]
+    if run(*command, "driver", "model", "rtl", check=False).returncode:
+        pytest.skip(f"the history lacks {RELEASE}")
+    run("tar", "-xf", archive, "-C", folder)
+    (folder / "__init__.py").touch()
+    return folder
+
+
+@pytest.fixture(scope="session")
+def released_library(release):
+    archive = build_library(release / "build", "gcc", ["-O0"], driver=release / "driver")
+    inputs = ["-Wl,--whole-archive", archive, "-Wl,--no-whole-archive"]
+    return Library(build_program(release / "libxgcd.so", "gcc", inputs, ["-shared"]))
+
+
+@pytest.fixture(scope="session")
+def rom(tmp_path_factory):
+    """The interpreter has no compressed instructions."""
+    return Interpreted(Machine(tmp_path_factory.mktemp("rom"), ["-Oz"], FALLBACK="no"))

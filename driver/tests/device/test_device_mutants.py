@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 import test_device_background as background
+import test_device_built_in as built_in
 import test_device_calls as calls
 import test_device_faults as faults
 import test_device_prepared as prepared
@@ -11,6 +12,7 @@ import test_device_probe as probe
 import test_device_results as results
 import test_device_secrets as secrets
 from device_bench import Bench, MappedBench
+from device_cores import Cores
 from device_library import Interpreted, Status
 from device_mutating import mutated_sources
 from rv32 import Machine
@@ -33,7 +35,7 @@ IMPOSTOR = partial(
     prepared.test_another_modulus_at_the_same_address_is_not_taken_for_it, other="modulus"
 )
 CLEARING = partial(calls.test_a_call_returns_only_once_the_ram_is_clear, core="limb", bits=100)
-WRITE_CONFIG = "port_write(port, XGCD_REG_CONFIG, config_of(job));"
+WRITE_CONFIG = "port_write(port, XGCD_REG_CONFIG, config_of(device, job));"
 
 
 def reset_in_a_call(job, layout):
@@ -111,7 +113,7 @@ THROUGH_THE_WINDOWS = {
         "trusts the last wipe": (
             "&& !wiped", "&& 0", faults.test_a_last_wipe_that_fails_is_reported,
         ),
-        "misses a reset": ("== config_of(job) ?", "!= 1 ?", RESET),
+        "misses a reset": ("== config_of(device, job) ?", "!= 1 ?", RESET),
         "misses a reset among the operands": (
             "if (job->scale)", f"{WRITE_CONFIG} if (job->scale)",
             faults.test_a_reset_among_the_operands,
@@ -217,7 +219,7 @@ THROUGH_A_MAPPED_PORT = {
     },
     "integer/inversion.c": {
         "no wipe after a fault": (
-            "xgcd_device_wipe(&device->port, device->capabilities);", ";",
+            "recover(task);", ";",
             partial(calls.test_never_done, job="curve"),
         ),
     },
@@ -232,6 +234,32 @@ THROUGH_A_MAPPED_PORT = {
         "a refusal leaves the number": (
             "xgcd_wipe(modulus->device);", "",
             partial(prepared.test_a_refused_call_leaves_no_number, job="curve", missing="out"),
+        ),
+    },
+}  # fmt: skip
+
+OWN_ONLY = partial(built_in.test_only_whether_the_modulus_is_its_own_shows, core="exact")
+WITH_A_BUILT_IN_MODULUS = {
+    "device/built_in.c": {
+        "compares only the caller's words": (
+            "i < words;", "i < words && i < XGCD_WORDS(bits);",
+            partial(built_in.test_other_widths, x=5, m=13, bits=32, reason=Status.UNSUPPORTED),
+        ),
+    },
+    "device/job.c": {
+        "compares a secret with the modulus": (
+            "(job->needs & JOB_NEEDS_ANY_MODULUS) ||", "",
+            partial(OWN_ONLY, pairs=[(built_in.M, 10), (built_in.M + 2, 10)]),
+        ),
+        "asks for a narrow job": (
+            "has_built_in(device) ? width", "0 ? width",
+            partial(built_in.test_other_widths, x=5, m=built_in.M, bits=64, reason=Status.OK),
+        ),
+    },
+    "integer/inversion.c": {
+        "takes any fault for another modulus": (
+            "call_is_foreign(device, &task->call))", "has_built_in(device))",
+            built_in.test_a_fault_is_not_taken_for_another_modulus,
         ),
     },
 }  # fmt: skip
@@ -268,3 +296,13 @@ def test_a_broken_call_is_caught(link_library, small_cores, tmp_path, file, old,
 def test_a_broken_quick_call_is_caught(small_cores, tmp_path, file, old, new, test):
     machine = Machine(tmp_path, ["-O2"], mutated_sources(tmp_path, file, old, new))
     assert_caught(partial(MappedBench, Interpreted(machine), small_cores), test)
+
+
+@pytest.mark.slow
+@each(WITH_A_BUILT_IN_MODULUS)
+def test_a_broken_use_of_a_built_in_modulus_is_caught(tmp_path, file, old, new, test):
+    machine = Machine(tmp_path, ["-O2"], mutated_sources(tmp_path, file, old, new))
+    connect = partial(MappedBench, Interpreted(machine), Cores(built_in.CORES))
+    connect("exact")
+    with pytest.raises(AssertionError):
+        test(connect)

@@ -7,9 +7,9 @@ from ctypes import CFUNCTYPE
 import pytest
 from c_tools import DRIVER, STRICT, make, run, tool
 from device_bench import Bench, MappedBench
-from device_library import Interpreted, Path, Report, Status
+from device_library import Path, Report, Status
 from footprint import code_bytes
-from rv32 import Machine, link, number
+from rv32 import link, number
 from test_device_calls import SlowInterrupted
 from test_device_results import pairs
 
@@ -87,12 +87,6 @@ def test_a_boot_rom_takes_what_the_manual_says(tmp_path):
 
 def test_a_misspelt_switch_is_refused(tmp_path):
     assert "FALLBACK must be yes or no" in make(BUILD=tmp_path, FALLBACK="0", check=False).stderr
-
-
-@pytest.fixture(scope="module")
-def rom(tmp_path_factory):
-    """The interpreter has no compressed instructions."""
-    return Interpreted(Machine(tmp_path_factory.mktemp("rom"), ["-Oz"], FALLBACK="no"))
 
 
 @pytest.mark.parametrize("core", ["full", "limb"])

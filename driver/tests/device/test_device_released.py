@@ -6,40 +6,18 @@ Both come from the repository's history, so these tests are skipped in a copy th
 import sys
 
 import pytest
-from c_tools import DRIVER, build_library, build_program, run
+from c_tools import run
 from device_bench import Bench, MappedBench
 from device_cores import SMALL_CORES, Cores
-from device_library import Library, Status
+from device_library import Status
 from test_device_background import Job
 from test_device_results import FUNCTIONS, WAYS, check_function
 
-RELEASE = "786e130"
 GENERATE = """
 from xgcd.model import Design
 from xgcd.rtl import verilog
 print(verilog(Design(**{options}), {name!r}, bus="wishbone"))
 """
-
-
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
-    """Its files, which the folder above it can import as the package."""
-    folder = tmp_path_factory.mktemp("release") / "xgcd"
-    folder.mkdir()
-    archive = folder.with_suffix(".tar")
-    command = ["git", "-C", DRIVER.parent, "archive", "-o", archive, RELEASE]
-    if run(*command, "driver", "model", "rtl", check=False).returncode:
-        pytest.skip(f"the history lacks {RELEASE}")
-    run("tar", "-xf", archive, "-C", folder)
-    (folder / "__init__.py").touch()
-    return folder
-
-
-@pytest.fixture(scope="module")
-def released_library(release):
-    archive = build_library(release / "build", "gcc", ["-O0"], driver=release / "driver")
-    inputs = ["-Wl,--whole-archive", archive, "-Wl,--no-whole-archive"]
-    return Library(build_program(release / "libxgcd.so", "gcc", inputs, ["-shared"]))
 
 
 @pytest.fixture(scope="module")
