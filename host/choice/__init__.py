@@ -1,1 +1,1 @@
-"""Choosing a design with no tool, from a fit to stored measurements. See docs/builds/choose.md."""
+"""Choosing a design with no tool, from a fit. See docs/getting-started/choose.md."""

@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 
 from ...model import Design
 from ..tools.files import write_whole
@@ -57,15 +58,17 @@ def _design(text: str) -> Design:
     return Design(engine=engine, **{name: json.loads(value) for name, value in pairs})
 
 
+def _measurement(row: dict[str, str]) -> Measurement:
+    design = _design(row.pop("design"))
+    cells: dict[str, Any] = {
+        n: text if n in _TEXTS else json.loads(text) for n, text in row.items()
+    }
+    return Measurement(design=design, **cells)
+
+
 def read_measurements(file: Path = STORED) -> list[Measurement]:
     """The rows of a file."""
-    return [
-        Measurement(
-            design=_design(row.pop("design")),
-            **{name: text if name in _TEXTS else json.loads(text) for name, text in row.items()},
-        )
-        for row in csv.DictReader(file.read_text(encoding="utf-8").splitlines())
-    ]
+    return list(map(_measurement, csv.DictReader(file.read_text(encoding="utf-8").splitlines())))
 
 
 def write_measurements(rows: Iterable[Measurement], file: Path) -> None:

@@ -204,6 +204,7 @@ def test_gcd_and_invert(request, name, notice):
 def test_the_other_commands_need_no_extras(from_git):
     lines = from_git.run("xgcd", "presets", "--json").stdout.splitlines()
     assert len(lines) == len(PRESETS)
+    assert from_git.job("choose", "--width", "384")[0]["designs"]
     header = (ROOT / "driver" / "include" / "xgcd_regs.h").read_text(encoding="utf-8")
     assert from_git.run("xgcd", "registers").stdout == header
     peripheral = from_git.run("xgcd", "generate", *SMALL, "--bus", "apb", "-o", "-").stdout

@@ -11,8 +11,8 @@ from . import Costs
 
 # An ECP5's block RAM has words of up to 36 bits, and its logic cells make RAMs of 16 words.
 _BLOCK_WIDTH, _CELL_DEPTH = 36, 16
-# Where it has the choice, Yosys takes a block to cost as much as 16 words of this width in cells.
-_BLOCK_COST = 128
+# Where it has the choice, Yosys 0.69 takes a block over a ``_cost_in_cells`` of about this much.
+_BLOCK_COST = 140
 
 
 def _tunings(target: Technology) -> list[dict[str, int]]:
@@ -48,7 +48,7 @@ def _area_terms(design: Design, target: Technology) -> list[float]:
     if not target.is_fpga:
         return [1, design.multipliers, sum(width * depth for width, depth in rams)]
     in_cells = sum(_cost_in_cells(*ram) for ram in rams if not _block_rams(*ram))
-    return [1, shape.lanes, shape.is_narrow * design.multipliers, in_cells, log2(design.width)]
+    return [1, design.multipliers, shape.is_narrow, in_cells, log2(design.width)]
 
 
 def _period_terms(design: Design, target: Technology) -> list[float]:
