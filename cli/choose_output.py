@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from ..host.choice.accuracy import held_out_accuracy
 from ..host.choice.estimator import Estimator, Forecast
-from ..host.choice.shortlist import Allowance, Choice
+from ..host.choice.shortlist import Allowance, Shortlist
 from ..host.choice.targets import Technology
 from ..model.options import listed, span
 from ..model.presets import preset_name
@@ -16,7 +16,7 @@ from .design_options import spelt_out
 _COLUMNS = 100
 
 
-def as_text(choice: Choice, estimator: Estimator) -> str:
+def as_text(choice: Shortlist, estimator: Estimator) -> str:
     """A table, each design's command, and how far to trust the figures."""
     target, design = estimator.target, next(iter(choice.offers)).design
     job = "inversion" if design.inverse_only else "extended GCD"
@@ -42,7 +42,7 @@ def as_text(choice: Choice, estimator: Estimator) -> str:
     )
 
 
-def as_json(choice: Choice, estimator: Estimator) -> str:
+def as_json(choice: Shortlist, estimator: Estimator) -> str:
     """The same as one object."""
     target = estimator.target
     designs = []
@@ -71,7 +71,7 @@ def as_json(choice: Choice, estimator: Estimator) -> str:
     )
 
 
-def shortfall(choice: Choice, target: Technology, allowance: Allowance) -> str:
+def shortfall(choice: Shortlist, target: Technology, allowance: Allowance) -> str:
     """Why the nearest design does not fit."""
     (nearest,) = choice.offers
     pairs = {
@@ -118,16 +118,18 @@ def _aligned(column: list[str]) -> list[str]:
     return [justify(cell, max(map(len, column))) for cell in column]
 
 
-def _notes(choice: Choice, estimator: Estimator) -> Iterator[str]:
+def _notes(choice: Shortlist, estimator: Estimator) -> Iterator[str]:
     target, error = estimator.target, held_out_accuracy(estimator)
     yield (
         "The cycles are exact. The rest is estimated, from a fit to "
         f"{len(estimator.fitted)} designs measured after {target.stages[target.last_stage]}. "
-        f"On {error.designs} others, of {error.least_width} to {error.most_width} bits, the area "
+        f"On {error.designs} more, of {error.least_width} to {error.most_width} bits, the area "
         f"was off by {error.area_mean:.0%} on average and {error.area_worst:.0%} at worst, "
         f"and the latency by {error.latency_mean:.0%} and {error.latency_worst:.0%}."
     )
     fits = {each.design.engine: estimator.fits[each.design.engine] for each in choice.offers}
+    if unchecked := sorted(fits.keys() - {row.design.engine for row in estimator.held_out}):
+        yield f"Those errors are of other engines than {listed(unchecked, 'and')}."
     if early := [name for name, fit in fits.items() if fit.stage != target.last_stage]:
         yield f"Some designs in the fit for {listed(early, 'and')} stopped at an earlier stage."
     beyond = sorted({each.design.engine for each in choice.offers if each.extrapolated})

@@ -27,7 +27,7 @@ class Allowance:
 
 
 @dataclass(frozen=True)
-class Choice:
+class Shortlist:
     """The designs on offer, from the smallest, each with what it is the best at.
 
     Unless they ``fit`` the allowance, there is only the nearest.
@@ -39,7 +39,7 @@ class Choice:
 
 def choose(
     forecasts: Sequence[Forecast], target: Technology, allowance: Allowance, *, every: bool = False
-) -> Choice:
+) -> Shortlist:
     """A few of the designs that no other beats, or ``every`` one.
 
     Not even the nearest is too large for every ECP5, or has too many DSP blocks.
@@ -53,7 +53,7 @@ def choose(
     )
     front = [each for each in possible if allowance.excess(each) <= 0]
     if not front:
-        return Choice({min(possible, key=allowance.excess): ["nearest"]}, fits=False)
+        return Shortlist({min(possible, key=allowance.excess): ["nearest"]}, fits=False)
     winners = {
         "smallest": min(front, key=lambda each: each.area),
         "least area × latency": min(front, key=lambda each: each.area * each.latency_us),
@@ -61,7 +61,7 @@ def choose(
     }
     offered = front if every else _spread(front, set(winners.values()))
     merits = {each: [name for name, best in winners.items() if best is each] for each in offered}
-    return Choice(merits, fits=True)
+    return Shortlist(merits, fits=True)
 
 
 def _unbeaten(forecasts: Sequence[Forecast]) -> list[Forecast]:

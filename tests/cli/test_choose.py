@@ -5,12 +5,14 @@ import re
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 from tests.support.command import refusal
 from xgcd.cli import generate
 from xgcd.cli.arguments import Parser
+from xgcd.host.choice.measurements import read_measurements
 from xgcd.host.choice.targets import TARGETS
 from xgcd.model import PRESETS, Design
 
@@ -60,6 +62,20 @@ def test_the_text_has_the_same_designs_and_admits_to_estimating(xgcd):
     error = found["estimate_error"]
     names = ("area_mean", "area_worst", "latency_mean", "latency_worst")
     assert stated == pytest.approx([error[name] for name in names], abs=0.006)
+
+
+def test_it_says_which_engines_the_stage_and_the_error_do_not_cover(xgcd, monkeypatch):
+    rows = [replace(row, stage=TARGETS[row.target].last_stage) for row in read_measurements()]
+    rows += [replace(row, held_out=True) for row in rows]
+    monkeypatch.setattr("xgcd.host.choice.measurements.read_measurements", lambda: rows)
+    assert not re.search("other engines|earlier stage", xgcd("choose --width 255").out)
+    rows = [
+        replace(row, stage="synthesis") if row.design.engine == "sict" else row
+        for row in rows
+        if not (row.held_out and row.design.engine == "jump")
+    ]
+    text = xgcd("choose --width 255").out
+    assert "other engines than jump." in text and "for sict stopped at an earlier stage" in text
 
 
 def test_an_extrapolation_is_marked(xgcd):
