@@ -30,7 +30,7 @@ class JobMonitor:
         }
         self.request: dict[str, Value] = {**held}
         if modulus := design.built_in_modulus:
-            self.request |= {"b": Const(modulus, design.width), "operand_bits": Const(0, 1)}
+            self.request |= {"b": Const(modulus, design.width), "operand_bits": Const(design.width)}
 
         with m.If(core["rst"]):
             m.d.sync += [self.reset_seen.eq(1), self.busy.eq(0)]

@@ -48,8 +48,8 @@ class Lemmas(ABC):
         return {}
 
     def reach(self) -> int:
-        """Enough cycles for a reset, and then a whole job on operands of a few bits."""
-        return self.engine.cycles(self.design.budget.iterations(2))[-1] + 4
+        """Enough cycles for a reset, and then a whole job, of a few bits if it can be so narrow."""
+        return self.engine.cycles(self.design.worst_case(2))[-1] + 4
 
     def result_settles(self, core: Copy) -> Value:
         """What else shows that a result holds still, unless it comes from registers that hold."""

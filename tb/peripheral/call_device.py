@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any
 
 import cocotb
@@ -73,7 +74,7 @@ class CallDevice(GcdDevice):
         """A call that gets ``status``. Any inverse fills most of its width."""
         if status is Status.BAD_OPERANDS:
             bits = bits or self.roomy_bits
-        most = self.design.built_in_modulus or 2 ** (bits or self.design.width)
+        most = min(2 ** (bits or self.design.width), self.design.built_in_modulus or inf)
         least = most // 8 if status is Status.OK else 0
         for request in self.requests.search(bits):
             call = self.as_call(request, **options)

@@ -207,6 +207,8 @@ def test_every_option_is_a_documented_parameter(capsys):
         ({"preset": "sict255", "debug": False}, "sict engine, 255 bits, constant time, inverse"),
         ({"engine": "vdf", "width": 64, "constant_time": False}, "vdf engine, 64-bit discriminant"),
         ({"ring": "7:x^5 - x - 1", "lanes": 2}, "poly engine, ring 7:x^5-x-1, 2 lanes"),
+        ({"modulus": "2^255 - 19"}, "255 bits, 4 steps, spacing 12, constant or variable time"),
+        ({"preset": "p25519-fixed", "modulus": 2**127 - 1}, f"modulo {2**127 - 1:#x}"),
         ({"width": 64, "steps": 6, "carry_chains": True}, "6 steps, spacing 15"),
         ({"width": "0x20", "constant_time": False}, "32 bits, 4 steps, spacing 12, constant or"),
         (

@@ -143,7 +143,7 @@ MUTANTS = [
     fault("wipe spares what is kept", "wipe-sict", "wipe_clears", "../lib/wipe",
           "id(register) in apart)", "id(register) in apart and register.name != 'b_word0')"),
     fault("another modulus gets a result", "job-built-in", "(x_reads|error_)", "jobs/modulus",
-          "registers.b_differs | ~", "~"),
+          "registers.b_differs |", "registers.b_differs & registers.config.montgomery |"),
     fault("flagged job shows its x", "job-built-in", "x_reads", "jobs/modulus",
           "Mux(flagged, 0, value)", "value"),
     fault("left-out word counts as right", "job-built-in", "(x_reads|error_)", "built_in",

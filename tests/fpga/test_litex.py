@@ -62,6 +62,12 @@ def test_the_region_the_interrupt_and_the_constants():
     assert constants(soc, "XGCD") == {"XGCD_ENGINE": "sict", "XGCD_WIDTH": 8, "XGCD_INTERRUPT": 1}
 
 
+def test_a_built_in_modulus_is_a_constant_as_text():
+    soc = make_soc()
+    add_xgcd(soc, Design(engine="jump", modulus=251, steps=1))
+    assert constants(soc, "XGCD")["XGCD_MODULUS"] == "251"
+
+
 def test_a_polynomial_inverter_has_a_ring_in_place_of_a_width():
     soc = make_soc()
     add_xgcd(soc, Design(engine="poly", ring="7:x^5-x-1"), name="ring", interrupt=False)

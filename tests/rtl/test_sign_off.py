@@ -20,6 +20,8 @@ LARGE = {
     **{Design(engine="limb", width=MAX_WIDTH, multipliers=n): f"limb-{n}" for n in (8, 42, 82)},
     Design(engine="vdf", width=2048): "vdf",
     Design(engine="jump", width=64, steps=8): "eight-steps",
+    Design(engine="jump", modulus=3**2584, steps=2, carry_spacing=32): "longest-modulus",
+    Design(engine="jump", modulus=3, width=33, with_scale=True): "shortest-modulus",
     Design(engine="poly", ring="2:" + "+".join(f"x^{n}" for n in range(200, -1, -1))): "dense",
 }
 

@@ -166,3 +166,4 @@ def test_numbers_of_eight_words(library, rv32_library):
                 assert outcome.reason is reason_for(m, PRIME)
             _, invert = bench.prepare(m, bits)
             assert [invert(x).reason for x in (3**150, 0)] == [reason_for(m, PRIME)] * 2
+            assert bench.wipe() is Status.OK
