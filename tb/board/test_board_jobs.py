@@ -105,9 +105,10 @@ def test_a_batch_prints_what_the_simulator_prints(
 @pytest.mark.slow
 def test_a_built_in_modulus_is_read_from_the_board(make_board, terminal, xgcd):
     m = 2**33 + 13
-    terminal.respond = make_board(Design(engine="jump", modulus=m, steps=1)).answer
+    design = Design(engine="jump", modulus=m, steps=1)
+    terminal.respond = make_board(design).answer
     with Core(port=terminal.path) as core:
-        assert core.design == Design(engine="jump", modulus=m)
+        assert core.design == replace(design, steps=Design.steps)
         for x in (0, 3, 5, -7, m + 1, 2**40):
             assert core.invert(x, m).inverse == inverse(x, m)
     for line, complaint in {
