@@ -52,6 +52,7 @@ class Engine(wiring.Component):
         operands: What ``build`` reads in place of the request's payload.
         answer: What it drives in place of the result's.
         wipe: High when the next edge gives every register its reset value.
+        wipe_copies: Copies of that line, each with the registers that obey it instead.
     """
 
     #: What the Verilog's header calls it, before the word "core" or "peripheral".
@@ -75,6 +76,7 @@ class Engine(wiring.Component):
         self.operands = Signal(self.request_layout(design), name="operands")
         self.answer = Signal(self.result_layout(design), name="answer")
         self.wipe = Signal(name="wipe")
+        self.wipe_copies: list[tuple[Value, list[Signal]]] = []
         documented(self.operands, "A field of the request, in the cycle that takes it.")
         documented(self.wipe, "The next edge gives every register its reset value.")
 
@@ -94,7 +96,9 @@ class Engine(wiring.Component):
         if self.PUBLIC:
             return m
         m.d.comb += self.wipe.eq(no_job | ResetSignal(allow_reset_less=True))
-        return wiped(m, self.wipe, platform, skip_memories=self.design.has_ram)
+        return wiped(
+            m, self.wipe, platform, skip_memories=self.design.has_ram, apart=self.wipe_copies
+        )
 
     def join_streams(self, m: Module) -> Value:
         """Connects ``operands`` and ``answer``. Returns whether the next edge leaves no job."""

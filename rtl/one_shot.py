@@ -1,10 +1,10 @@
 """The handshakes of an engine whose request and result are one transfer each."""
 
-from amaranth.hdl import Const, Module, Signal, Value
+from amaranth.hdl import Const, Module, ResetSignal, Signal, Value
 
 from ..model import Design
 from .interface import Engine
-from .lib.logic import copied
+from .lib.logic import copied, documented, wire
 
 
 class OneShotEngine(Engine):
@@ -13,18 +13,31 @@ class OneShotEngine(Engine):
     It reads ``operands`` in its first cycle. It ends by raising ``finishing``, and from the next
     cycle holds ``answer`` still. Between jobs the wipe keeps it in its initial state, so its first
     cycle is the one that accepts a request, and the wide operands need no gates of their own.
+
+    Attributes:
+        wide_registers: Those to which ``build`` gives a copy of the wipe each. Synthesis merges the
+            wipe with a register's load, and with only one line their buffer trees lie in series.
     """
 
     def __init__(self, design: Design) -> None:
         super().__init__(design)
         self.finishing = Signal(name="finishing")
+        self.wide_registers: list[Signal] = []
 
     def join_streams(self, m: Module) -> Value:
         assert not self.design.has_ram, "clearing RAM needs the streams of Engine.join_streams"
         request, result = self.request, self.result
         # The wipe reaches every register within a cycle, so it starts from two that drive no word.
-        (busy,) = copied(m, "busy", Const(1), 1)
-        offering, showing = copied(m, "offering", self.finishing | result.valid, 2)
+        count = len(self.wide_registers)
+        busy, *busies = copied(m, "busy", Const(1), 1 + count)
+        offering, showing, *offerings = copied(
+            m, "offering", self.finishing | result.valid, 2 + count
+        )
+        for index, register in enumerate(self.wide_registers):
+            no_job = (~busies[index] & ~request.valid) | (offerings[index] & result.ready)
+            line = wire(m, f"wipe{index}", no_job | ResetSignal(allow_reset_less=True))
+            documented(line, "A copy of the wipe, for one wide register.")
+            self.wipe_copies.append((line, [register]))
         m.d.comb += [
             request.ready.eq(~busy),
             self.operands.eq(request.payload),

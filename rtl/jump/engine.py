@@ -8,18 +8,15 @@ from ..gcd.engine import GcdEngine, drive_status
 from ..gcd.operands import clear_from, hold_request, is_malformed, job_bits
 from ..interface import Stored
 from ..lib.carry_save import CarrySave
-from ..lib.logic import all_set, delayed, latched, wire
+from ..lib.logic import all_set, delayed, latched, one_hot, wire
 from ..lib.resolve import resolve
+from .binary import to_binary
 from .loop import JumpLoop, formats
 from .reducer import Reducer
 from .sequencer import JumpSequencer
 
 # What stands in for each field of a request that a design has no port for.
 _ABSENT = {"constant_time": Const(1), "scale": Const(1), "iterations": Const(0)}
-
-# A cycle has time for a carry across the reducer's segments and then through one, if it has at
-# least this many steps and the core is at most this wide.
-_QUICK_SUM_STEPS, _QUICK_SUM_WIDTH = 4, 521
 
 
 class JumpEngine(GcdEngine):
@@ -29,8 +26,7 @@ class JumpEngine(GcdEngine):
         super().__init__(design)
         self.sequencer = JumpSequencer(design)
         self.loop = JumpLoop(design)
-        slowly = design.steps < _QUICK_SUM_STEPS or design.width > _QUICK_SUM_WIDTH
-        self.reducer = Reducer(design.width, inverse_only=design.inverse_only, slowly=slowly)
+        self.reducer = Reducer(design)
         self.max_cycles = self.cycles(self.sequencer.most)[-1]
 
     def cycles(self, iterations: int) -> range:
@@ -51,8 +47,10 @@ class JumpEngine(GcdEngine):
         m.submodules.loop = loop = self.loop
         m.submodules.reducer = reducer = self.reducer
 
+        for column in loop.columns.values():
+            self.wide_registers += [column.first.as_value(), column.second.as_value()]
         job = self._hold_request(m)
-        g = loop.values.carry_save(m, "g", loop.g)
+        g = formats(self.design)["fg"].carry_save(m, "g", loop.g)
         m.d.comb += [
             self.finishing.eq(reducer.done),
             self.answer.iterations.eq(sequencer.iterations),
@@ -61,7 +59,10 @@ class JumpEngine(GcdEngine):
             sequencer.asked.eq(job["iterations"]),
             sequencer.is_zero.eq(all_set(m, "is_zero", g.matches(0))),
             loop.load.eq(sequencer.idle),
-            loop.run.eq(sequencer.run),
+            *(
+                getattr(loop, name).eq(getattr(reducer, name))
+                for name in ("add", "subtract", "rest")
+            ),
             loop.new_a.eq(self.operands.a),
             loop.new_b.eq(self.design.built_in_modulus or self.operands.b),
             *(getattr(loop, name).eq(job[name]) for name in ("a", "b", "scale") if name in job),
@@ -71,67 +72,88 @@ class JumpEngine(GcdEngine):
         if self.design.with_raw_state:
             self._show_state(m)
 
+    def show_answer(self, m: Module, valid: Value) -> None:
+        """The numbers need no second gate, since the one that inverts them is shut until then."""
+        for name, _ in self.answer.shape():
+            field = self.answer[name]
+            shown = field if name in self._numbers else Mux(valid, field, 0)
+            m.d.comb += Value.cast(self.result.payload[name]).eq(shown)
+
+    @property
+    def _numbers(self) -> tuple[str, ...]:
+        return ("x",) if self.design.inverse_only else ("x", "y", "gcd")
+
     def _hold_request(self, m: Module) -> dict[str, Value]:
         """Registers for all that a job needs of its request, once the loop has its first values."""
         design, request = self.design, self.operands
-        fields = {name: request[name] for name, _ in request.shape()}
-        a = fields.pop("a")
-        if not design.inverse_only:
-            fields["a"] = Cat(a, Const(0, 1))  # y takes its place, and has a sign.
+        fields = {name: request[name] for name, _ in request.shape() if name not in ("a", "b")}
+        job: dict[str, Value] = dict(_ABSENT)
         if modulus := design.built_in_modulus:
-            fixed = {"b": Const(modulus, design.width), "bits": Const(design.width)}
-            fixed["malformed"] = Const(0)
-            return _ABSENT | fixed | hold_request(m, fields, self.sequencer.idle)
-        fields["bits"] = job_bits(design, fields.pop("operand_bits"))
-        fields["malformed"] = is_malformed(design, request)
-        return _ABSENT | hold_request(m, fields, self.sequencer.idle)
+            job |= {"b": Const(modulus, design.width), "bits": Const(design.width)}
+        else:
+            fields["bits"] = job_bits(design, fields.pop("operand_bits"))
+            fields["malformed"] = is_malformed(design, request)
+            job["b"] = self._result_register(m, "job_b", self.reducer.x, request.b)
+        if not design.inverse_only:
+            job["a"] = self._result_register(m, "job_a", self.reducer.y, request.a)
+        return job | hold_request(m, fields, self.sequencer.idle)
+
+    def _result_register(self, m: Module, name: str, result: Value, *operand: Value) -> Signal:
+        """A register that takes any ``operand`` with the request, and ``result`` at the end."""
+        choices = [(self.reducer.done, result), *((self.sequencer.idle, each) for each in operand)]
+        register = latched(m, name, one_hot(choices), Cat(line for line, _ in choices).any())
+        self.wide_registers.append(register)
+        return register
 
     def _check(self, m: Module, job: dict[str, Value]) -> Value:
         """Whether the operands are bad. In a job's first cycle, both are still in f and g."""
-        either = self.loop.f.word | self.loop.g.word[self.design.steps :]
-        found = clear_from(m, wire(m, "either", either, self.design.width), job["bits"])
-        clear = latched(m, "clear", found, self.sequencer.first)
-        bad = job["malformed"] | ~clear.all()
+        faults = []
+        if not self.design.built_in_modulus:
+            either = self.loop.f.word | self.loop.g.word[self.design.steps :]
+            found = clear_from(m, wire(m, "either", either, self.design.width), job["bits"])
+            faults += [job["malformed"], ~latched(m, "clear", found, self.sequencer.first).all()]
         if self.design.with_scale:
             b, scale = (Cat(job[name], Const(0, 1)) for name in ("b", "scale"))
             _, above_b = resolve(CarrySave(m, "headroom", b, ~scale, Const(1, 1)))
-            bad |= above_b & ~all_set(m, "scale_is_small", ~scale[1:])
-        return delayed(m, "bad", bad)
+            faults.append(above_b & ~all_set(m, "scale_is_small", ~scale[1:]))
+        return delayed(m, "bad", Cat(faults).any()) if faults else Const(0)
 
     def _answer(self, m: Module, job: dict[str, Value], bad: Value) -> None:
-        """Reduces row f, and writes the result over the operands, or zeros if it is flagged."""
+        """Reduces row f. The result goes over the operands, and shows as zeros if it is flagged."""
         loop, reducer, converged = self.loop, self.reducer, self.sequencer.converged
-        m.d.comb += [
-            loop.values.carry_save(m, "f", loop.f).drive(reducer.f),
-            loop.coefficients.carry_save(m, "d", loop.d).drive(reducer.d),
-            reducer.b.eq(job["b"]),
-        ]
+        m.d.comb += [getattr(reducer, row).eq(getattr(loop, row)) for row, _ in loop.columns]
         numbers, sound = {"x": job["b"]}, ~bad & converged
         if self.design.built_in_modulus:
-            numbers["x"] = Signal(self.design.width, name="x", reset_less=True)
+            m.d.comb += [loop.store.eq(reducer.done), loop.stored.eq(reducer.x)]
+            numbers["x"] = loop.f.word[: self.design.width]
         if self.design.inverse_only:
             sound &= reducer.coprime
         else:
-            m.d.comb += loop.coefficients.carry_save(m, "m", loop.m).drive(reducer.m)
-            m.d.comb += reducer.a.eq(job["a"])
-            numbers["y"] = job["a"]
-            numbers["gcd"] = Signal(self.design.width, name="gcd", reset_less=True)
+            m.d.comb += reducer.b.eq(job["b"])
+            numbers |= {"y": job["a"], "gcd": self._result_register(m, "gcd", reducer.gcd)}
         sound = delayed(m, "sound", sound)
 
+        upright = latched(m, "upright", sound & ~reducer.negate, reducer.done)
+        inverted = latched(m, "inverted", sound & reducer.negate, reducer.done)
+        for name, register in numbers.items():
+            m.d.comb += self.answer[name].eq(one_hot([(upright, register), (inverted, ~register)]))
         status = Signal(Status, reset_less=True)
         with m.If(reducer.done):
-            for name, register in numbers.items():
-                m.d.sync += register.eq(Mux(sound, getattr(reducer, name), 0))
             drive_status(m, status, bad, ~converged, ~reducer.coprime, "sync")
-        for name, register in {"status": status, **numbers}.items():
-            m.d.comb += self.answer[name].eq(register)
+        m.d.comb += self.answer.status.eq(status)
 
     def _show_state(self, m: Module) -> None:
-        """Puts the stopped loop's f, g, d and e on the result, in binary."""
-        loop, result = self.loop, self.answer
+        """Copies f, g, d and e after the last iteration, and turns each copy to binary in place."""
+        result, ran = self.answer, self.sequencer.run
         shown = self.sequencer.fixed & (result.status != Status.BAD_OPERANDS)
-        for letters, number in (("fg", loop.values), ("de", loop.coefficients)):
+        for letters in ("fg", "de"):
+            form, ran = formats(self.design)[letters], delayed(m, f"{letters}_ran", ran)
             for letter in letters:
-                name = f"raw_{letter}"
-                bits, _ = resolve(number.carry_save(m, name, getattr(loop, letter)))
-                m.d.comb += result[name].eq(Mux(shown, delayed(m, name, bits), 0))
+                name, entry = f"raw_{letter}", getattr(self.loop, letter)
+                copy = Signal(form.layout(), name=f"last_{letter}", reset_less=True)
+                bits, _ = to_binary(m, name, form, copy, slowly=self.reducer.slowly)
+                with m.If(ran):
+                    m.d.sync += [copy.word.eq(entry.word), copy.borrows.eq(entry.borrows)]
+                with m.Elif(self.reducer.done):
+                    m.d.sync += copy.word[:-1].eq(bits)
+                m.d.comb += result[name].eq(Mux(shown, copy.word, 0))

@@ -1,115 +1,100 @@
 """From the loop's last row to a binary, fully reduced result."""
 
-from dataclasses import replace
-
-from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
+from amaranth.hdl import Cat, Const, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..lib.carry_save import CarrySave
-from ..lib.logic import all_set, copied, delayed
-from ..lib.resolve import resolve
-from .slot import select_term, slices
+from ...model import Design
+from ..lib.logic import all_equal, all_set
+from .binary import to_binary
+from .loop import formats
 
-# The multiples of (b, −a) that the row can need. Each has a select line.
-_MULTIPLES = (1, -1, -2)
-
-
-def _lines_for(multiple: int) -> int:
-    return 1 << _MULTIPLES.index(multiple) if multiple else 0
+# A cycle has time for a borrow across the digits and then through one, if it has at least this many
+# steps and the core is at most this wide.
+_QUICK_STEPS, _QUICK_WIDTH = 3, 521
 
 
 class Reducer(wiring.Component):
     """Turns a row ``f = d·a + m·b`` with −b < d < 2·b into ``gcd = |f|`` and ``0 ≤ x < b``.
 
-    The ``pending`` bits must be 1. If b is zero, f must be positive, and the row is left as it is.
+    It has no wide adder. Once g is zero every jump leaves row f as it is, so the loop's own adders
+    are free to move it along (b, −a). They take b from d, give it back if d was negative, and make
+    one last move if d − b calls for it. Each sign takes two cycles to find. Then the loop rests,
+    and the saved borrows are taken off.
 
-    One adder finds the sign of d, then that of d − b, and then adds the multiple of b that they
-    call for. For a negative f, each sum is 1 less and its bits come out inverted, so negating takes
-    no time of its own. ``slowly`` gives the last sum one more cycle, to suit a short period.
+    For a negative f, each number is read as 1 less, so that inverting its bits negates it. If b is
+    zero, f must be positive, and the row is left as it is.
 
     Ports:
-        start: Begins a reduction.
-        a, b: The operands, which must hold still from the cycle before ``start``.
-        f: The row's value in carry-save form, held still from the cycle with ``start``.
-        d: Its coefficient of a in carry-save form, held still from the cycle after ``start``.
-        m: Its coefficient of b in carry-save form, held still from the cycle after ``start``.
-        done: High in the cycle in which the outputs are valid: 5 after ``start``, or 6 if slowly.
+        start: Begins the job's one reduction.
+        b: The second operand, which must hold still from two cycles before ``start``.
+        f: The row's value as a word less its borrows, from the cycle with ``start``.
+        d: Its coefficient of a as a word less its borrows, from the cycle after ``start``.
+        m: Its coefficient of b as a word less its borrows, from the cycle after ``start``.
+        add: Has the loop add (b, −a) to the coefficients in the next cycle.
+        subtract: Has it subtract them instead.
+        rest: Has it keep every bit of the row as it is, from the next cycle on. It stays high.
+        done: High in the cycle in which the outputs are valid.
         coprime: High if f is ±1. It is valid from two cycles after ``start``.
+        negate: High if the bits of the three numbers are still to be inverted.
         gcd: The magnitude of f.
         x: The reduced coefficient of a.
         y: The coefficient of b that goes with it, in two's complement.
+
+    Attributes:
+        latency: The cycles from ``start`` to ``done``.
     """
 
-    def __init__(self, width: int, *, inverse_only: bool, slowly: bool) -> None:
-        self.inverse_only, self.slowly = inverse_only, slowly
-        self.latency = 5 + slowly
-        members = {
-            "start": In(1),
-            "b": In(width),
-            "f": In(CarrySave.signature(width + 1)),
-            "d": In(CarrySave.signature(width + 2)),
-            "done": Out(1),
-            "coprime": Out(1),
-            "x": Out(width),
-        }
-        if not inverse_only:
-            members |= {"a": In(width), "m": In(CarrySave.signature(width + 2))}
-            members |= {"gcd": Out(width), "y": Out(width + 1)}
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self.slowly = design.steps < _QUICK_STEPS or design.width > _QUICK_WIDTH
+        self.latency = 6 + self.slowly
+        members = {"start": In(1), "x": Out(design.width)}
+        members |= {letters[0]: In(number.layout()) for letters, number in formats(design).items()}
+        members |= dict.fromkeys(("add", "subtract", "rest", "done", "coprime", "negate"), Out(1))
+        if not design.inverse_only:
+            members |= {"b": In(design.width), "gcd": Out(design.width), "y": Out(design.width + 1)}
         super().__init__(members)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        stage = Signal(self.latency)
-        next_negate = Signal()
-        next_multiple = Signal(len(_MULTIPLES))
-        negate, invert = copied(m, "negate", next_negate, 2)
-        places = slices(range(len(self.d.sum)))
-        multiples = copied(m, "multiple", next_multiple, len(places))
-        m.d.sync += stage.eq(Cat(self.start, stage))
+        stage, negate = Signal(self.latency), self.negate
+        m.d.sync += [stage.eq(Cat(self.start, stage)), self.rest.eq(self.rest | stage[2])]
         m.d.comb += self.done.eq(stage[-1])
 
-        def give(result: Value, name: str, step: Value | None = None, sign: int = 1) -> Value:
-            """Drives ``result`` with ±(a number + sign·multiple·step). Is that sum negative?"""
-            number = CarrySave.at(m, name, getattr(self, name))
-            spare = number.pending & ~negate
-            if step is None:
-                total = replace(number, pending=spare)
-            else:
-                terms = [(sign * k, step) for k in _MULTIPLES]
-                word, one = select_term(
-                    m, f"{name}_step", terms, list(zip(multiples, places, strict=True))
-                )
-                total = replace(number, pending=one).plus_word(f"{name}_total", word, spare)
-            bits, negative = resolve(total, slowly=self.slowly)
-            m.d.comb += result.eq(Mux(invert, ~bits, bits))
-            return negative
+        def give(result: Value, letters: str) -> Value:
+            """Drives ``result`` from a column's entry. Was that negative a cycle ago?"""
+            name, form = letters[0], formats(self.design)[letters]
+            bits, sign = to_binary(m, name, form, getattr(self, name), negate, slowly=self.slowly)
+            m.d.comb += result.eq(bits)
+            return sign
 
-        f = CarrySave.at(m, "f", self.f)
-        is_one = all_set(m, "is_one", f.matches(1))
-        m.d.comb += self.coprime.eq(is_one | all_set(m, "is_minus_one", f.matches(-1)))
-        below = give(self.x, "d", self.b)
-        if self.inverse_only:
-            m.d.comb += next_negate.eq(f.low(2)[1])
-            b_is_zero = Const(0)
+        below = give(self.x, "de")
+        if self.design.inverse_only:
+            m.d.sync += negate.eq(self.f.word[1])  # Only 1 and −1 matter.
+            moves = Const(1)
         else:
-            give(self.y, "m", self.a, -1)
+            give(self.y, "mn")
             # f is odd, so taking 1 from it cannot change its sign.
-            m.d.comb += next_negate.eq(give(self.gcd, "f") & ~self.start)
-            b_is_zero = all_set(m, "b_is_zero", ~self.b)
+            m.d.sync += negate.eq(give(self.gcd, "fg"))
+            moves = ~all_set(m, "b_is_zero", ~self.b)
 
-        below_zero = delayed(m, "below_zero", below)
-        # The sum must land in [0, b), or in [−b, 0) if its bits are to be inverted.
-        to_positive, to_negative = (
-            Mux(below_zero, _lines_for(k + 1), Mux(below, _lines_for(k), _lines_for(k - 1)))
-            for k in (0, -1)
-        )
-        with m.If(self.start | b_is_zero):
-            m.d.comb += next_multiple.eq(_lines_for(0))
-        with m.Elif(stage[0]):
-            m.d.comb += next_multiple.eq(_lines_for(-1))
-        with m.Elif(stage[2]):
-            m.d.comb += next_multiple.eq(Mux(negate, to_negative, to_positive))
-        with m.Else():
-            m.d.comb += next_multiple.eq(multiples[0])
+        # The last move must land d in [0, b), or in [−b, 0) if its bits are to be inverted.
+        m.d.comb += [
+            self.add.eq(moves & below & (stage[1] | (stage[2] & ~negate))),
+            self.subtract.eq(moves & (self.start | (stage[2] & negate & ~below))),
+            self.coprime.eq(self._is_unit(m)),
+        ]
         return m
+
+    def _is_unit(self, m: Module) -> Value:
+        """Whether f was ±1, two cycles ago."""
+        form = formats(self.design)["fg"]
+        f = form.carry_save(m, "f", self.f)
+        # Above a digit's two lowest places, matching −1 only asks each bit to equal the one below.
+        matches, bits = f.matches(-1), []
+        for digit in form.digits:
+            bits.append(matches[digit.start : digit.stop][:2])
+            if len(digit) > 2:
+                bits.append(all_equal(f.sum[digit.start + 1 : digit.stop]))
+        return all_set(m, "is_one", f.matches(1)) | all_set(m, "is_minus_one", Cat(bits))

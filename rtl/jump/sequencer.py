@@ -24,7 +24,7 @@ class JumpSequencer(wiring.Component):
         is_zero: High if g was zero ``ALL_SET_LATENCY`` = 2 cycles ago.
         idle: High up to and in the cycle that takes the job's request.
         first: High in the cycle after that one.
-        run: High with ``first``, and then in each cycle that runs an iteration.
+        run: High with ``first``, and then in each cycle that runs one of the job's iterations.
         stop: High for one cycle, which ends the loop.
         fixed: High if the count is fixed, by constant time or by ``asked``.
         converged: High if g ended as zero. It is valid by the end of the reduction after ``stop``.

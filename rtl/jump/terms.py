@@ -6,21 +6,20 @@ from functools import cache
 from amaranth.lib import data
 
 from ...model.divsteps import Jump
-from ...model.jump import digits
 
 #: The slots for each count of steps, in rows 0 and 1. A slot is a multiplexer, which gives one of
 #: its terms or zero, and a row is the sum of its slots. Any lists would do that can make every row.
-#: These are the smallest in area that simulated annealing found.
+#: The reducer needs 2^K·f to be one term. `benchmarks/slots.py` searches for the cheapest lists.
 _SLOTS = {
     (1, 0): ("2f 2g",),
     (1, 1): ("1g", "1f -1f"),
-    (2, 0): ("2f 2g", "2f -2f 4g"),
+    (2, 0): ("2g 4f", "4g 2f -2f"),
     (2, 1): ("1g -1g", "1f -1f -4f", "2f 2g"),
-    (3, 0): ("2g 4g", "-2g -2f 8f", "4g -2f 4f"),
-    (3, 1): ("1g -1g", "1f -1f -2f", "-2g 4g 8g -2f 4f 8f"),
+    (3, 0): ("-2f -8f", "2g -2g 4g", "8g 4f 8f"),
+    (3, 1): ("1g -1g", "1f -1f -2f", "-2g 4g 8g 4f -4f 8f"),
     (4, 0): ("2g -2g 4g", "4g 2f -2f -4f", "8g -8g 16g 8f -8f 16f"),
     (4, 1): ("1g -1g", "1f -1f -2f", "4g -4g -8g 16f", "16g 4f -4f -8f"),
-    (5, 0): ("2g -2g -4g", "8g -8g -16g -2f", "16g 4f -4f -8f", "32g -2f 16f -16f 32f"),
+    (5, 0): ("2g -2g 4g 16f", "8g -8g -16g 32f", "32g 2f -2f -4f", "32g 8f -8f -16f"),
     (5, 1): ("1g -1g", "1f -1f 2f", "-8g 16g -16f", "4g -4g -8g 32f", "16g 4f -4f 8f"),
     (6, 0): (
         "8g 16g -32f",
@@ -97,12 +96,6 @@ def jump_layout(steps: int) -> data.StructLayout:
     return data.StructLayout({**rows, "negates": 1, "offset": range(-steps, steps + 1)})
 
 
-def multiples_layout(steps: int) -> data.StructLayout:
-    """A select line for each of the model's ``digits``, in each row that has any."""
-    lines = {f"row{row}": sum(map(len, digits(steps, row))) for row in (0, 1)}
-    return data.StructLayout({name: count for name, count in lines.items() if count})
-
-
 def encode(steps: int, jump: Jump) -> int:
     """The bits of :func:`jump_layout` for ``jump``."""
     fields: dict[str, object] = {"negates": jump.negates, "offset": jump.offset + jump.negates}
@@ -116,7 +109,7 @@ def encode(steps: int, jump: Jump) -> int:
 
 @cache
 def _sums(steps: int, row: int) -> dict[Sequence[int], int]:
-    """Every row that the slots can make, with the first select lines found for it."""
+    """Every row that the slots can make, with the fewest select lines for it."""
     found: dict[Sequence[int], int] = {(0, 0): 0}
     line = 1
     for slot in slots(steps, row):
@@ -124,6 +117,6 @@ def _sums(steps: int, row: int) -> dict[Sequence[int], int]:
         for factor, source in slot:
             for (p, q), lines in before:
                 total = (p, q + factor) if source else (p + factor, q)
-                found.setdefault(total, lines | line)
+                found[total] = min(found.get(total, lines | line), lines | line, key=int.bit_count)
             line <<= 1
     return found

@@ -8,18 +8,24 @@ from .logic import wire
 
 
 def compress(
-    m: Module, words: Sequence[Value], ones: Sequence[Value]
+    m: Module,
+    words: Sequence[Value],
+    ones: Sequence[Value],
+    delays: Sequence[int] = (),
+    prefix: str = "adder",
 ) -> tuple[Value, Value, list[Value]]:
     """Two words with the same sum as ``words`` and the bits ``ones``, from rows of full adders.
 
     Each row takes the three words that settle first, and has room for one of the bits. The
-    list has each row's carry out of the top place, which the sum leaves out.
+    list has each row's carry out of the top place, which the sum leaves out. ``delays`` says how
+    many XOR gates after the others each word settles, if any does.
     """
-    waiting, spare, tops = [(0, word) for word in words], list(ones), []
+    waiting = list(zip(delays or [0] * len(words), words, strict=True))
+    spare, tops = list(ones), []
     while len(waiting) > 2:
         waiting.sort(key=lambda entry: entry[0])
         (_, first), (early, second), (late, last), *waiting = waiting
-        name, depth = f"adder{len(words) - len(waiting) - 3}", max(early + 2, late + 1)
+        name, depth = f"{prefix}{len(words) - len(waiting) - 3}", max(early + 2, late + 1)
         odd = wire(m, f"{name}_odd", first ^ second)
         carries = Cat(spare.pop() if spare else Const(0, 1), (first & second) | (odd & last))
         waiting.append((depth, wire(m, f"{name}_carry", carries, len(odd))))

@@ -95,6 +95,11 @@ def at_most(value: Value, limit: int) -> Value:
     return value <= limit if limit + 1 < 1 << len(value) else Const(1, 1)
 
 
+def all_equal(word: Value) -> Value:
+    """Whether the bits of ``word`` are all 1 or all 0."""
+    return word.all() | ~word.any()
+
+
 def pieces(word: Value, size: int) -> list[Value]:
     """``word`` cut into ``size`` bits at a time, lowest first. The last piece may be shorter."""
     return [word[start : start + size] for start in range(0, len(word), size)]

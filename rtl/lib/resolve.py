@@ -8,14 +8,12 @@ from .carry_save import CarrySave
 from .logic import add, carries_out, delayed, pieces, wire
 
 
-def resolve(number: CarrySave, *, slowly: bool = False) -> tuple[Value, Value]:
+def resolve(number: CarrySave) -> tuple[Value, Value]:
     """The bits of ``number`` below its sign, and the sign, a cycle after its words.
 
     The first cycle finds which segments generate a carry and which propagate one. The second
     carries across the segments, starting with its own ``pending``. The sign needs nothing else, so
     a new number can follow in each cycle. For the other bits the words must hold still.
-
-    ``slowly`` holds the carries in registers, so that those bits come one cycle later.
 
     A ``SegmentedAdder`` has shorter segments for a shorter period, but takes two to four cycles for
     each sign.
@@ -29,9 +27,8 @@ def resolve(number: CarrySave, *, slowly: bool = False) -> tuple[Value, Value]:
 
     across = wire(m, f"{name}_across", add(generates, generates | propagates, number.pending))
     carries = wire(m, f"{name}_carries", across ^ propagates)
-    into = delayed(m, f"{name}_held_carries", carries[:-1]) if slowly else carries
     bits = Cat(
-        wire(m, f"{name}_segment{index}", add(a, b, into[index]), len(a))
+        wire(m, f"{name}_segment{index}", add(a, b, carries[index]), len(a))
         for index, (a, b) in enumerate(segments)
     )
     return bits, wire(m, f"{name}_negative", top ^ carries[-1])

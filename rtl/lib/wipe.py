@@ -1,6 +1,6 @@
 """Clearing every register of a circuit at once, including those that have no reset."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Sequence
 
 from amaranth.hdl import Elaboratable, Fragment, MemoryInstance, ResetInserter, Signal, Value
 
@@ -18,34 +18,35 @@ def wiped(
     platform: object,
     *,
     skip_memories: bool = False,
-    kept: Collection[Signal] = (),
-    wipe_kept: Value | None = None,
+    apart: Sequence[tuple[Value, Collection[Signal]]] = (),
 ) -> Fragment:
     """``circuit``, with each register taking its initial value at an edge where ``wipe`` is high.
 
     Any reset does the same: the domain's, or one that a user's ``ResetInserter`` adds later.
     The registers are found in the elaborated circuit, so that a new one cannot be forgotten.
     A memory is refused, unless ``skip_memories`` says that the circuit goes on to overwrite its
-    words and its read ports' registers. Only a :class:`SparedByWipe` keeps its registers, and
-    the ``kept`` ones obey ``wipe_kept`` instead.
+    words and its read ports' registers. Only a :class:`SparedByWipe` keeps its registers.
+    ``apart`` lists other lines, each with the registers that obey it instead.
     """
     fragment = Fragment.get(circuit, platform)
     _give_resets(fragment, skip_memories)
-    apart = set(map(id, kept))
-    fragment = _Wiper(wipe, lambda register: id(register) not in apart)(fragment)
-    return _Wiper(wipe_kept, lambda register: id(register) in apart)(fragment) if kept else fragment
+    return _Wiper(wipe, apart)(fragment)
 
 
 class _Wiper(ResetInserter):
-    def __init__(self, wipe: Value, obeys: Callable[[Signal], bool]) -> None:
+    def __init__(self, wipe: Value, apart: Sequence[tuple[Value, Collection[Signal]]]) -> None:
         super().__init__(wipe)
-        self._obeys = obeys
+        self._lines = [wipe, *(line for line, _ in apart)]
+        self._line_of = {id(r): i for i, (_, registers) in enumerate(apart, 1) for r in registers}
 
     def _insert_control(self, fragment: Fragment, domain: str, assigned: LHSMaskCollector) -> None:
-        chosen = LHSMaskCollector()
-        chosen.lhs.update((each, mask) for each, mask in assigned.masks() if self._obeys(each))
-        if chosen.lhs:
-            super()._insert_control(fragment, domain, chosen)
+        groups = [LHSMaskCollector() for _ in self._lines]
+        for register, mask in assigned.masks():
+            groups[self._line_of.get(id(register), 0)].lhs[register] = mask
+        for line, group in zip(self._lines, groups, strict=True):
+            if group.lhs:
+                self.controls[domain] = line
+                super()._insert_control(fragment, domain, group)
 
     def on_fragment(self, fragment: Fragment) -> Fragment:
         is_spared = any(isinstance(origin, SparedByWipe) for origin in fragment.origins or ())

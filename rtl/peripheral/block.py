@@ -128,7 +128,7 @@ class Peripheral(wiring.Component):
         documented(forgetting, "The same, for every register but those of a kept modulus.")
         either = wire(m, "wiping_or_forgetting", wiping | forgetting)
         documented(either, "The next edge resets every register that a kept modulus does not need.")
-        return wiped(m, either, platform, kept=[wiping, *calls.kept(registers)], wipe_kept=wiping)
+        return wiped(m, either, platform, apart=[(wiping, [wiping, *calls.kept(registers)])])
 
     def constants(self) -> dict[str, int]:
         """The word in each register that never changes."""
