@@ -27,7 +27,7 @@ HOT, COLD = 6.0, 0.7
 
 
 class Row:
-    """The weights (p, q) that a row can have. A set of weights is an integer, with a bit for each."""
+    """The weights (p, q) that a row can have. A set of them is an integer, with a bit for each."""
 
     def __init__(self, steps: int, row: int) -> None:
         weights = {jump.rows[row] for jump in jumps(steps).values()}

@@ -121,7 +121,8 @@ class JumpEngine(GcdEngine):
     def _answer(self, m: Module, job: dict[str, Value], bad: Value) -> None:
         """Reduces row f. The result goes over the operands, and shows as zeros if it is flagged."""
         loop, reducer, converged = self.loop, self.reducer, self.sequencer.converged
-        m.d.comb += [getattr(reducer, row).eq(getattr(loop, row)) for row, _ in loop.columns]
+        row = [letters[0] for letters in loop.columns]
+        m.d.comb += [getattr(reducer, letter).eq(getattr(loop, letter)) for letter in row]
         numbers, sound = {"x": job["b"]}, ~bad & converged
         if self.design.built_in_modulus:
             m.d.comb += [loop.store.eq(reducer.done), loop.stored.eq(reducer.x)]
