@@ -35,7 +35,7 @@ class Row:
         self.terms = [(factor, name) for name in "gf" for factor in powers]
         # The reducer needs row 0 to pass f on in one term, which no adder then changes.
         self.needs = frozenset([] if row else [(1 << steps, "f")])
-        # No useful sum leaves this grid, and one that wraps round it is caught by a test.
+        # No useful sum leaves this grid. Generating a core checks the slots without it.
         self._side = 6 << steps
         self._origin = (self._side + 1) * (self._side // 2)
         self._wanted = sum(1 << (self._origin + p + q * self._side) for p, q in weights)

@@ -29,6 +29,10 @@ DESIGNS = [
     core(29, 3, 9, slow=False, carry_chains=True, **INVERTER),  # No gap between the carries.
     core(8, 4, 32, carry_chains=True),  # Too narrow to cut a chain.
     core(45, 8, 19, carry_chains=True, **OPTIONS),  # The most adders.
+    core(20, 4, 5, slow=False, modulus=1_000_001, constant_time=True),  # Four bits of k in a slot.
+    core(61, 3, 12, modulus=2**61 - 1, **OPTIONS),
+    core(33, 7, 17, modulus=5**14, carry_chains=True),
+    core(8, 1, 2, modulus=3),  # Row 0 has only the reducer's multiples.
 ]
 
 
