@@ -132,10 +132,11 @@ class JumpEngine(GcdEngine):
         else:
             m.d.comb += reducer.b.eq(job["b"])
             numbers |= {"y": job["a"], "gcd": self._result_register(m, "gcd", reducer.gcd)}
-        sound = delayed(m, "sound", sound)
+        sound = delayed(m, "sound", sound) & reducer.done
 
-        upright = latched(m, "upright", sound & ~reducer.negate, reducer.done)
-        inverted = latched(m, "inverted", sound & reducer.negate, reducer.done)
+        # Any edge with no result on offer shuts both gates, even before the first reset.
+        upright = latched(m, "upright", sound & ~reducer.negate, ~self.result.valid)
+        inverted = latched(m, "inverted", sound & reducer.negate, ~self.result.valid)
         for name, register in numbers.items():
             m.d.comb += self.answer[name].eq(one_hot([(upright, register), (inverted, ~register)]))
         status = Signal(Status, reset_less=True)

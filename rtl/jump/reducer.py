@@ -58,7 +58,7 @@ class Reducer(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        stage, negate = Signal(self.latency), self.negate
+        stage, negate = Signal(self.latency, name="stage"), self.negate
         m.d.sync += [stage.eq(Cat(self.start, stage)), self.rest.eq(self.rest | stage[2])]
         m.d.comb += self.done.eq(stage[-1])
 
