@@ -17,6 +17,7 @@ Terms = Sequence[tuple[int, Sequence[Net]]]
 Polynomial = dict[int, dict[frozenset[Net], int]]
 
 _GATES: Mapping[str, Callable[..., Terms]] = {
+    "same": lambda a: ((1, (a,)),),
     "not": lambda a: ((1, ()), (-1, (a,))),
     "and": lambda a, b: ((1, (a, b)),),
     "or": lambda a, b: ((1, (a,)), (1, (b,)), (-1, (a, b))),

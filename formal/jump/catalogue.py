@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from typing import Any
 
 from ...host.sim.netlist import netlist
 from ...model import MIN_WIDTH, PRESETS, Design
@@ -11,11 +11,12 @@ from ..peripheral.wipe import wipe
 from ..ports import results, secrecy, twins
 from . import chooser, count, reducer
 from .circuit import FlatCircuit
+from .copies import merge_copies, prove_low_bits
 from .multiples import prove_multiples
-from .registers import prove_registers
+from .registers import prove_hold, prove_registers
 from .rows import prove_rows
 
-WIDE = {name: d for name, d in distinct_presets("jump").items() if not d.modulus}
+WIDE = distinct_presets("jump")
 
 #: Those that are narrow enough to repeat the slower proofs on.
 TYPICAL = {name: d for name, d in WIDE.items() if d.width < 1024}
@@ -23,28 +24,54 @@ TYPICAL = {name: d for name, d in WIDE.items() if d.width < 1024}
 # The curves' presets differ only in width, and this one is also `p25519`.
 _CURVE = {"inverse255": PRESETS["inverse255"]}
 
+# With a built-in modulus every job has the full width, which here is too long for a cover.
+_FIXED = {name: d for name, d in TYPICAL.items() if d.modulus}
+
 _narrow = partial(Design, engine="jump", width=MIN_WIDTH)
 
-#: Both kinds of core at the least width, with few enough steps to leave room for borrows.
+#: Each kind of core at the least width. One built-in modulus is sparse, and one is dense.
 SMALL = {
     "jump-inverse-narrow": _narrow(steps=3, carry_spacing=2, constant_time=True, inverse_only=True),
     "jump-full-narrow": _narrow(steps=2, carry_spacing=3),
+    "jump-sparse-narrow": _narrow(steps=3, carry_spacing=2, constant_time=True, modulus=129),
+    "jump-dense-narrow": _narrow(steps=4, carry_spacing=3, modulus=219),
 }
 
 _OPTIONS = _narrow(
     steps=1, carry_spacing=1, with_scale=True, with_step_count=True, with_raw_state=True
 )
 
-#: The small cores, and one with every optional port.
-NARROW = {**SMALL, "jump-options-narrow": _OPTIONS}
+_SCALED = _narrow(steps=2, carry_spacing=2, modulus=181, with_scale=True)
 
-#: On carry chains, full cores with 1 to 4 steps. Their digits are as short as they may be, and
-#: there are enough of them to have a cut in every adder.
-CHAINED = {
-    f"jump-chains-{k}": _narrow(
-        width=6 * k + 9, steps=k, carry_spacing=2 * k + 3, carry_chains=True
+#: The small cores, one with every optional port, and one with a built-in modulus and a scale.
+NARROW = {**SMALL, "jump-options-narrow": _OPTIONS, "jump-scaled-narrow": _SCALED}
+
+
+def _chained(steps: int, **options: Any) -> Design:
+    """Its digits are as short as they may be, and enough to have a cut in every adder."""
+    spacing = 2 * steps + 3
+    return _narrow(
+        width=3 * spacing, steps=steps, carry_spacing=spacing, carry_chains=True, **options
     )
-    for k in range(1, 5)
+
+
+#: On carry chains, full cores with 1 to 4 steps, and one with a built-in modulus.
+CHAINED = {
+    **{f"jump-chains-{k}": _chained(k) for k in range(1, 5)},
+    "jump-chains-fixed": _chained(4, modulus=0x1_6A09_E667),
+}
+
+#: A full core for every number of steps, with full adders and on carry chains.
+EVERY_STEP = {
+    **{f"jump-steps-{k}": _narrow(width=2 * k + 8, steps=k, carry_spacing=3) for k in range(1, 9)},
+    **{f"jump-chains-{k}": _chained(k) for k in range(1, 9)},
+}
+
+# The reducer takes a cycle more below 3 steps. Each of these has three digits or more in d.
+_REDUCED = {
+    f"{kind}-{pace}": _narrow(steps=steps, carry_spacing=spacing, inverse_only=kind == "inverse")
+    for kind in ("full", "inverse")
+    for pace, steps, spacing in (("quick", 3, 2), ("slow", 1, 3), ("slow-short-digits", 1, 1))
 }
 
 # A wipe has to reach every kind of unit that the engine can have.
@@ -54,31 +81,39 @@ _WIPED = replace(_OPTIONS, steps=2, carry_spacing=3)
 def loop(design: Design) -> str:
     """Given the model's jump, the loop's registers take the model's next state."""
     circuit = FlatCircuit(netlist(design).verilog)
-    for prove in (prove_registers, prove_multiples, prove_rows):
+    for prove in (merge_copies, prove_low_bits, prove_registers, prove_multiples, prove_rows):
         prove(circuit, design)
-    return "the registers, the multiples and every row are the model's"
+    prove_hold(circuit, design)
+    return "the registers, the multiples and every row are the model's, and row f can rest"
+
+
+def hold(design: Design) -> str:
+    """The parts of :func:`loop` that are quick at any number of steps."""
+    circuit = FlatCircuit(netlist(design).verilog)
+    for prove in (merge_copies, prove_low_bits, prove_registers, prove_hold):
+        prove(circuit, design)
+    return "the registers start and follow their rows, and row f can rest"
 
 
 HARNESSES = {
     **each(twins.no_memory, NARROW),
     **each(twins.constant_time, WIDE, whole_job=False),
-    **each(twins.constant_time, {"jump-options-narrow": _OPTIONS}),
+    **each(twins.constant_time, {"jump-options-narrow": _OPTIONS, "jump-scaled-narrow": _SCALED}),
     **each(chooser.chooser, {**TYPICAL, **NARROW}),
-    **each(count.count, {**TYPICAL, **NARROW}),
+    **each(count.count, {**{n: d for n, d in TYPICAL.items() if n not in _FIXED}, **NARROW}),
+    **each(count.count, _FIXED, whole_job=False),
     **each(results.handshake, {**_CURVE, **NARROW}),
+    **each(results.handshake, _FIXED, whole_job=False),
     **each(results.flags, {**_CURVE, **NARROW}),
-    **{
-        f"reducer-{kind}-{pace}": partial(
-            reducer.reducer, MIN_WIDTH, inverse_only=kind == "inverse", slowly=pace == "slow"
-        )
-        for kind, pace in product(("full", "inverse"), ("quick", "slow"))
-    },
+    **each(results.flags, _FIXED, whole_job=False),
+    **each(reducer.reducer, _REDUCED),
     **each(secrecy.residue, NARROW),
     **each(secrecy.unaccepted, NARROW),
-    **each(wipe, _CURVE, bus="wishbone"),
+    **each(wipe, {**_CURVE, **_FIXED}, bus="wishbone"),
     **each(wipe, {"jump-debug": _WIPED}, bus="axi4-lite", debug=True),
 }
 CALCULATIONS = {
     **each(results.all_requests, SMALL),
     **each(loop, {**WIDE, **NARROW, **CHAINED}),
+    **each(hold, EVERY_STEP),
 }

@@ -1,4 +1,4 @@
-"""The chooser gives the model's jump and η, from any state at all."""
+"""The chooser gives the model's jump and η, in every cycle of a job."""
 
 from collections.abc import Callable
 
@@ -33,13 +33,15 @@ class _Lookup:
 
 
 def chooser(design: Design) -> Harness:
-    """After a cycle that loads or runs, ``jump`` is the model's for η and the registers f and g.
+    """After a cycle that does not rest, ``jump`` is the model's for η and the registers f and g.
 
-    η then moves as in the model, while that is within the width. A load sets it to −K. Since a
-    load also shifts g up, the first jump only shifts it back and brings η to 0. All this is for
-    the cycles of a job, in which there is no wipe.
+    That is if the jump before was the model's and kept η within the width, so that η has moved as
+    in the model. If g is zero, it is so for any η. A load sets η to −K, and its jump is the model's
+    for that and a zero g. Since a load also shifts g up, that jump only shifts it back and brings η
+    to 0. All this is for the cycles of a job, in which there is no wipe and no store, and from any
+    state once each copy of a register has had an edge to agree with it.
     """
-    h = Harness(netlist(design).verilog, reach=2)
+    h = Harness(netlist(design).verilog, reach=3)
     m, core, steps = h.m, h.place("core"), design.steps
     load, layout = core["engine.loop.load"], jump_layout(steps)
     jump, next_jump = (
@@ -53,11 +55,13 @@ def chooser(design: Design) -> Harness:
     model = _Lookup(m, eta, ratio)
     moved = Mux(model.read(lambda j: j.negates), -eta, eta) + model.read(lambda j: j.offset)
     follows = ~load & (jump == model.lines) & (abs(moved) <= design.width)
-    before = (load, core["engine.loop.run"], follows, moved, next_jump)
-    loaded, ran, followed, model_eta, announced = map(h.past, before)
-    h.assume("in_a_job", ~core["engine.wipe"])
+    looks_up = h.past(1) & ~load & ~core["engine.reducer.rest"]
+    before = (load, looks_up, follows, moved, next_jump)
+    loaded, looked_up, followed, model_eta, announced = map(h.past, before)
+    h.assume("in_a_job", ~core.matching(r"engine\.(wipe\d*|loop\.store)").any())
 
-    with m.If((loaded | ran) & f[0] & ((ratio * f)[:steps] == g)):
+    is_ratio = f[0] & ((ratio * f)[:steps] == g)
+    with m.If(Mux(loaded, ratio == 0, looked_up & is_ratio & (followed | (g == 0)))):
         h.claim("jump", (jump == model.lines) & (jump == announced))
         h.cover("swap", model.read(lambda j: j.negates))
     with m.If(loaded):

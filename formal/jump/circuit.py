@@ -1,6 +1,7 @@
 """A core's Verilog as single gates."""
 
 import json
+import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,7 +20,8 @@ from ..lib.verilog import field_paths
 Net = Hashable
 
 # Each gate on many cases at once, one to a bit. A 1 in every case is −1.
-_LOGIC: Mapping[str, Callable[..., int]] = {
+LOGIC: Mapping[str, Callable[..., int]] = {
+    "same": lambda a: a,
     "not": lambda a: ~a,
     "and": lambda a, b: a & b,
     "or": lambda a, b: a | b,
@@ -42,6 +44,7 @@ class FlatCircuit:
         gates: For each net, the kind of gate that drives it and the nets that this reads. An adder
             is a "carry" gate for each place, and a "sum" gate that also names the carry out.
         registers: What each flip-flop takes but for a reset or a wipe, by the net at its output.
+        initial: What each flip-flop takes in a wipe.
     """
 
     def __init__(self, verilog: str) -> None:
@@ -53,11 +56,17 @@ class FlatCircuit:
             self._add(
                 name, cell["type"].strip("$_").lower(), cell["parameters"], cell["connections"]
             )
-        for clear in (*self["rst"], *self["engine.wipe"]):
+        self.initial: dict[Net, Net] = {}
+        for clear in ("rst", *self.paths(r"engine\.wipe\d*")):
+            (line,) = self[clear]
             for net, written in self.registers.items():
                 kind, reads = self.gates.get(written, ("", ()))
-                if kind == "mux" and reads[2] == clear:
-                    self.registers[net] = reads[0]
+                if kind == "mux" and reads[2] == line:
+                    self.registers[net], self.initial[net] = reads[:2]
+
+    def paths(self, pattern: str) -> list[str]:
+        """The named signals that match a regular expression."""
+        return [path for path in self._names if re.fullmatch(pattern, path)]
 
     def __getitem__(self, path: str) -> list[Net]:
         """The nets of a named signal, lowest first."""
@@ -82,7 +91,7 @@ class FlatCircuit:
                 self.gates[name, place] = ("carry", (a, b, carry))
                 self.gates[net] = ("sum", (a, b, carry, (name, place)))
                 carry = (name, place)
-        elif kind in _LOGIC:
+        elif kind in LOGIC:
             inputs = [extended(port) for port in "AB" if port in ports]
             for net, *reads in zip(ports["Y"], *inputs, strict=False):
                 self.gates[net] = (kind, (*reads, *ports.get("S", ())))
@@ -90,10 +99,6 @@ class FlatCircuit:
     def struct(self, path: str, layout: data.Layout) -> list[Net]:
         """The nets of a named signal that has ``layout``, lowest first."""
         return [net for field in field_paths(path, layout) for net in self[field]]
-
-    def delayed(self, net: Net) -> list[Net]:
-        """The flip-flops that hold ``net`` a cycle later."""
-        return [held for held, source in self.registers.items() if source == net]
 
     def evaluate(self, net: Net, known: dict[Net, int]) -> int:
         """The value of ``net`` in many cases, one to a bit. It may depend only on ``known`` nets.
@@ -103,19 +108,19 @@ class FlatCircuit:
         if net in ("0", "1"):
             return -(net == "1")
         if net not in known:
-            if (source := self.source(net, known)) != net:
+            if (source := self._source(net, known)) != net:
                 known[net] = self.evaluate(source, known)
             elif net in self.gates:
                 kind, reads = self.gates[net]
                 # A multiplexer of one bit and a zero is written as an AND, with its select first.
                 is_shut = kind == "and" and self.evaluate(reads[0], known) == 0
                 values = (self.evaluate(read, known) for read in reads)
-                known[net] = 0 if is_shut else _LOGIC[kind](*values)
+                known[net] = 0 if is_shut else LOGIC[kind](*values)
             else:
                 raise UnprovedError("found logic that reads more than it should")
         return known[net]
 
-    def source(self, net: Net, known: dict[Net, int]) -> Net:
+    def _source(self, net: Net, known: dict[Net, int]) -> Net:
         """Where ``net`` comes from, through the multiplexers that ``known`` sets in every case."""
         while net not in known and net in self.gates and self.gates[net][0] == "mux":
             low, high, select = self.gates[net][1]
@@ -123,6 +128,15 @@ class FlatCircuit:
                 break
             net = high if value else low
         return net
+
+
+def counting(width: int) -> list[int]:
+    """The bits of the number that is i in case i. The cases beyond 2**width repeat case 0."""
+    bits: list[int] = []
+    for place in range(width):
+        size = 1 << place
+        bits = [*(bit | bit << size for bit in bits), ((1 << size) - 1) << size]
+    return bits
 
 
 def _flatten(verilog: str) -> Any:

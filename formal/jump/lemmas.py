@@ -8,9 +8,13 @@ from dataclasses import replace
 
 from amaranth.hdl import Cat, Const, Mux, Value
 
+from ...host.sim.netlist import netlist
 from ...model import Design
+from ...rtl.lib.logic import all_equal
 from ..lib.harness import Copy
+from ..lib.verilog import flip_flops
 from ..ports.contract import is_taken, job_bits
+from ..ports.jobs import copies_agree
 from ..ports.lemmas import Lemmas
 
 
@@ -43,12 +47,15 @@ class JumpLemmas(Lemmas):
         return {
             "one_phase": phases.bits.matches(*(1 << place for place in range(len(phases.bits)))),
             "busy": busy == ~phases.idle,
+            "wipe_copies": copies_agree(core),
+            "same_wipe": all_equal(core.matching(r"engine\.wipe\d*")),
+            "rest": core["engine.reducer.rest"] == Cat(phases.reducing[3:], phases.offering).any(),
         }
 
     def on_time(self, core: Copy, age: Value) -> dict[str, Value]:
         """A job's exact ``age``, from its phase and its count."""
         phases, plan, lag = JumpPhases(core), self.design.budget, self.engine.sequencer.lag
-        bits, count = core["engine.job_bits"], core["engine.sequencer.counter.count"]
+        bits, count = core["engine.sequencer.bits"], core["engine.sequencer.counter.count"]
         asked = core["engine.job_iterations"] if self.design.with_step_count else Const(0)
         remaining = core["engine.sequencer.counter.remaining"].as_signed()
         spending = (remaining + plan.cost * count == plan.unit * bits + plan.slack - 1) & (
@@ -73,10 +80,12 @@ class JumpLemmas(Lemmas):
     def holds_request(self, core: Copy, fields: dict[str, Value]) -> Value:
         """That the operands' verdict is in after the first cycle, and the scale can be judged."""
         phases = JumpPhases(core)
-        passed = ~core["engine.job_malformed"] & core["engine.clear"].all()
-        verdict = passed == is_taken(replace(self.design, with_scale=False), fields)
-        held = Cat(core[f"engine.job_{n}"] == fields[n] for n in ("b", "scale") if n in fields)
-        return phases.offering | (held.all() & (phases.starting[0] | verdict))
+        held = [core[f"engine.job_{n}"] == fields[n] for n in _operands(self.design)]
+        if not self.design.built_in_modulus:
+            passed = ~core["engine.job_malformed"] & core["engine.clear"].all()
+            verdict = passed == is_taken(replace(self.design, with_scale=False), fields)
+            held.append(phases.starting[0] | verdict)
+        return phases.offering | Cat(1, *held).all()
 
     def same_timing(self, left: Copy, right: Copy) -> dict[str, Value]:
         facts = self._same_progress(left, right)
@@ -85,44 +94,39 @@ class JumpLemmas(Lemmas):
         return facts
 
     def same_job(self, left: Copy, right: Copy) -> dict[str, Value]:
-        stopped = 3 + self.engine.sequencer.lag
-        column = r"(first|second)_(word|borrows)|row\d\.\w+_copy\d+"
-        since = {
-            rf"job_\w+|loop\.fg\.({column})|loop\.chooser\.(eta|jump_\w+)": 1,
-            rf"clear|loop\.(de|mn)\.({column})|loop\.multiple_finder\.inverse": 2,
-            r"is_zero_groups": 2,
-            r"bad|is_zero|reducer\.multiple_copy\d+": stopped,
-            r"reducer\.(negate_copy\d+|\w+_(generates|propagates|top|groups))": stopped + 1,
-            r"sequencer\.converged|reducer\.(below_zero|is_one|is_minus_one)": stopped + 2,
-            r"sound": stopped + 3,
-        }
-        return self._same_progress(left, right) | _shared(left, right, "data", since)
+        """Both began with a wipe, so they agree in every flip-flop."""
+        return {"same_state": left.same_as(right, flip_flops(netlist(self.design).verilog))}
 
     def _same_progress(self, left: Copy, right: Copy) -> dict[str, Value]:
         lag = self.engine.sequencer.lag
         since = {
-            r"job_(bits|constant_time|iterations)": 1,
+            r"job_(constant_time|iterations)|sequencer\.bits": 1,
             r"sequencer\.counter\.(count|remaining)": 2,
             **{rf"sequencer\.(at_limit|count)_after_{n}": 2 + n for n in range(1, lag + 1)},
             r"sequencer\.iterations": 3 + lag,
         }
         same_phase = JumpPhases(left).bits == JumpPhases(right).bits
-        return {"same_phase": same_phase, **_shared(left, right, "timing", since)}
+        return {"same_phase": same_phase, **_shared(left, right, since)}
 
 
 def holds_options(design: Design, core: Copy, fields: dict[str, Value]) -> Value:
     """That a busy core has the width, mode and count that the request asked for."""
-    options = {"bits": job_bits(design, fields)}
-    options |= {name: fields[name] for name in ("constant_time", "iterations") if name in fields}
-    return Cat(core[f"engine.job_{name}"] == value for name, value in options.items()).all()
+    held = [core["engine.sequencer.bits"] == job_bits(design, fields)]
+    options = (name for name in ("constant_time", "iterations") if name in fields)
+    return Cat(*held, *(core[f"engine.job_{name}"] == fields[name] for name in options)).all()
 
 
-def _shared(left: Copy, right: Copy, what: str, since: Mapping[str, int]) -> dict[str, Value]:
+def _operands(design: Design) -> list[str]:
+    """The registers by which a core judges a scale."""
+    return ["b"] * (not design.built_in_modulus) + ["scale"] * design.with_scale
+
+
+def _shared(left: Copy, right: Copy, since: Mapping[str, int]) -> dict[str, Value]:
     """That the registers with each pattern agree, from some phase to the job's end."""
     facts = {}
     for index, (names, phase) in enumerate(since.items()):
         same = left.matching(rf"engine\.({names})") == right.matching(rf"engine\.({names})")
-        facts[f"same_{what}_{index}"] = ~JumpPhases(left).since(phase) | same
+        facts[f"same_timing_{index}"] = ~JumpPhases(left).since(phase) | same
     return facts
 
 

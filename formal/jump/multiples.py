@@ -4,13 +4,15 @@ A number here is a list of its bits, lowest first. Each is an integer with one b
 """
 
 from collections.abc import Sequence
+from itertools import product
 
 from ...model import Design
 from ...model.divsteps import Jump, jumps
 from ...model.jump import digits
-from ...rtl.jump.terms import encode, jump_layout, multiples_layout
+from ...rtl.jump.multiples import clearing_digits
+from ...rtl.jump.terms import encode, jump_layout
 from ..lib.sby import UnprovedError
-from .circuit import FlatCircuit, Net
+from .circuit import FlatCircuit, Net, counting
 
 _LINES = "engine.loop.multiple_finder.multiples"
 
@@ -19,35 +21,46 @@ def prove_multiples(circuit: FlatCircuit, design: Design) -> None:
     """For each jump in the table, and any low bits of the operands and the next coefficients:
 
     Each row's lines ask for a sum k of its digits, and k clears the low K bits of the coefficient
-    that moves by an odd operand. That makes it the model's multiple. In a load, k is zero. The
-    operands must have held still for a cycle.
-    """
-    steps, late_load = design.steps, circuit.delayed(circuit["engine.loop.load"][0])
-    loading = dict.fromkeys(late_load, -1)
-    if any(
-        circuit.evaluate(net, loading) for net in circuit.struct(_LINES, multiples_layout(steps))
-    ):
-        raise UnprovedError("found a multiple in a load")
+    that moves by an odd operand. That makes it the model's multiple, and no line is high if it is
+    zero. The operands must have held still for a cycle, in which the loop did not rest.
 
-    cases = _counting(3 * steps - 1)
+    The other two lines of row 0 are the reducer's.
+    """
+    for row in (0, 1):
+        if _sums(clearing_digits(design, row)) != _sums(digits(design.steps, row)):
+            raise UnprovedError(f"found digits in row {row} whose sums are not the model's")
+    moves = circuit["engine.reducer.add"] + circuit["engine.reducer.subtract"]
+    if circuit[f"{_LINES}_row0"][:2] != moves:
+        raise UnprovedError("found a wrong multiple for the reducer's moves")
+
+    steps, modulus = design.steps, design.built_in_modulus
+    cases = counting(2 * steps if modulus else 3 * steps - 1)
     first, second, odd = cases[:steps], cases[steps : 2 * steps], [-1, *cases[2 * steps :]]
     for letters, name, sign in [("de", "b", 1), ("mn", "a", -1)][: 2 - design.inverse_only]:
-        known = dict.fromkeys([*late_load, circuit["engine.job_b"][0]], 0)
-        known.update(zip(circuit[f"engine.job_{name}"], odd, strict=False))
+        known = {circuit["engine.reducer.rest"][0]: 0}
+        if modulus:
+            odd = [-(modulus >> place & 1) for place in range(steps)]
+        else:
+            known[circuit["engine.job_b"][0]] = 0
+            known.update(zip(circuit[f"engine.job_{name}"], odd, strict=False))
         for row, bits in enumerate((first, second)):
-            known.update(
-                zip(circuit[f"engine.loop.{letters}.row{row}.result_word"], bits, strict=False)
-            )
-        for net in circuit["engine.loop.multiple_finder.inverse"]:
-            known[net] = circuit.evaluate(circuit.registers[net], known)
+            known.update(zip(circuit[f"engine.loop.{letters}.row{row}.low"], bits, strict=True))
+        for path in circuit.paths(r"engine\.loop\.multiple_finder\.inverse"):
+            known |= {net: circuit.evaluate(circuit.registers[net], known) for net in circuit[path]}
         step = _sum([(sign, odd)])
         for jump in set(jumps(steps).values()):
-            if not _clears(circuit, dict(known), jump, (first, second), step):
+            if not _clears(circuit, design, dict(known), jump, (first, second), step):
                 raise UnprovedError(f"found a wrong multiple of {name} for {jump}")
+
+
+def _sums(choices: Sequence[Sequence[int]]) -> list[int]:
+    """The sum for each way to take at most one number from each of the ``choices``, in order."""
+    return sorted(map(sum, product(*((0, *digit) for digit in choices))))
 
 
 def _clears(
     circuit: FlatCircuit,
+    design: Design,
     known: dict[Net, int],
     jump: Jump,
     column: Sequence[Sequence[int]],
@@ -62,9 +75,8 @@ def _clears(
     }
     for row, weights in enumerate(jump.rows):
         terms = list(zip(weights, column, strict=True))
-        if digits(steps, row):
-            lines = iter(circuit[f"{_LINES}_row{row}"])
-        for digit in digits(steps, row):
+        lines = iter(circuit[f"{_LINES}_row{row}"][0 if row else 2 :])
+        for digit in clearing_digits(design, row):
             taken = 0
             for k in digit:
                 high = circuit.evaluate(next(lines), known)
@@ -87,12 +99,3 @@ def _sum(terms: Sequence[tuple[int, Sequence[int]]]) -> list[int]:
                 odd = total[place] ^ bit
                 total[place], carry = odd ^ carry, (total[place] & bit) | (odd & carry)
     return total
-
-
-def _counting(width: int) -> list[int]:
-    """The number that is i in case i. The cases beyond 2**width repeat case 0."""
-    bits: list[int] = []
-    for place in range(width):
-        size = 1 << place
-        bits = [*(bit | bit << size for bit in bits), ((1 << size) - 1) << size]
-    return bits

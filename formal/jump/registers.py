@@ -1,78 +1,129 @@
-"""The loop's registers take the model's first values, and then their rows' results."""
+"""The loop's registers take the model's first values, then their rows' results, and then rest."""
 
 from collections.abc import Sequence
 from itertools import product
 
 from ...model import Design
+from ...model.divsteps import jumps
 from ...rtl.jump.loop import formats
+from ...rtl.jump.terms import encode, jump_layout
 from ..lib.sby import UnprovedError
 from .circuit import FlatCircuit, Net
+from .cycle import Cycle
+
+_LOADS = ("engine.loop.load", "engine.loop.late_load")
+_REST, _DONE = "engine.reducer.rest", "engine.reducer.done"
 
 
 def prove_registers(circuit: FlatCircuit, design: Design) -> None:
-    """Follow each flip-flop's input back through its multiplexers, for each way to set them.
+    """With the coefficients one cycle behind f and g:
 
-    With the coefficients one cycle behind f and g:
-
-    - A load writes the model's first state, with row g times 2^K and the lowest bit of f set.
-    - A cycle with ``run`` writes each row's result.
-    - Otherwise row f holds still, and so does row g on a design with the raw state.
-    - The job's operands are the request's, until the reducer is done.
+    - From the state that a wipe leaves, a load writes the model's first state, with row g times
+      2^K and the lowest bit of f set. It asks for the jump that divides row g, and for no multiple.
+    - Any later cycle writes each row's result, until the loop rests.
+    - The job's operands are the request's, until the reducer is done. Then it has its results.
     """
-    levels = (False, True)
-    for letters, load, run, b_is_odd in product(formats(design), levels, levels, levels):
-        b = circuit["request_b" if letters == "fg" else "engine.job_b"]
-        known = {b[0]: -b_is_odd}
-        for name, high in (("load", load), ("run", run)):
-            (line,) = circuit[f"engine.loop.{name}"]
-            known |= dict.fromkeys([line] if letters == "fg" else circuit.delayed(line), -high)
+    for b_is_odd in (True,) if design.built_in_modulus else (False, True):
+        _first_state(circuit, design, b_is_odd=b_is_odd)
 
-        path = f"engine.loop.{letters}"
-        starts = _start(circuit, design, letters, b_is_odd=b_is_odd)
-        for row, name in enumerate(("first", "second")):
-            word, borrows = (circuit[f"{path}.{name}_{part}"] for part in ("word", "borrows"))
-            if load:
-                wanted = ["0"] * (row * design.steps) + starts[row]
-                wanted += ["0"] * (len(word) + len(borrows) - len(wanted))
-            elif run:
-                low, lent = (
-                    circuit[f"{path}.row{row}.result_{part}"] for part in ("word", "borrows")
-                )
-                wanted = low + low[-1:] * (len(word) - len(low)) + lent
-            elif row == 0 or design.with_raw_state:
-                wanted = word + borrows
-            else:
-                continue
-            _require(circuit, letters[row], word + borrows, wanted, known)
+    running = _levels(circuit, **dict.fromkeys((*_LOADS, _REST, _DONE), 0))
+    cycle = Cycle(circuit, running).then(running)
+    for letters, row in product(formats(design), (0, 1)):
+        word, borrows = _entry(letters, row)
+        low, lent = (
+            cycle[f"engine.loop.{letters}.row{row}.result_{p}"] for p in ("word", "borrows")
+        )
+        wanted = low + low[-1:] * (len(circuit[word]) - len(low)) + lent
+        _require(letters[row], cycle.written(word, borrows), wanted)
 
-    (load_line,), (done,) = circuit["engine.loop.load"], circuit["engine.reducer.done"]
-    for name in ["b", *["a"] * (not design.inverse_only), *["scale"] * design.with_scale]:
-        held = circuit[f"engine.job_{name}"][: design.width]
-        _require(circuit, name, held, circuit[f"request_{name}"], {load_line: -1, done: 0})
-        _require(circuit, name, held, held, {load_line: 0, done: 0})
+    loading, waiting, ending = (
+        Cycle(circuit, _levels(circuit, **{_LOADS[0]: load, _DONE: done}))
+        for load, done in ((1, 0), (0, 0), (0, 1))
+    )
+    kept = {"b": not design.built_in_modulus, "a": not design.inverse_only}
+    for name in [name for name, is_kept in kept.items() if is_kept] + ["scale"] * design.with_scale:
+        path = f"engine.job_{name}"
+        _require(name, loading.written(path)[: design.width], loading[f"request_{name}"])
+        _require(name, waiting.written(path), waiting[path])
+    results = {"x": _entry("fg", 0)[0] if design.built_in_modulus else "engine.job_b"}
+    if not design.inverse_only:
+        results |= {"y": "engine.job_a", "gcd": "engine.gcd"}
+    for name, path in results.items():
+        result = ending[f"engine.reducer.{name}"]
+        _require(name, ending.written(path)[: len(result)], result)
 
 
-def _start(
-    circuit: FlatCircuit, design: Design, letters: str, *, b_is_odd: bool
-) -> tuple[list[Net], list[Net]]:
-    """A column of the model's ``start``. Column fg reads the request, and the others the job."""
-    scale: list[Net] = circuit["engine.job_scale"] if design.with_scale else ["1"]
-    columns = {
-        "fg": (circuit["request_b"], circuit["request_a"]),
-        "de": ([], scale),
-        "mn": (scale, []),
-    }
-    for_b, for_a = columns[letters]
-    first, second = (for_b, for_a) if b_is_odd or design.inverse_only else (for_a, for_b)
-    return ["1", *first[1:]] if letters == "fg" else first, second
+def prove_hold(circuit: FlatCircuit, design: Design) -> None:
+    """After a cycle with ``rest`` and no move, no bit of row f changes unless a result is stored.
+
+    The coefficients take the jump of a cycle earlier, so its row f must be (2^K, 0). It is if g
+    was zero then, or if the loop was already resting.
+    """
+    steps = design.steps
+    if any(jumps(steps)[eta, 0].rows != ((1 << steps, 0), (0, 1)) for eta in range(-steps, steps)):
+        raise UnprovedError("found a jump that moves row f, or makes g more than zero")
+    quiet = (*_LOADS, "engine.reducer.add", "engine.reducer.subtract")
+    given = _levels(circuit, **dict.fromkeys(quiet, 0), **{_REST: 1})
+    row0 = circuit.struct("engine.loop.chooser.jump_row0", jump_layout(steps)["row0"].shape)
+    resting = Cycle(circuit, given | dict(zip(row0, _idle_jump(steps), strict=False)))
+    _require_idle_jump(circuit, steps, resting)
+
+    cycle = resting.then(_levels(circuit, **{_DONE: 0}))
+    for letters in formats(design):
+        word, borrows = _entry(letters, 0)
+        if cycle.written(word, borrows) != cycle[word] + cycle[borrows]:
+            raise UnprovedError(f"found that {letters[0]} does not hold still")
 
 
-def _require(
-    circuit: FlatCircuit,
-    name: str,
-    register: Sequence[Net],
-    wanted: Sequence[Net],
-    known: dict[Net, int],
-) -> None:
-    if [circuit.source(circuit.registers[net], known) for net in register] != list(wanted):
+def _first_state(circuit: FlatCircuit, design: Design, *, b_is_odd: bool) -> None:
+    """Follows the two cycles after a wipe."""
+    given = dict(circuit.initial)
+    if not design.built_in_modulus:
+        given[circuit["request_b"][0]] = "01"[b_is_odd]
+    first = Cycle(circuit, given)
+    second = first.then({})
+    _require_idle_jump(circuit, design.steps, first)
+    lines = circuit.paths(r"engine\.loop\.multiple_finder\.multiples_row\d")
+    if {value for path in lines for value in second[path]} != {"0"}:
+        raise UnprovedError("found a multiple in a load")
+
+    modulus = design.built_in_modulus
+    b = _bits(modulus, design.width) if modulus else first["request_b"]
+    scale: list[Net] = first["request_scale"] if design.with_scale else ["1"]
+    columns = {"fg": (b, first["request_a"]), "de": ([], scale), "mn": (scale, [])}
+    for letters in formats(design):
+        for_f, for_g = columns[letters][:: 1 if b_is_odd or design.inverse_only else -1]
+        if letters == "fg":
+            for_f = ["1", *for_f[1:]]
+        for row, wanted in enumerate((for_f, [*_bits(0, design.steps), *for_g])):
+            found = (first if letters == "fg" else second).written(*_entry(letters, row))
+            _require(letters[row], found, [*wanted, *_bits(0, len(found) - len(wanted))])
+
+
+def _require_idle_jump(circuit: FlatCircuit, steps: int, cycle: Cycle) -> None:
+    asked = circuit.struct("engine.loop.chooser.next_jump", jump_layout(steps))
+    _require("the select lines", cycle.read(asked), _idle_jump(steps))
+
+
+def _idle_jump(steps: int) -> list[Net]:
+    """The lines of the jump that only divides row g, and takes η from −K to 0."""
+    return _bits(encode(steps, jumps(steps)[-steps, 0]), jump_layout(steps).size)
+
+
+def _entry(letters: str, row: int) -> tuple[str, str]:
+    """The paths of an entry's word and borrows."""
+    path = f"engine.loop.{letters}.{('first', 'second')[row]}"
+    return f"{path}_word", f"{path}_borrows"
+
+
+def _levels(circuit: FlatCircuit, **levels: int) -> dict[Net, Net]:
+    return {circuit[path][0]: str(level) for path, level in levels.items()}
+
+
+def _bits(number: int, width: int) -> list[Net]:
+    return [str(number >> place & 1) for place in range(width)]
+
+
+def _require(name: str, found: Sequence[Net], wanted: Sequence[Net]) -> None:
+    if found != wanted:
         raise UnprovedError(f"found a wrong value written to {name}")

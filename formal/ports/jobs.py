@@ -4,6 +4,7 @@ from amaranth.hdl import Const, Signal, Value
 
 from ...host.sim.netlist import netlist
 from ...model import Design
+from ...rtl.lib.logic import all_equal
 from ..lib.harness import Copy, Harness
 from .lemmas import lemmas_for
 
@@ -15,6 +16,7 @@ class JobMonitor:
         lemmas: The engine's.
         reset_seen: There has been a reset since power-up. Until then nothing is claimed.
         busy: A request has been accepted, and neither its result nor a reset has ended the job.
+        started: Both of those.
         request: The fields of that request, with constants for those that a modulus fixes.
         age: The clock edges from that request until its result is offered, the first included.
     """
@@ -23,6 +25,7 @@ class JobMonitor:
         m, ports = h.m, netlist(design)
         self.reset_seen = Signal(name=f"{core.name}_reset_seen")
         self.busy = Signal(name=f"{core.name}_busy")
+        self.started = self.reset_seen & self.busy
         self.age = Signal(range(ports.max_cycles + 2), name=f"{core.name}_age")
         held = {
             field.name: Signal(field.width, name=f"{core.name}_held_{field.name}")
@@ -55,6 +58,12 @@ class JobMonitor:
         with self._h.m.If(self.reset_seen):
             for name, fact in facts.items():
                 self._h.lemma(f"{self._core.name}_{name}", fact)
+
+
+def copies_agree(core: Copy) -> Value:
+    """Whether all copies of a one-shot engine's two flags agree. The wipe's copies read them."""
+    busy, offering = (core.matching(rf"engine\.{flag}_copy\d+") for flag in ("busy", "offering"))
+    return all_equal(busy) & all_equal(offering)
 
 
 def one_core(

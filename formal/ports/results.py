@@ -22,12 +22,14 @@ from . import contract
 from .jobs import one_core
 
 
-def handshake(design: Design) -> Harness:
+def handshake(design: Design, *, whole_job: bool = True) -> Harness:
     """After the first reset, whatever the inputs do, further resets included:
 
     - The core is ready exactly when it has no job, and offers a result only for a job.
     - A result stays offered and unchanged until it is taken.
     - With a bound on the iterations, it is offered within ``max_cycles``, ready or not.
+
+    The cover is a ``whole_job``, or just its start where no job is short enough for a solver.
     """
     ports, (h, core, jobs) = netlist(design), one_core(design)
     if design.has_bound:
@@ -45,12 +47,15 @@ def handshake(design: Design) -> Harness:
     with h.m.If(stalled):
         h.claim("result_stays_valid", valid)
         h.claim("result_holds_still", payload == offered)
-        h.cover("result_taken_late", ready)
+    h.cover(*(("result_taken_late", stalled & ready) if whole_job else ("started", jobs.started)))
     return h
 
 
-def flags(design: Design) -> Harness:
-    """The status is ``BAD_OPERANDS`` exactly when the core does not take the request."""
+def flags(design: Design, *, whole_job: bool = True) -> Harness:
+    """The status is ``BAD_OPERANDS`` exactly when the core does not take the request.
+
+    The cover is as for :func:`handshake`.
+    """
     h, core, jobs = one_core(design)
     taken = contract.is_taken(design, jobs.request)
     with h.m.If(jobs.reset_seen & jobs.busy):
@@ -61,7 +66,8 @@ def flags(design: Design) -> Harness:
             modulus = design.built_in_modulus
             if not modulus or (design.with_scale and modulus < (1 << design.width) - 1):
                 h.cover("too_wide", ~contract.fits(design, jobs.request) & jobs.request["b"][0])
-            h.cover("taken", taken)
+    offered = jobs.started & core["result_valid"]
+    h.cover("taken", taken & (offered if whole_job else jobs.started))
     return h
 
 

@@ -10,8 +10,8 @@ from ...model import Design
 from ...rtl.engines import engine_class
 from ...rtl.one_shot import OneShotEngine
 from ..lib.harness import Copy, Harness
-from ..lib.verilog import flip_flops, is_spared, ram_storage
-from .jobs import JobMonitor
+from ..lib.verilog import declarations, flip_flops, is_spared, ram_storage
+from .jobs import JobMonitor, copies_agree
 
 
 def residue(design: Design) -> Harness:
@@ -21,6 +21,9 @@ def residue(design: Design) -> Harness:
     - Every flip-flop has its initial value after a reset, and after the edge that takes a job's
       last result. That leaves out an engine whose numbers are public, and the extent of a RAM.
     - If a request is one transfer, it also has after an edge that finds no request to take.
+
+    Where wide registers have their own copies of the wipe, the very first edge after power-up only
+    makes those agree, unless it is a reset.
 
     The flip-flops are those of the Verilog's text, not those that the generator found.
     """
@@ -40,10 +43,16 @@ def residue(design: Design) -> Harness:
     ending = core["result_valid"] & core["result_ready"]
     if any(field.name == "last" for field in ports.result):
         ending &= core["result_last"]
+    settled: Value = Const(1)
+    if "engine.wipe0" in declarations(ports.verilog).shapes:
+        settled = copies_agree(core)
+        h.claim("wipe_copies_agree", ~h.past(1) | settled)
+    ending &= settled
     h.claim("cleared_by_reset", ~h.past(core["rst"]) | Cat(holds.values()).all())
     h.claim("cleared_with_result", ~h.past(ending) | clean)
     if issubclass(kind, OneShotEngine):
-        h.claim("stays_clear", ~h.past(core["request_ready"] & ~core["request_valid"]) | clean)
+        waiting = settled & core["request_ready"] & ~core["request_valid"]
+        h.claim("stays_clear", ~h.past(waiting) | clean)
     h.cover("result_taken", h.past(ending & ~clean & ~core["rst"]))
     return h
 

@@ -141,7 +141,8 @@ MUTANTS = [
     fault("receipt does not wipe a RAM's block", "wipe-limb", "receipt_clears_the_block", "calls",
           "self.wipe.eq(ends &", "self.wipe.eq(ends & (self.status == 0) &"),
     fault("wipe spares what is kept", "wipe-sict", "wipe_clears", "../lib/wipe",
-          "id(register) in apart)", "id(register) in apart and register.name != 'b_word0')"),
+          "in assigned.masks():\n            groups",
+          "in (r for r in assigned.masks() if r[0].name != 'b_word0'):\n            groups"),
     fault("another modulus gets a result", "job-built-in", "(x_reads|error_)", "jobs/modulus",
           "registers.b_differs |", "registers.b_differs & registers.config.montgomery |"),
     fault("flagged job shows its x", "job-built-in", "x_reads", "jobs/modulus",
@@ -151,7 +152,8 @@ MUTANTS = [
     fault("another modulus is sealed", "call-built-in", "receipt_reads", "calls",
           "is_sealed &= ~self.foreign", "is_sealed &= ~self.foreign | 1"),
     fault("wipe spares the comparison", "wipe-built-in", "wipe_clears", "../lib/wipe",
-          "id(register) in apart)", "id(register) in apart and register.name != 'b_written')"),
+          "in assigned.masks():\n            groups",
+          "in (r for r in assigned.masks() if r[0].name != 'b_written'):\n            groups"),
 ]
 # fmt: on
 

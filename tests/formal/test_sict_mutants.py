@@ -63,8 +63,8 @@ MUTANTS = [
         "constant-time-sict255",
         "claim_same_ready",
         "rtl/one_shot.py",
-        "~request.valid)",
-        "(~request.valid | request.payload.b[-1]))",
+        "ready & ~request.valid)",
+        "ready & (~request.valid | request.payload.b[-1]))",
         slow=True,
     ),
     Mutant(

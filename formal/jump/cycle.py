@@ -1,0 +1,62 @@
+"""Following constants and single bits through the gates, from one cycle to the next."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+
+from .circuit import LOGIC, FlatCircuit, Net
+
+_CONSTANTS: Mapping[Net, int] = {"0": 0, "1": -1}
+
+
+class Cycle:
+    """What each net holds in a cycle with no wipe, if the nets in ``given`` hold those constants.
+
+    A net holds "0", "1", or else a label. Two nets with the same label are equal, whatever the
+    other inputs and registers hold. A gate that is neither constant nor a copy of one of its inputs
+    gets a label of its own.
+    """
+
+    def __init__(
+        self, circuit: FlatCircuit, given: Mapping[Net, Net], before: "Cycle | None" = None
+    ) -> None:
+        self._circuit, self._before = circuit, before
+        self._found: dict[Net, Net] = {"0": "0", "1": "1", **given}
+
+    def __getitem__(self, path: str) -> list[Net]:
+        return self.read(self._circuit[path])
+
+    def read(self, nets: Iterable[Net]) -> list[Net]:
+        """What these nets hold."""
+        return [self._value(net) for net in nets]
+
+    def written(self, *paths: str) -> list[Net]:
+        """What these registers take at the cycle's end."""
+        nets = (net for path in paths for net in self._circuit[path])
+        return self.read(self._circuit.registers[net] for net in nets)
+
+    def then(self, given: Mapping[Net, Net]) -> "Cycle":
+        """The next cycle."""
+        return Cycle(self._circuit, given, self)
+
+    def _value(self, net: Net) -> Net:
+        if net not in self._found:
+            circuit, value = self._circuit, None
+            if net in circuit.gates:
+                value = self._gate(*circuit.gates[net])
+            elif self._before and net in circuit.registers:
+                (value,) = self._before.read([circuit.registers[net]])
+            self._found[net] = (id(self), net) if value is None else value
+        return self._found[net]
+
+    def _gate(self, kind: str, reads: Sequence[Net]) -> Net | None:
+        """The constant or the input that a gate always gives, if there is one."""
+        if kind == "mux" and (select := self._value(reads[2])) in _CONSTANTS:
+            return self._value(reads[select == "1"])
+        inputs = self.read(reads)
+        labels = list(set(inputs) - _CONSTANTS.keys())
+        cases = [
+            {**_CONSTANTS, **dict(zip(labels, bits, strict=True))}
+            for bits in product((0, -1), repeat=len(labels))
+        ]
+        outputs = [LOGIC[kind](*(case[each] for each in inputs)) for case in cases]
+        return next((n for n in cases[0] if outputs == [case[n] for case in cases]), None)
