@@ -45,7 +45,8 @@ def reducer(design: Design) -> Harness:
     held = h.past(h.past(rest))
 
     row, steps = {}, {"f": Const(0), "d": b, "m": -a}
-    for (name, _), form in formats(design).items():
+    for letters, form in formats(design).items():
+        name = letters[0]
         row[name] = _constant(h, name, form.width, cycle).as_signed()
         is_valid = cycle >= _START + (name != "f")
         number = Cat(given[f"{name}_word"], given[f"{name}_borrows"])

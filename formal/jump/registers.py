@@ -20,15 +20,16 @@ def prove_registers(circuit: FlatCircuit, design: Design) -> None:
 
     - From the state that a wipe leaves, a load writes the model's first state, with row g times
       2^K and the lowest bit of f set. It asks for the jump that divides row g, and for no multiple.
-    - Any later cycle writes each row's result, until the loop rests.
+    - Any later cycle writes each row's result, unless the cycle before had ``rest``.
     - The job's operands are the request's, until the reducer is done. Then it has its results.
     """
     for b_is_odd in (True,) if design.built_in_modulus else (False, True):
         _first_state(circuit, design, b_is_odd=b_is_odd)
 
-    running = _levels(circuit, **dict.fromkeys((*_LOADS, _REST, _DONE), 0))
-    cycle = Cycle(circuit, running).then(running)
+    before = Cycle(circuit, _levels(circuit, **{_REST: 0}))
     for letters, row in product(formats(design), (0, 1)):
+        load = _LOADS[letters != "fg"]
+        cycle = before.then(_levels(circuit, **{load: 0}) | _no_store(circuit, design))
         word, borrows = _entry(letters, row)
         low, lent = (
             cycle[f"engine.loop.{letters}.row{row}.result_{p}"] for p in ("word", "borrows")
@@ -68,7 +69,7 @@ def prove_hold(circuit: FlatCircuit, design: Design) -> None:
     resting = Cycle(circuit, given | dict(zip(row0, _idle_jump(steps), strict=False)))
     _require_idle_jump(circuit, steps, resting)
 
-    cycle = resting.then(_levels(circuit, **{_DONE: 0}))
+    cycle = resting.then(_no_store(circuit, design))
     for letters in formats(design):
         word, borrows = _entry(letters, 0)
         if cycle.written(word, borrows) != cycle[word] + cycle[borrows]:
@@ -98,6 +99,10 @@ def _first_state(circuit: FlatCircuit, design: Design, *, b_is_odd: bool) -> Non
         for row, wanted in enumerate((for_f, [*_bits(0, design.steps), *for_g])):
             found = (first if letters == "fg" else second).written(*_entry(letters, row))
             _require(letters[row], found, [*wanted, *_bits(0, len(found) - len(wanted))])
+
+
+def _no_store(circuit: FlatCircuit, design: Design) -> dict[Net, Net]:
+    return _levels(circuit, **{_DONE: 0}) if design.built_in_modulus else {}
 
 
 def _require_idle_jump(circuit: FlatCircuit, steps: int, cycle: Cycle) -> None:
