@@ -169,6 +169,12 @@ class RowProduct(wiring.Component):
             return [left, right]
         places = [place - self._low for place in self.number.borrow_places]
         carries += [Const(0, 1)] * (len(words) - 1 - len(carries))
+        if len(words) > 4 and (len(words) - 1).bit_count() == 1:
+            # One row of full adders, on the simplest slots, then saves a whole level of chains.
+            sizes = list(map(len, (*slots(self._steps, self.row), *self._multiples)))
+            words = [words[index] for index in sorted(range(len(words)), key=sizes.__getitem__)]
+            *pair, _ = compress(m, words[:3], [carries.pop()])
+            words = [*pair, *words[3:]]
         total, cut_carries = chain(m, words, carries, places)
         # `Design` ensures that the corrections are one word, with gaps for the chains' carries.
         return [total, corrections[0] | cut_carries]
