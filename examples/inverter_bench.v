@@ -4,9 +4,9 @@
 // $ xgcd generate --width 32 --constant-time --inverse-only --top inverter -o build/inverter.v
 // $ iverilog -o build/inverter_bench examples/inverter_bench.v build/inverter.v
 // $ vvp build/inverter_bench
-// 1/9 mod 4294967291 = 477218588, in 27 cycles
-// 6 has no inverse mod 9, in 27 cycles
-// 3 mod 16 gives status 2, in 27 cycles
+// 1/9 mod 4294967291 = 477218588, in 28 cycles
+// 6 has no inverse mod 9, in 28 cycles
+// 3 mod 16 gives status 2, in 28 cycles
 
 module inverter_bench;
   localparam OK = 0, NO_INVERSE = 1;
