@@ -23,13 +23,14 @@ def test_the_stored_sweep_is_of_the_current_presets():
         assert name in plot
 
 
-@pytest.mark.parametrize(("page", "rows"), [("README.md", 4), ("docs/reference/results.md", 6)])
+@pytest.mark.parametrize(("page", "rows"), [("README.md", 5), ("docs/reference/results.md", 7)])
 def test_the_tables_quote_it(page, rows):
     text = (ROOT / page).read_text(encoding="utf-8").partition("\n## Builds")[0]
     found = re.findall(r"^\| `([\w-]+)`(.* mm² .*)$", text, re.MULTILINE)
     assert len(found) == rows
     for name, cells in found:
         point = POINTS[name]
+        assert point.stage == "repaired"
         assert f"| {point.cycles:.0f} |" in cells
         assert f"| {point.area_um2 / 1e6:.3f} mm² |" in cells
         assert f"| {point.period_ns:.2f} ns | {point.latency_us:.2f} µs |" in cells
