@@ -8,7 +8,7 @@ from .circuit import LOGIC, FlatCircuit, Net
 _CONSTANTS: Mapping[Net, int] = {"0": 0, "1": -1}
 
 
-class Cycle:
+class GateCycle:
     """What each net holds in a cycle with no wipe, if the nets in ``given`` hold those constants.
 
     A net holds "0", "1", or else a label. Two nets with the same label are equal, whatever the
@@ -17,7 +17,7 @@ class Cycle:
     """
 
     def __init__(
-        self, circuit: FlatCircuit, given: Mapping[Net, Net], before: "Cycle | None" = None
+        self, circuit: FlatCircuit, given: Mapping[Net, Net], before: "GateCycle | None" = None
     ) -> None:
         self._circuit, self._before = circuit, before
         self._found: dict[Net, Net] = {"0": "0", "1": "1", **given}
@@ -34,9 +34,9 @@ class Cycle:
         nets = (net for path in paths for net in self._circuit[path])
         return self.read(self._circuit.registers[net] for net in nets)
 
-    def then(self, given: Mapping[Net, Net]) -> "Cycle":
+    def then(self, given: Mapping[Net, Net]) -> "GateCycle":
         """The next cycle."""
-        return Cycle(self._circuit, given, self)
+        return GateCycle(self._circuit, given, self)
 
     def _value(self, net: Net) -> Net:
         if net not in self._found:

@@ -9,7 +9,7 @@ from ...rtl.jump.loop import formats
 from ...rtl.jump.terms import encode, jump_layout
 from ..lib.sby import UnprovedError
 from .circuit import FlatCircuit, Net
-from .cycle import Cycle
+from .cycle import GateCycle
 
 _LOADS = ("engine.loop.load", "engine.loop.late_load")
 _REST, _DONE = "engine.reducer.rest", "engine.reducer.done"
@@ -26,7 +26,7 @@ def prove_registers(circuit: FlatCircuit, design: Design) -> None:
     for b_is_odd in (True,) if design.built_in_modulus else (False, True):
         _first_state(circuit, design, b_is_odd=b_is_odd)
 
-    before = Cycle(circuit, _levels(circuit, **{_REST: 0}))
+    before = GateCycle(circuit, _levels(circuit, **{_REST: 0}))
     for letters, row in product(formats(design), (0, 1)):
         load = _LOADS[letters != "fg"]
         cycle = before.then(_levels(circuit, **{load: 0}) | _no_store(circuit, design))
@@ -38,7 +38,7 @@ def prove_registers(circuit: FlatCircuit, design: Design) -> None:
         _require(letters[row], cycle.written(word, borrows), wanted)
 
     loading, waiting, ending = (
-        Cycle(circuit, _levels(circuit, **{_LOADS[0]: load, _DONE: done}))
+        GateCycle(circuit, _levels(circuit, **{_LOADS[0]: load, _DONE: done}))
         for load, done in ((1, 0), (0, 0), (0, 1))
     )
     kept = {"b": not design.built_in_modulus, "a": not design.inverse_only}
@@ -66,7 +66,7 @@ def prove_hold(circuit: FlatCircuit, design: Design) -> None:
     quiet = (*_LOADS, "engine.reducer.add", "engine.reducer.subtract")
     given = _levels(circuit, **dict.fromkeys(quiet, 0), **{_REST: 1})
     row0 = circuit.struct("engine.loop.chooser.jump_row0", jump_layout(steps)["row0"].shape)
-    resting = Cycle(circuit, given | dict(zip(row0, _idle_jump(steps), strict=False)))
+    resting = GateCycle(circuit, given | dict(zip(row0, _idle_jump(steps), strict=False)))
     _require_idle_jump(circuit, steps, resting)
 
     cycle = resting.then(_no_store(circuit, design))
@@ -81,7 +81,7 @@ def _first_state(circuit: FlatCircuit, design: Design, *, b_is_odd: bool) -> Non
     given = dict(circuit.initial)
     if not design.built_in_modulus:
         given[circuit["request_b"][0]] = "01"[b_is_odd]
-    first = Cycle(circuit, given)
+    first = GateCycle(circuit, given)
     second = first.then({})
     _require_idle_jump(circuit, design.steps, first)
     lines = circuit.paths(r"engine\.loop\.multiple_finder\.multiples_row\d")
@@ -105,7 +105,7 @@ def _no_store(circuit: FlatCircuit, design: Design) -> dict[Net, Net]:
     return _levels(circuit, **{_DONE: 0}) if design.built_in_modulus else {}
 
 
-def _require_idle_jump(circuit: FlatCircuit, steps: int, cycle: Cycle) -> None:
+def _require_idle_jump(circuit: FlatCircuit, steps: int, cycle: GateCycle) -> None:
     asked = circuit.struct("engine.loop.chooser.next_jump", jump_layout(steps))
     _require("the select lines", cycle.read(asked), _idle_jump(steps))
 

@@ -50,7 +50,8 @@ class Chooser(wiring.Component):
 
         quotient = ratio(m, self.f, self.g, self.early_f, self.early_g)
         idle = wire(m, "idle", self.load | self.rest)
-        m.d.comb += self.next_jump.eq(table(code, [quotient[::-1], eta, idle]))
+        looked_up = wire(m, "looked_up", table(code, [quotient[::-1], eta, idle]))
+        m.d.comb += self.next_jump.eq(looked_up)
         m.d.comb += self.jump.eq(delayed(m, "held_jump", self.next_jump.as_value()))
         return m
 

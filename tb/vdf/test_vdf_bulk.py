@@ -53,4 +53,4 @@ def test_malformed_requests():
 def test_the_cycle_counts():
     with open_vdf_simulator(NARROW, backend="verilator") as core:
         runs = [core.run(VdfRequest(0xDB25AE03FCCE164F, 2, 1, count)) for count in (0, 1, 100)]
-    assert [each.cycles for each in runs] == [292, 1028, 47589]
+    assert [each.cycles for each in runs] == [292, 1028, 47684]

@@ -189,7 +189,7 @@ def named(xgcd, monkeypatch):
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_conflict_with_a_preset_prints_the_equivalent_options(xgcd, named, name):
     preset = PRESETS[name]
-    option, change = ("lanes", 3) if preset.job is POLY else ("width", 100)
+    option, change = ("lanes", 3) if preset.job is POLY else ("width", 1000)
     status, _, err = xgcd(f"generate -o - --preset {name} --{option} {change}")
     assert status == 2
     assert named(err.partition("give: ")[2]) == str(replace(preset, **{option: change}))

@@ -76,7 +76,7 @@ def test_a_narrow_bitstream(built):
     assert clock["constraint"] == pytest.approx(report.figures["clock_mhz"], rel=1e-3)
 
     row = "system.system.peripheral.engine.loop.fg.row0"
-    first, second = (top["netnames"][f"{row}.row_copy{index}"]["bits"] for index in (0, 1))
+    first, second = (top["netnames"][f"{row}.terms_copy{index}"]["bits"] for index in (0, 1))
     assert first[0] != second[0], "copied registers were merged"
 
     held = [port["bits"] for name, port in top["ports"].items() if "esp32" in name]

@@ -308,7 +308,8 @@ MUTANTS = [
     ),
     mutant(
         "a wipe spares a call's phase", "closed_calls", "a_wipe_or_a_reset_closes_it", WIPE,
-        "id(register) in apart)", "id(register) in apart and register.name != 'phase')",
+        "in assigned.masks():\n            groups",
+        "in (e for e in assigned.masks() if e[0].name != 'phase'):\n            groups",
     ),
     mutant(
         "a surplus read goes unnoticed", "closed_calls", "an_access_too_many", CALLS,
@@ -344,7 +345,8 @@ MUTANTS = [
     ),
     mutant(
         "no wipe reaches a kept owner", "kept_calls", "a_wipe_or_a_reset_clears", WIPE,
-        "id(register) in apart)", "id(register) in apart and register.name != 'owner_word0')",
+        "in assigned.masks():\n            groups",
+        "in (e for e in assigned.masks() if e[0].name != 'owner_word0'):\n            groups",
     ),
     mutant(
         "the fingerprint is not kept", "kept_calls", "the_same_fingerprint", CALLS,
