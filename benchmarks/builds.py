@@ -7,6 +7,7 @@ from pathlib import Path
 from xgcd.host.flows.report import Report
 from xgcd.host.tools.files import whole_file
 from xgcd.model.limb import schedule
+from xgcd.rtl.peripheral.listings.markdown import markdown_table
 
 DOCS = Path(__file__).parents[1] / "docs"
 PAGE = DOCS / "reference/results.md"
@@ -101,9 +102,8 @@ def table(name: str) -> str:
 
 def markdown(columns: Mapping[str, Column], reports: Iterable[Report]) -> str:
     """A table with a row for each report."""
-    rows = [" | ".join(column(report) for column in columns.values()) for report in reports]
-    lines = [f"| {' | '.join(columns)} |", "|---" * len(columns) + "|"]
-    return "".join(f"{line}\n" for line in [*lines, *(f"| {row} |" for row in rows)])
+    rows = ([column(report) for column in columns.values()] for report in reports)
+    return markdown_table([list(columns), *rows])
 
 
 def updated(page: str) -> str:

@@ -12,6 +12,7 @@ from xgcd.host.choice.accuracy import Accuracy, errors
 from xgcd.host.choice.estimator import Estimator
 from xgcd.host.choice.measurements import read_measurements
 from xgcd.host.choice.targets import TARGETS
+from xgcd.rtl.peripheral.listings.markdown import markdown_table
 
 PAGE = Path(__file__).parents[1] / "docs/getting-started/choose.md"
 
@@ -21,8 +22,7 @@ def _estimators() -> list[Estimator]:
 
 
 def _table(titles: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    first, *rest = (f"| {' | '.join(map(str, row))} |\n" for row in (titles, *rows))
-    return "".join([first, "|---" * len(titles) + "|\n", *rest])
+    return markdown_table([titles, *rows])
 
 
 def _span(least: int, most: int) -> str:

@@ -9,7 +9,6 @@ from pathlib import Path
 from choose_plan import HELD_OUT_REPORTS, Planned
 
 from xgcd.asic import Circuit, estimate, find_toolchain
-from xgcd.asic.circuit import VerilogFile
 from xgcd.asic.sweep.table import read_csv
 from xgcd.fpga.ecp5.targets import Bare
 from xgcd.fpga.flow import build
@@ -38,7 +37,7 @@ def measure(planned: Planned) -> Measurement:
         with scratch_folder({}) as folder:
             return routed_row(build(design, Bare(), folder), planned.held_out, source)
     tools = find_toolchain()
-    circuit = Circuit(sources=(VerilogFile(verilog(design).encode()),))
+    circuit = Circuit.from_design(design)
     _, area_um2, period_ns = estimate(circuit, tools, stage=planned.stage).by_stage[planned.stage]
     assert period_ns
     return Measurement(

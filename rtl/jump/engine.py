@@ -76,12 +76,8 @@ class JumpEngine(GcdEngine):
         """The numbers need no second gate, since the one that inverts them is shut until then."""
         for name, _ in self.answer.shape():
             field = self.answer[name]
-            shown = field if name in self._numbers else Mux(valid, field, 0)
+            shown = field if name in ("x", "y", "gcd") else Mux(valid, field, 0)
             m.d.comb += Value.cast(self.result.payload[name]).eq(shown)
-
-    @property
-    def _numbers(self) -> tuple[str, ...]:
-        return ("x",) if self.design.inverse_only else ("x", "y", "gcd")
 
     def _hold_request(self, m: Module) -> dict[str, Value]:
         """Registers for all that a job needs of its request, once the loop has its first values."""

@@ -41,9 +41,9 @@ def sum_of_products(
         while len(bits) > 1:
             bits.sort(key=lambda bit: bit[0])
             count = 2 if is_top or len(bits) % 2 == 0 else 3
-            (late, sum), (carried, carry) = _adder(bits[:count])
+            (summed, odd), (carried, carry) = _adder(bits[:count])
             label = f"{name}_place{place}_of{len(bits)}"
-            bits[:count] = [(late, wire(m, f"{label}_sum", sum))]
+            bits[:count] = [(summed, wire(m, f"{label}_sum", odd))]
             if not is_top:
                 places[place + 1].append((carried, wire(m, f"{label}_carry", carry)))
         total.append(bits[0][1])

@@ -5,7 +5,7 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model.limb.schedule import LIMB_BITS, STEPS_PER_CYCLE
-from ..lib.logic import add, delayed_by, wire
+from ..lib.logic import add, all_equal, delayed_by, wire
 from .formats import MATRIX
 
 _ONE = 1 << LIMB_BITS
@@ -60,7 +60,7 @@ class MatrixFinder(wiring.Component):
                 g.eq(new_g),
                 self.matrix.eq(matrix),
                 eta.eq(flipped + Cat(0, ~swaps_next)),
-                was_near_zero.eq(eta[2:].all() | ~eta[2:].any()),
+                was_near_zero.eq(all_equal(eta[2:])),
             ]
         with m.If(delayed_by(m, "loaded", self.load, LIMB_BITS // STEPS_PER_CYCLE)):
             m.d.sync += stepping.eq(0)

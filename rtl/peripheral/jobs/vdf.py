@@ -6,7 +6,7 @@ from amaranth.hdl import Cat, Module, Value
 
 from ....model.registers import WORD_BITS
 from ....model.vdf.contract import form_bits
-from ...lib.logic import delayed
+from ...lib.logic import all_equal, delayed
 from ..register_file import RegisterFile
 from .windows import WindowBinding
 
@@ -27,7 +27,7 @@ class VdfBinding(WindowBinding):
         discriminant, a, b = registers.discriminant, registers.a, registers.b
         half = form_bits(self.design)
         excess = Cat(discriminant[self.design.width :], a[half:])
-        sign_is_extended = b[half:].all() | ~b[half:].any()
+        sign_is_extended = all_equal(b[half:])
         fits = delayed(m, "fits", sign_is_extended & ~excess.any())
         return {
             "discriminant": Cat(discriminant[0] & fits, discriminant[1:]),

@@ -1,5 +1,7 @@
 """A register map as tables for the manual."""
 
+from collections.abc import Sequence
+
 from ....model.registers import GCD_MAP, Field, RegisterMap
 from .wording import field_meaning, is_listed_before, size_note
 
@@ -19,7 +21,7 @@ def markdown(register_map: RegisterMap = GCD_MAP) -> str:
                 [f"`{name}.{f.name.upper()}`", _span(f), field_meaning(f, register_map)]
                 for f in register.fields
             ]
-    return f"{_table(registers)}\n{_table(fields)}"
+    return f"{markdown_table(registers)}\n{markdown_table(fields)}"
 
 
 def _span(field: Field) -> str:
@@ -27,6 +29,7 @@ def _span(field: Field) -> str:
     return f"{top}{field.offset}"
 
 
-def _table(rows: list[list[str]]) -> str:
-    head, *body = (f"| {' | '.join(row)} |\n" for row in rows)
+def markdown_table(rows: Sequence[Sequence[object]]) -> str:
+    """The first of ``rows`` has the titles."""
+    head, *body = (f"| {' | '.join(map(str, row))} |\n" for row in rows)
     return "".join([head, "|---" * len(rows[0]) + "|\n", *body])
