@@ -21,6 +21,9 @@ from .divsteps import look_up
 if TYPE_CHECKING:
     from .design import Design
 
+#: With more steps than these, multiples that are never positive bring d too near to −2·B to prove.
+MAX_DOWNWARD_STEPS = 4
+
 
 @dataclass(frozen=True)
 class JumpState:
@@ -42,54 +45,66 @@ def start(A: int, B: int, scale: int = 1) -> JumpState:
     return JumpState(f=A, d=scale, m=0, g=B, e=0, n=scale, eta=0)
 
 
-def digits(steps: int, row: int) -> list[tuple[int, ...]]:
+def goes_downward(design: Design) -> bool:
+    """Whether the core's iterations only ever subtract multiples of B.
+
+    The negation of a modulus like 2^255 − 19 is zero in most places, and needs no adder there. It
+    takes a built-in modulus to have every multiple at hand, and a scale of 1 to keep d below B.
+    """
+    return bool(design.modulus) and not design.with_scale and design.steps <= MAX_DOWNWARD_STEPS
+
+
+def digits(steps: int, row: int, downward: bool = False) -> list[tuple[int, ...]]:
     """The multiples of B that a row can add: one from each of these tuples, or none from it.
 
-    They are radix-4 digits from −1 to 2, above a binary one if a place is left over. Row 0 of a
-    matrix is even, so it has nothing to clear in its lowest place.
+    They are radix-4 digits from −1 to 2, above a binary one if a place is left over. ``downward``
+    digits are never above 0. Row 0 of a matrix is even, and has nothing to clear in its lowest place.
     """
+    binary, radix_4 = ((-1,), (-3, -2, -1)) if downward else ((1,), (-1, 1, 2))
     lowest = 1 - row
     spare = (steps - lowest) % 2
-    radix_4 = [(-(1 << at), 1 << at, 2 << at) for at in range(lowest + spare, steps, 2)]
-    return [*[(1 << lowest,)] * spare, *radix_4]
+    places = [(binary, lowest)] * spare + [(radix_4, at) for at in range(lowest + spare, steps, 2)]
+    return [tuple(value << at for value in digit) for digit, at in places]
 
 
-def least_multiple(steps: int, row: int) -> int:
+def least_multiple(steps: int, row: int, downward: bool = False) -> int:
     """The lowest sum of :func:`digits`. From there, the sums meet each residue that a row needs."""
-    return sum(min(0, *digit) for digit in digits(steps, row))
+    return sum(min(0, *digit) for digit in digits(steps, row, downward))
 
 
-def multiple(steps: int, row: int, x: int, y: int, A: int, B: int) -> int:
+def multiple(steps: int, row: int, x: int, y: int, A: int, B: int, downward: bool = False) -> int:
     """The sum k of :func:`digits` for which 2**steps divides both x + k·B and y − k·A.
 
     Moving along (B, −A) leaves x·A + y·B as it is. That sum is divisible by 2**steps, so clearing
     the low bits of the coefficient that moves by an odd operand clears those of the other too.
     """
-    size, least = 1 << steps, least_multiple(steps, row)
+    size, least = 1 << steps, least_multiple(steps, row, downward)
     k = -x * pow(B, -1, size) if B % 2 else y * pow(A, -1, size)
     return least + (k - least) % size
 
 
-def iterate(old: JumpState, A: int, B: int, steps: int) -> JumpState:
+def iterate(old: JumpState, A: int, B: int, steps: int, downward: bool = False) -> JumpState:
     """One iteration."""
     jump = look_up(steps, old.eta, old.f, old.g)
     numbers: list[int] = []
     for row, (p, q) in enumerate(jump.rows):
         value, x, y = p * old.f + q * old.g, p * old.d + q * old.e, p * old.m + q * old.n
-        k = multiple(steps, row, x, y, A, B)
+        k = multiple(steps, row, x, y, A, B, downward)
         numbers += [value >> steps, (x + k * B) >> steps, (y - k * A) >> steps]
     f, d, m, g, e, n = numbers
     return JumpState(f, d, m, g, e, n, jump.eta_after(old.eta))
 
 
-def trace(A: int, B: int, steps: int, scale: int = 1) -> Iterator[JumpState]:
+def trace(
+    A: int, B: int, steps: int, scale: int = 1, downward: bool = False
+) -> Iterator[JumpState]:
     """The first state and the state after each iteration, without end."""
     if A % 2 == 0 and B % 2 == 0:
         raise ValueError(f"divsteps need an odd operand, not {A} and {B}")
     state = start(A, B, scale)
     while True:
         yield state
-        state = iterate(state, A, B, steps)
+        state = iterate(state, A, B, steps, downward)
 
 
 def finish(state: JumpState, A: int, B: int) -> tuple[int, int, int]:
@@ -116,7 +131,7 @@ def run(design: Design, request: Request) -> Result:
     if even:  # The core flags the job, and runs it with the lowest bit of f set.
         A, B = (A, B | 1) if design.inverse_only else (A | 1, B)
 
-    states = enumerate(trace(A, B, design.steps, scale))
+    states = enumerate(trace(A, B, design.steps, scale, goes_downward(design)))
     count, last = next((i, s) for i, s in states if i == limit or (s.g == 0 and not fixed))
 
     gcd = x = y = 0

@@ -7,6 +7,7 @@ from itertools import product
 from math import ceil
 
 from xgcd.model import MAX_WIDTH, MIN_WIDTH, MODULI, Design, bounds, pm, pm_sizes, reference
+from xgcd.model.jump import MAX_DOWNWARD_STEPS
 from xgcd.model.engines.jump import MAX_STEPS
 from xgcd.model.engines.pm import FACTORS
 from xgcd.model.limb.schedule import LIMB_BITS
@@ -167,7 +168,12 @@ def jump_coefficients(max_steps: int = MAX_STEPS) -> str:
     for steps in range(1, max_steps + 1):
         jumps.prove_ranges(steps, 1, ((-1, 2), (-2, 2)))
         jumps.prove_ranges(steps, -1, ((-2, 2), (-2, 2)))
-    return f"-B < d < 2B, |e| < 2B, and |m|, |n| < 2 max(A, scale, 1), for 1 to {max_steps} steps"
+        if steps <= MAX_DOWNWARD_STEPS:
+            jumps.prove_ranges(steps, 1, ((-2, 1), (-2, 2)), downward=True)
+    return (
+        "-B < d < 2B, or -2B < d < B where the multiples go downward, |e| < 2B, and "
+        f"|m|, |n| < 2 max(A, scale, 1), for 1 to {max_steps} steps"
+    )
 
 
 def limb_budget() -> str:

@@ -10,7 +10,7 @@ from .loops import Matrix
 from .polygon import Point, Polygon
 
 #: Corners lie on a grid of this many points to the unit.
-GRID = 1 << 9
+GRID = 1 << 10
 #: A region that grows beyond this is taken to have no bound.
 _HOPELESS = 8
 

@@ -1,12 +1,40 @@
 """From a word and its saved borrows to plain binary, with the borrow split over cycles."""
 
+from typing import NamedTuple
+
 from amaranth.hdl import Cat, Const, Module, Value
 from amaranth.lib import data
 
+from ...model import Design
+from ...model.jump import goes_downward
 from ..lib.carry_save import CarrySave
-from ..lib.logic import delayed, wire
+from ..lib.logic import add, delayed, wire
 from ..lib.resolve import resolve
 from .borrow_save import BorrowSaveFormat
+
+# The least steps and the most bits of a core whose cycle has time for a borrow to cross the digits
+# and then one digit. In the second pair, it also has time to find which digits pass a borrow on.
+_TWO_CYCLES, _ONE_CYCLE = (3, 521), (5, 256)
+
+
+class Pace(NamedTuple):
+    """Where :func:`to_binary` has registers, so that it does not set the period.
+
+    Attributes:
+        before: Between the digits and the borrow across them. This delays the sign too.
+        after: Between that borrow and the digits that count down.
+    """
+
+    before: bool
+    after: bool
+
+
+def pace(design: Design) -> Pace:
+    """The fewest registers that the core's period allows. Downward multiples shorten it."""
+    two, one = (
+        design.steps >= steps and design.width <= most for steps, most in (_TWO_CYCLES, _ONE_CYCLE)
+    )
+    return Pace(before=not one or design.carry_chains, after=not two or goes_downward(design))
 
 
 def to_binary(
@@ -14,18 +42,17 @@ def to_binary(
     name: str,
     form: BorrowSaveFormat,
     number: data.View,
+    registers: Pace,
     less: Value | int = 0,
-    *,
-    slowly: bool = False,
 ) -> tuple[Value, Value]:
-    """The bits of ``number`` minus the bit ``less`` below its sign, and the sign, a cycle later.
+    """The bits of ``number`` minus the bit ``less`` below its sign, and the sign.
 
     A digit owes at most 2: its saved borrow, and one that the digit below asks for. So it passes a
     borrow on only if it is 0 or 1, which leaves a sum with one place for each digit. The digits
     themselves then only count down.
 
-    As with :func:`resolve`, ``less`` is read in the second cycle, and for all but the sign the
-    number must hold still. ``slowly`` makes those bits come one cycle later.
+    Each of the ``registers`` delays the bits by a cycle, and the number must hold still for them.
+    ``less`` is read in the cycle that gives the sign.
     """
     word, saved = number.word[: form.width - 1], Cat(Const(0, 1), number.borrows)
     lowest = Cat(word[digit.start] for digit in form.digits)
@@ -37,8 +64,12 @@ def to_binary(
     may = wire(m, f"{name}_may_borrow", is_small & (~lowest | saved))
     top = number.word[form.width - 1]
     across = CarrySave(m, name, Cat(must, top), Cat(may, Const(0, 1)), Value.cast(less))
-    total, is_negative = resolve(across)
-    asked = (delayed if slowly else wire)(m, f"{name}_asked", total ^ must ^ may)
+    if registers.before:
+        total, is_negative = resolve(across)
+    else:
+        whole = wire(m, f"{name}_across", add(across.sum, across.carry, across.pending))
+        total, is_negative = whole[: len(must)], whole[len(must)]
+    asked = (delayed if registers.after else wire)(m, f"{name}_asked", total ^ must ^ may)
 
     odd = wire(m, f"{name}_odd", saved ^ asked)
     down = wire(m, f"{name}_down", (saved & asked) | (odd & ~lowest))

@@ -6,7 +6,7 @@ from amaranth.lib.wiring import In, Out
 
 from ...model.divsteps import jumps
 from ...model.signed import to_signed
-from ..lib.logic import all_equal, delayed, wire
+from ..lib.logic import all_equal, copied, wire
 from ..lib.table import table
 from .ratio import early_places, ratio
 from .terms import encode, jump_layout
@@ -51,8 +51,9 @@ class Chooser(wiring.Component):
         quotient = ratio(m, self.f, self.g, self.early_f, self.early_g)
         idle = wire(m, "idle", self.load | self.rest)
         looked_up = wire(m, "looked_up", table(code, [quotient[::-1], eta, idle]))
-        m.d.comb += self.next_jump.eq(looked_up)
-        m.d.comb += self.jump.eq(delayed(m, "held_jump", self.next_jump.as_value()))
+        # Merged with a row's copy, a line would bring that row's loads into the look-ahead.
+        (held,) = copied(m, "held_jump", looked_up, 1)
+        m.d.comb += [self.next_jump.eq(looked_up), self.jump.eq(held)]
         return m
 
     def _next_eta(self, m: Module) -> Value:

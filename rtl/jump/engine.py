@@ -149,7 +149,7 @@ class JumpEngine(GcdEngine):
             for letter in letters:
                 name, entry = f"raw_{letter}", getattr(self.loop, letter)
                 copy = Signal(form.layout(), name=f"last_{letter}", reset_less=True)
-                bits, _ = to_binary(m, name, form, copy, slowly=self.reducer.slowly)
+                bits, _ = to_binary(m, name, form, copy, self.reducer.pace)
                 with m.If(ran):
                     m.d.sync += [copy.word.eq(entry.word), copy.borrows.eq(entry.borrows)]
                 with m.Elif(self.reducer.done):

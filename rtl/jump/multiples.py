@@ -7,7 +7,7 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design
-from ...model.jump import digits, least_multiple
+from ...model.jump import digits, goes_downward, least_multiple
 from ..lib.logic import delayed, wire
 from ..lib.products import sum_of_products
 from ..lib.table import table
@@ -19,22 +19,24 @@ def clearing_digits(design: Design, row: int) -> list[tuple[int, ...]]:
 
     Any multiple of a constant is as cheap to select as a power of two, so that halves the adders.
     """
-    found = digits(design.steps, row)
+    downward = goes_downward(design)
+    found = digits(design.steps, row, downward)
     if not design.built_in_modulus:
         return found
     pairs = (product(*((0, *digit) for digit in found[i : i + 2])) for i in range(0, len(found), 2))
-    return [tuple(sorted(set(map(sum, pair)) - {0})) for pair in pairs]
+    return [tuple(sorted(set(map(sum, pair)) - {0}, reverse=downward)) for pair in pairs]
 
 
 def multiple_slots(design: Design, row: int) -> list[tuple[int, ...]]:
     """The multiples that each of a row's multiplexers can give.
 
     Row 0 begins with 2^K and −2^K, by which the reducer adds and subtracts the operand itself.
+    Where the other multiples go downward, these two have a multiplexer to themselves.
     """
     found = clearing_digits(design, row)
     if row == 1:
         return found
-    first, *others = found or [()]
+    first, *others = [(), *found] if goes_downward(design) or not found else found
     return [(1 << design.steps, -1 << design.steps, *first), *others]
 
 
@@ -66,8 +68,8 @@ class MultipleFinder(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        size = 1 << self.design.steps
-        found = table(lambda half: pow(2 * half + 1, -1, size), [self.operand[1:]])
+        size, sign = 1 << self.design.steps, _sign(self.design)
+        found = table(lambda half: pow(sign * (2 * half + 1), -1, size), [self.operand[1:]])
         inverse = delayed(m, "inverse", Mux(self.rest, 0, found))
         m.d.comb += [
             self.multiples.row0.eq(Cat(self.add, self.subtract, *self._lines(m, 0, inverse))),
@@ -83,15 +85,22 @@ class MultipleFinder(wiring.Component):
         # Modulo 2^K the corrections are −p and −q. The column settles late, so it comes last.
         corrections = self.jump[f"row{row}"].corrections
         products = [
-            (entry, wire(m, f"weight{row}{i}", corrections[i][lowest:steps] * inverse, width))
+            (entry, wire(m, f"weight{row}{i}", corrections[i][:width] * inverse, width))
             for i, entry in enumerate((self.first, self.second))
         ]
-        # Above the least multiple, each digit has its own bits.
-        least = Const(-least_multiple(steps, row) >> lowest, width)
+        # Above the least multiple, each digit has its own bits. Downward, they are those of −k.
+        sign = _sign(self.design)
+        least = Const(-least_multiple(steps, row) >> lowest if sign > 0 else 0, width)
         excess = sum_of_products(m, f"excess{row}", width, products, [least])
         lines = []
         for digit in clearing_digits(self.design, row):
-            place, low = min(map(abs, digit)).bit_length() - 1, min(0, *digit)
-            bits = excess[place - lowest :][: len(digit).bit_length()]
-            lines += [bits == (k - low) >> place for k in digit]
+            values = [sign * k for k in digit]
+            place, low = min(map(abs, values)).bit_length() - 1, min(0, *values)
+            bits = excess[place - lowest :][: len(values).bit_length()]
+            lines += [bits == (value - low) >> place for value in values]
         return lines
+
+
+def _sign(design: Design) -> int:
+    """−1 if the multiples go downward, and otherwise 1."""
+    return -1 if goes_downward(design) else 1

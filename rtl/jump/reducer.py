@@ -5,13 +5,10 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design
+from ...model.jump import goes_downward
 from ..lib.logic import all_equal, all_set
-from .binary import to_binary
+from .binary import pace, to_binary
 from .loop import formats
-
-# A cycle has time for a borrow across the digits and then through one, if it has at least this many
-# steps and the core is at most this wide.
-_QUICK_STEPS, _QUICK_WIDTH = 3, 521
 
 
 class Reducer(wiring.Component):
@@ -19,8 +16,8 @@ class Reducer(wiring.Component):
 
     It has no wide adder. Once g is zero every jump leaves row f as it is, so the loop's own adders
     are free to move it along (b, −a). They take b from d, give it back if d was negative, and make
-    one last move if d − b calls for it. Each sign takes two cycles to find. Then the loop rests,
-    and the saved borrows are taken off.
+    one last move if d − b calls for it. Then the loop rests, and the saved borrows are taken off.
+    Where the model's multiples go downward, −2·b < d < b, and the first two moves change places.
 
     For a negative f, each number is read as 1 less, so that inverting its bits negates it. If b is
     zero, f must be positive, and the row is left as it is.
@@ -47,8 +44,8 @@ class Reducer(wiring.Component):
 
     def __init__(self, design: Design) -> None:
         self.design = design
-        self.slowly = design.steps < _QUICK_STEPS or design.width > _QUICK_WIDTH
-        self.latency = 6 + self.slowly
+        self.pace = pace(design)
+        self.latency = 4 + 2 * self.pace.before + self.pace.after
         members = {"start": In(1), "x": Out(design.width)}
         members |= {letters[0]: In(number.layout()) for letters, number in formats(design).items()}
         members |= dict.fromkeys(("add", "subtract", "rest", "done", "coprime", "negate"), Out(1))
@@ -59,13 +56,15 @@ class Reducer(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         stage, negate = Signal(self.latency, name="stage"), self.negate
-        m.d.sync += [stage.eq(Cat(self.start, stage)), self.rest.eq(self.rest | stage[2])]
+        # The cycles in which the signs of d and of d after the first move are known.
+        second, third = stage[self.pace.before :][:2]
+        m.d.sync += [stage.eq(Cat(self.start, stage)), self.rest.eq(self.rest | third)]
         m.d.comb += self.done.eq(stage[-1])
 
         def give(result: Value, letters: str) -> Value:
-            """Drives ``result`` from a column's entry. Was that negative a cycle ago?"""
+            """Drives ``result`` from a column's entry. Is that negative, as far as is known yet?"""
             name, form = letters[0], formats(self.design)[letters]
-            bits, sign = to_binary(m, name, form, getattr(self, name), negate, slowly=self.slowly)
+            bits, sign = to_binary(m, name, form, getattr(self, name), self.pace, negate)
             m.d.comb += result.eq(bits)
             return sign
 
@@ -79,10 +78,14 @@ class Reducer(wiring.Component):
             m.d.sync += negate.eq(give(self.gcd, "fg"))
             moves = ~all_set(m, "b_is_zero", ~self.b)
 
+        if goes_downward(self.design):
+            add, subtract = self.start, second & ~below
+        else:
+            add, subtract = second & below, self.start
         # The last move must land d in [0, b), or in [−b, 0) if its bits are to be inverted.
         m.d.comb += [
-            self.add.eq(moves & below & (stage[1] | (stage[2] & ~negate))),
-            self.subtract.eq(moves & (self.start | (stage[2] & negate & ~below))),
+            self.add.eq(moves & (add | (third & below & ~negate))),
+            self.subtract.eq(moves & (subtract | (third & ~below & negate))),
             self.coprime.eq(self._is_unit(m)),
         ]
         return m

@@ -1,36 +1,41 @@
 """One row of a matrix, applied to a column of wide numbers in one clock."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 
 from amaranth.hdl import Cat, Const, Module, Mux, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design
+from ...model.jump import goes_downward
 from ..lib.compress import compress
-from ..lib.logic import add, copied, one_hot, pieces, wire
+from ..lib.logic import copied, one_hot, pieces, wire
 from ..lib.products import sum_of_products
 from .borrow_save import BorrowSaveFormat
 from .chains import chain
-from .multiples import multiple_slots
+from .digits import add_digits, add_digits_quickly
+from .multiples import clearing_digits, multiple_slots
 from .ratio import early_places
-from .slot import Term, hold_lines, select_term, slices
-from .terms import row_layout, slots
+from .slot import Slot, Term, slices, triples
+from .sparse import compress_sparse, zero_runs
+from .terms import row_layout, slots, spare_slot
 
 # The most loads on one copy of a select line.
-_LOADS = 64
+_LOADS = 40
 
-# From this many steps on, the look-ahead has no time to reach many copies of a line that it has
-# just settled. The wide words have time to spare, so each copy of such a line has more loads.
-_MANY_STEPS, _MORE_LOADS = 5, 256
+# From this many steps on, the look-ahead sets the period by far, and the wide words have time for
+# more loads.
+_MANY_STEPS, _MORE_LOADS = 5, 128
 
 
 class RowProduct(wiring.Component):
     """``result = (p·first + q·second + k·operand) / 2**steps``, where that divides exactly.
 
     The row (p, q) and k come from the select lines of the cycle before. Each slice of places has
-    its own copy of them. The lowest slice is just wide enough for the result's lowest K bits, and
-    has its own copy of the entries too, so that those bits settle first.
+    its own copy of them. The lowest slice is just wide enough for the result's lowest K bits. Its
+    terms are selected before their registers, so that those bits settle first.
 
     Args:
         design: Gives the ``steps`` in the matrix, and whether the sums take carry chains.
@@ -59,6 +64,7 @@ class RowProduct(wiring.Component):
         self._width = number.width + steps
         self._low = min(2 * steps, number.borrow_places[0])
         self._multiples = multiple_slots(design, row) if sign else []
+        self._is_sparse = bool(sign) and goes_downward(design)
         members = {
             "first": In(number.layout()),
             "second": In(number.layout(steps)),
@@ -79,17 +85,9 @@ class RowProduct(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        hurried = _MORE_LOADS if self._steps >= _MANY_STEPS else _LOADS
-        terms = self._terms(m, "own", self._low)
-        loads = _LOADS if self.sign else hurried
-        selected = self._select(m, "terms", terms, self.next_row.terms, self._slices(loads))
-        if self.sign:
-            multiples = [list(map(self._multiple, slot)) for slot in self._multiples]
-            parts = self._slices(hurried)
-            selected += self._select(m, "multiple", multiples, self.next_multiple, parts)
-
-        *lowest, carries = self._add_lowest(m, "low", selected, self._low)
-        upper = self._add_upper(m, [word[self._low :] for word, _ in selected], carries)
+        row = self._slots()
+        *lowest, carries = self._add_lowest(m, "low", row, self._low)
+        upper = self._add_upper(m, row, carries)
         left, right = (
             wire(m, name, Cat(parts))
             for name, *parts in zip(("left", "right"), lowest, upper, strict=True)
@@ -100,84 +98,87 @@ class RowProduct(wiring.Component):
         else:
             m.d.comb += self.low.eq(self.result.word)
         if not self.sign:
-            m.d.comb += self.early.eq(self._early(m) if len(self.early) < self._steps else self.low)
+            is_whole = len(self.early) == self._steps
+            m.d.comb += self.early.eq(self.low if is_whole else self._early(m, row))
         return m
 
-    def _slices(self, loads: int) -> list[range]:
-        return [range(self._low), *slices(range(self._low, self._width), loads)]
-
-    def _terms(self, m: Module, name: str, own: int) -> list[list[Term]]:
-        """Each slot's terms. The lowest ``own`` bits of the entries come from new registers."""
-        entries = []
-        for label in ("first", "second"):
-            (low,) = copied(m, f"{name}_{label}", getattr(self, f"next_{label}")[:own], 1)
-            entries.append(Cat(low, getattr(self, label).word[own:]).as_signed())
-        return [
-            [(factor, entries[source]) for factor, source in slot]
+    def _slots(self) -> list[Slot]:
+        """The slots of the matrix's terms, and then those of the multiples."""
+        now = (self.first.word.as_signed(), self.second.word.as_signed())
+        early = (self.next_first, self.next_second)
+        # Each choice is a term, the same a cycle early, and its line.
+        lines = iter(Cat(self.next_row.terms, self.next_multiple if self.sign else Cat()))
+        choices = [
+            [((factor, now[at]), (factor, early[at]), next(lines)) for factor, at in slot]
             for slot in slots(self._steps, self.row)
+        ] + [
+            [(term, term, next(lines)) for term in map(self._multiple, slot)]
+            for slot in self._multiples
         ]
+        if self._is_sparse and self.row == 0 and (spare := spare_slot(self._steps)) is not None:
+            # The reducer's moves are not sparse. In a slot that is then idle, they need no adder.
+            choices[spare] += choices.pop(-len(self._multiples))
+
+        found = []
+        for index, slot in enumerate(choices):
+            terms, next_terms, next_lines = zip(*slot, strict=True)
+            loads = _MORE_LOADS if self._steps >= _MANY_STEPS else _LOADS
+            packed = triples(terms) if self.design.carry_chains else []
+            if (
+                self._is_sparse
+                and index == len(choices) - 1
+                and clearing_digits(self.design, self.row)
+            ):
+                # Each place is a small function of k's bits, and few places differ.
+                loads, packed = self._width, [range(len(terms))]
+            found.append(Slot(f"slot{index}", terms, next_terms, Cat(next_lines), loads, packed))
+        return found
 
     def _multiple(self, k: int) -> Term:
         """k times the operand."""
         if modulus := self.design.built_in_modulus:
-            return 1, Const(k * modulus % (1 << self._width), self._width)
+            return k & -k, Const(k // (k & -k) * modulus % (1 << self._width), self._width)
         return self.sign * k, self.operand
 
-    def _select(
-        self,
-        m: Module,
-        name: str,
-        choices: Sequence[Sequence[Term]],
-        next_lines: Value,
-        parts: Sequence[range],
-    ) -> list[tuple[Value, Value | None]]:
-        """What each slot gives, from a copy of the select lines for each of the ``parts``."""
-        packed = choices if self.design.carry_chains else ()
-        lines = hold_lines(m, name, next_lines, len(parts), packed)
-        selected, used = [], 0
-        for index, terms in enumerate(choices):
-            copies = [(copy[used:], part) for copy, part in zip(lines, parts, strict=True)]
-            selected.append(select_term(m, f"{name}_slot{index}", terms, copies))
-            used += len(terms)
-        return selected
-
-    def _delays(self) -> list[int]:
-        """How late each slot's word is, in XOR gates: a large multiplexer has one level more."""
-        return [len(slot) > 4 for slot in slots(self._steps, self.row)] + [0] * len(self._multiples)
-
     def _add_lowest(
-        self, m: Module, name: str, selected: Sequence[tuple[Value, Value | None]], width: int
+        self, m: Module, name: str, row: Sequence[Slot], width: int
     ) -> tuple[Value, Value, list[Value]]:
         """The lowest places of the slots as two words, and the carries out of those places.
 
         The look-ahead waits for these, so they have full adders on an FPGA too. One of the bits
         that complete the negations is left out, as dividing rounds up. That often saves an adder.
         """
-        words = [word[:width] for word, _ in selected]
+        selected = [slot.lowest(m, name, width) for slot in row]
+        words = [word for word, _ in selected]
         ones = [one for _, one in selected if one is not None][1:]
         while len(words) - 2 < len(ones):
             words.append(Cat(ones.pop() if ones else Const(0, 1), Const(0, width - 1)))
-        delays = self._delays() + [2] * (len(words) - len(selected))
-        return compress(m, words, ones, delays, f"{name}_adder")
+        return compress(m, words, ones, prefix=f"{name}_adder")
 
-    def _add_upper(self, m: Module, words: list[Value], carries: list[Value]) -> list[Value]:
+    def _add_upper(self, m: Module, row: Sequence[Slot], carries: list[Value]) -> Sequence[Value]:
         """The other places of the slots, the ``carries`` and the corrections, as two words."""
+        words = [slot.upper(m, range(self._low, self._width)) for slot in row]
         corrections = [word[self._low :] for word in self._corrections(m)]
-        if not self.design.carry_chains:
-            delays = self._delays() + [2] * len(corrections)
-            left, right, _ = compress(m, words + corrections, carries[::-1], delays)
-            return [left, right]
-        places = [place - self._low for place in self.number.borrow_places]
-        carries += [Const(0, 1)] * (len(words) - 1 - len(carries))
-        if len(words) > 4 and (len(words) - 1).bit_count() == 1:
-            # One row of full adders, on the simplest slots, then saves a whole level of chains.
-            sizes = list(map(len, (*slots(self._steps, self.row), *self._multiples)))
-            words = [words[index] for index in sorted(range(len(words)), key=sizes.__getitem__)]
-            *pair, _ = compress(m, words[:3], [carries.pop()])
-            words = [*pair, *words[3:]]
-        total, cut_carries = chain(m, words, carries, places)
-        # `Design` ensures that the corrections are one word, with gaps for the chains' carries.
-        return [total, corrections[0] | cut_carries]
+        if self.design.carry_chains:
+            places = [place - self._low for place in self.number.borrow_places]
+            total, cut_carries = chain(m, words, [len(slot.terms) for slot in row], carries, places)
+            # `Design` ensures that the corrections are one word, with gaps for the chains' carries.
+            return total, corrections[0] | cut_carries
+        # In XOR gates: a large multiplexer has one level more.
+        delays = [len(slot.terms) > 4 for slot in row] + [2] * len(corrections)
+        runs = self._zero_runs(row[-1]) if self._is_sparse else []
+        return compress_sparse(m, words + corrections, carries[::-1], delays, len(row) - 1, runs)
+
+    def _zero_runs(self, slot: Slot) -> list[range]:
+        """The upper places in which a slot of constants gives zero, from a gap in the corrections."""
+        used = reduce(or_, (factor * Const.cast(number).value for factor, number in slot.terms))
+        ones = (1 << self._steps + self.row) - 1
+        taken = reduce(or_, (ones << place for place in self._correction_places()))
+        return zero_runs(self._width - self._low, used >> self._low, taken >> self._low)
+
+    def _correction_places(self) -> list[int]:
+        """The lowest place of each digit's correction. Row 0 is even."""
+        return [place + 1 - self.row for place in self.number.borrow_places]
 
     def _corrections(self, m: Module) -> list[Value]:
         """The words that multiply the borrows by (p, q).
@@ -185,12 +186,12 @@ class RowProduct(wiring.Component):
         Each digit adds 2^K − p·borrow − q·borrow, which is never negative. The 2^K becomes the
         borrow that the result has there, unless a carry cancels it.
         """
-        size, places = self._steps + 1, self.number.borrow_places
+        size, places = self._steps + self.row, self._correction_places()
         shares = slices(range(len(places)), _LOADS)
         lines = Mux(self.ignore_borrows, 0, Cat(self.next_row.corrections, Const(1, 1)))
         layers: list[list[Value]] = [[] for _ in range(-(-size // self.number.spacing))]
         for share, held in zip(shares, copied(m, "corrections", lines, len(shares)), strict=True):
-            amounts = (*pieces(held[:-1], size), held[-1].shift_left(self._steps))
+            amounts = (*pieces(held[:-1], size), held[-1].shift_left(size - 1))
             for index in share:
                 first, second = self.first.borrows[index], self.second.borrows[index]
                 cases = (first & ~second, ~first & second, first & second, ~first & ~second)
@@ -213,24 +214,18 @@ class RowProduct(wiring.Component):
 
     def _divide(self, m: Module, left: Value, right: Value) -> None:
         """Adds the two words digit by digit, above their lowest K places."""
-        carry, sums = self._carry(left, right), []
-        for index, digit in enumerate(self.number.digits):
-            first, second = (
-                word[self._steps :][digit.start : digit.stop] for word in (left, right)
-            )
-            # With a 1 on top, the sum's top bit is the borrow, and an FPGA needs no inverter.
-            first = Cat(first, Const(1, 1))
-            total = first + second if index else add(first, second, carry)
-            sums.append(wire(m, f"digit{index}", total, len(first)))
-        m.d.comb += [
-            self.result.word.eq(Cat(total[:-1] for total in sums)),
-            self.result.borrows.eq(Cat(total[-1] for total in sums[:-1])),
-        ]
+        # Only with downward multiples is all else so short that quicker adders pay for their area.
+        is_quick = goes_downward(self.design) and not self.design.carry_chains
+        word, borrows = (add_digits_quickly if is_quick else add_digits)(
+            m,
+            left[self._steps :],
+            right[self._steps :],
+            self._carry(left, right),
+            self.number.digits,
+        )
+        m.d.comb += [self.result.word.eq(word), self.result.borrows.eq(borrows)]
 
-    def _early(self, m: Module) -> Value:
+    def _early(self, m: Module, row: Sequence[Slot]) -> Value:
         """A second, narrower lowest slice, which keeps the table's loads off the first."""
-        width = self._steps + len(self.early)
-        terms = self._terms(m, "early", width)
-        selected = self._select(m, "early_terms", terms, self.next_row.terms, [range(width)])
-        left, right, _ = self._add_lowest(m, "early", selected, width)
+        left, right, _ = self._add_lowest(m, "early", row, self._steps + len(self.early))
         return self._quotient(m, "early", left, right, len(self.early))

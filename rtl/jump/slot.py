@@ -1,10 +1,11 @@
-"""A multiplexer of shifted and negated words, and the registers of its select lines."""
+"""A multiplexer of shifted and negated words, and the registers that steer it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
-from amaranth.hdl import Cat, Module, Value
+from amaranth.hdl import Cat, Const, Module, Value
 
 from ..lib.logic import copied, one_hot, wire
 
@@ -18,59 +19,97 @@ def slices(places: range, most: int) -> list[range]:
     return [places[len(places) * i // count : len(places) * (i + 1) // count] for i in range(count)]
 
 
-def hold_lines(
-    m: Module, name: str, lines: Value, count: int, packed: Sequence[Sequence[Term]] = ()
-) -> list[Value]:
-    """``count`` copies of the select ``lines``, a cycle later.
+def triples(terms: Sequence[Term]) -> list[range]:
+    """Each run of three terms that has only two words, but for sign.
 
-    ``packed`` gives the slots that they select from, for an FPGA. Where three terms in a row use
-    only two words, two registers stand for their three lines. Then one LUT of four inputs does.
+    Once their lines are packed in two registers, one LUT of four inputs selects among them.
     """
-    triples, asked = _triples(packed), list(lines)
-    for at in reversed(triples):
-        first, second, third = asked[at : at + 3]
-        asked[at : at + 3] = first | third, second | third
-    held: list[Value] = []
-    for index, copy in enumerate(copied(m, name, Cat(asked) if triples else lines, count)):
-        bits = list(copy)
-        for at in triples:
-            low, high = bits[at : at + 2]
-            bits[at : at + 2] = low & ~high, high & ~low, low & high
-        held.append(wire(m, f"{name}_lines{index}", Cat(bits)) if triples else copy)
-    return held
-
-
-def _triples(slots: Sequence[Sequence[Term]]) -> list[int]:
-    """The first line of each run of three terms in a slot that has only two words, but for sign."""
-    found, start = [], 0
-    for slot in slots:
-        words, at = [(abs(factor), id(number)) for factor, number in slot], 0
-        while at + 3 <= len(words):
-            if len(set(words[at : at + 3])) == 2:
-                found.append(start + at)
-                at += 2
-            at += 1
-        start += len(slot)
+    words, found, at = [(abs(factor), id(number)) for factor, number in terms], [], 0
+    while at + 3 <= len(words):
+        if len(set(words[at : at + 3])) == 2:
+            found.append(range(at, at + 3))
+            at += 2
+        at += 1
     return found
 
 
-def select_term(
-    m: Module, name: str, terms: Sequence[Term], copies: Sequence[tuple[Value, range]]
-) -> tuple[Value, Value | None]:
-    """The term whose select line is high, or zero, as a word and any bit that is still to be added.
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """Gives the term whose line was high in the cycle before, or zero.
 
-    ``copies`` has each copy of the select lines and the places that it drives, from the lowest up.
+    A negative term comes as its inverted word, and a 1 that is still to be added.
+
+    Attributes:
+        name: What its signals' names begin with.
+        terms: The terms.
+        next_terms: The lowest places of the same terms, a cycle early.
+        next_lines: A select line for each term. At most one is high.
+        loads: The most places that one copy of the lines drives.
+        packed: Runs of lines that share their registers. Those hold the number of the line that is
+            high, in binary and counting from 1.
     """
-    width, words = copies[-1][1].stop, []
-    for index, (factor, number) in enumerate(terms):
-        shifted = number.shift_left(abs(factor).bit_length() - 1)
-        word = wire(m, f"{name}_term{index}", shifted, width)
-        words.append(~word if factor < 0 else word)
 
-    selected, group = [], len(terms) if len(terms) <= 4 else 3
-    for lines, places in copies:
-        choices = [(lines[i], word[places.start : places.stop]) for i, word in enumerate(words)]
-        groups = (one_hot(choices[at : at + group]) for at in range(0, len(terms), group))
-        selected.append(reduce(or_, groups))
-    negatives = [copies[0][0][i] for i, (factor, _) in enumerate(terms) if factor < 0]
-    return wire(m, name, Cat(selected)), Cat(negatives).any() if negatives else None
+    name: str
+    terms: Sequence[Term]
+    next_terms: Sequence[Term]
+    next_lines: Value
+    loads: int
+    packed: Sequence[range]
+
+    def lowest(self, m: Module, label: str, width: int) -> tuple[Value, Value | None]:
+        """The word's lowest places, and the 1 if there can be one, straight from registers.
+
+        They are selected a cycle early, while the lines travel to their distant copies.
+        """
+        name = f"{self.name}_{label}"
+        words = _words(m, name, self.next_terms, width)
+        chosen = wire(m, f"{name}_next", _select(self.next_lines, words, range(width)))
+        zeros = min(_shift(factor) if factor > 0 else 0 for factor, _ in self.terms)
+        negatives = [self.next_lines[i] for i, (factor, _) in enumerate(self.terms) if factor < 0]
+        ones = [Cat(negatives).any()] if negatives else []
+        (held,) = copied(m, name, Cat(chosen[zeros:], *ones), 1)
+        return Cat(Const(0, zeros), held)[:width], held[-1] if ones else None
+
+    def upper(self, m: Module, places: range) -> Value:
+        """The word's other ``places``, with a copy of the lines for each slice of them."""
+        words, parts = _words(m, self.name, self.terms, places.stop), slices(places, self.loads)
+        copies = zip(self._hold_lines(m, len(parts)), parts, strict=True)
+        return wire(m, self.name, Cat(_select(lines, words, part) for lines, part in copies))
+
+    def _hold_lines(self, m: Module, count: int) -> list[Value]:
+        """``count`` copies of the lines, a cycle later."""
+        asked = list(self.next_lines)
+        for run in reversed(self.packed):
+            lines = asked[run.start : run.stop]
+            asked[run.start : run.stop] = (
+                Cat(line for number, line in enumerate(lines, 1) if number >> place & 1).any()
+                for place in range(len(run).bit_length())
+            )
+        held: list[Value] = []
+        for index, copy in enumerate(copied(m, self.name, Cat(asked), count)):
+            bits = list(copy)
+            for run in self.packed:
+                code = slice(run.start, run.start + len(run).bit_length())
+                bits[code] = [Cat(bits[code]) == number for number in range(1, len(run) + 1)]
+            held.append(wire(m, f"{self.name}_lines{index}", Cat(bits)) if self.packed else copy)
+        return held
+
+
+def _shift(factor: int) -> int:
+    return abs(factor).bit_length() - 1
+
+
+def _words(m: Module, name: str, terms: Sequence[Term], width: int) -> list[Value]:
+    """Each term's word, inverted if its factor is negative."""
+    words = []
+    for index, (factor, number) in enumerate(terms):
+        word = wire(m, f"{name}_term{index}", number.shift_left(_shift(factor)), width)
+        words.append(~word if factor < 0 else word)
+    return words
+
+
+def _select(lines: Value, words: Sequence[Value], places: range) -> Value:
+    """The ``places`` of the word whose line is high, from gates of at most four choices."""
+    choices = [(lines[i], word[places.start : places.stop]) for i, word in enumerate(words)]
+    size = len(words) if len(words) <= 4 else 3
+    return reduce(or_, (one_hot(choices[at : at + size]) for at in range(0, len(words), size)))

@@ -80,14 +80,22 @@ def slots(steps: int, row: int) -> tuple[tuple[tuple[int, int], ...], ...]:
     )
 
 
+def spare_slot(steps: int) -> int | None:
+    """The smallest slot of row 0 that the row (2^K, 0) leaves at zero, if there is one."""
+    found = slots(steps, 0)
+    unused = [index for index, slot in enumerate(found) if (1 << steps, 0) not in slot]
+    return min(unused, key=lambda index: len(found[index]), default=None)
+
+
 def row_layout(steps: int, row: int) -> data.StructLayout:
     """The select lines of a row (p, q).
 
     ``terms`` has a line for each term, slot after slot. ``corrections`` has 2^K − p, 2^K − q and
     2^K − p − q: what a digit adds when the first entry has a borrow there, the second, or both.
+    Row 0 is even, so its corrections leave out their lowest bit.
     """
     lines = sum(map(len, slots(steps, row)))
-    return data.StructLayout({"terms": lines, "corrections": data.ArrayLayout(steps + 1, 3)})
+    return data.StructLayout({"terms": lines, "corrections": data.ArrayLayout(steps + row, 3)})
 
 
 def jump_layout(steps: int) -> data.StructLayout:
@@ -100,8 +108,8 @@ def encode(steps: int, jump: Jump) -> int:
     """The bits of :func:`jump_layout` for ``jump``."""
     fields: dict[str, object] = {"negates": jump.negates, "offset": jump.offset + jump.negates}
     for row, (p, q) in enumerate(jump.rows):
-        corrections = [(1 << steps) - weight for weight in (p, q, p + q)]
-        assert all(0 <= correction < 2 << steps for correction in corrections)
+        corrections = [(1 << steps) - weight >> 1 - row for weight in (p, q, p + q)]
+        assert all(0 <= correction < 1 << steps + row for correction in corrections)
         fields[f"row{row}"] = {"terms": _sums(steps, row)[p, q], "corrections": corrections}
     bits: int = jump_layout(steps).const(fields).as_bits()
     return bits

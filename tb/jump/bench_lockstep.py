@@ -23,7 +23,9 @@ def numbers(dut, design):
 
 async def follow(driver, request):
     design = driver.design
-    states = jump.trace(request.a, request.b, design.steps, request.scale)
+    states = jump.trace(
+        request.a, request.b, design.steps, request.scale, jump.goes_downward(design)
+    )
     await driver.send(request)
     await driver.cycle()
     await driver.cycle()

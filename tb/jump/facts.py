@@ -22,7 +22,9 @@ def modes(design: Design) -> Modes:
 def timeline(design: Design, request: Request, iterations: int) -> Timeline:
     """f and g have had CYCLES − 1 iterations, and the coefficients CYCLES − 2."""
     found: Timeline = {cycle: {} for cycle in range(1, iterations + 3)}
-    states = jump.trace(request.a, request.b, design.steps, request.scale)
+    states = jump.trace(
+        request.a, request.b, design.steps, request.scale, jump.goes_downward(design)
+    )
     for done, state in enumerate(islice(states, iterations + 1)):
         for name, value in asdict(state).items():
             found[done + (1 if name in ("f", "g") else 2)][name] = value
