@@ -58,7 +58,7 @@ def digits(steps: int, row: int, downward: bool = False) -> list[tuple[int, ...]
     """The multiples of B that a row can add: one from each of these tuples, or none from it.
 
     They are radix-4 digits from −1 to 2, above a binary one if a place is left over. ``downward``
-    digits are never above 0. Row 0 of a matrix is even, and has nothing to clear in its lowest place.
+    digits are never above 0. Row 0 of a matrix is even, so its lowest place is already clear.
     """
     binary, radix_4 = ((-1,), (-3, -2, -1)) if downward else ((1,), (-1, 1, 2))
     lowest = 1 - row

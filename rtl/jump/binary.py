@@ -12,9 +12,12 @@ from ..lib.logic import add, delayed, wire
 from ..lib.resolve import resolve
 from .borrow_save import BorrowSaveFormat
 
-# The least steps and the most bits of a core whose cycle has time for a borrow to cross the digits
-# and then one digit. In the second pair, it also has time to find which digits pass a borrow on.
-_TWO_CYCLES, _ONE_CYCLE = (3, 521), (5, 256)
+# With at least these steps and at most these bits, a cycle has time for a borrow to cross the
+# digits and then one digit.
+_QUICK_STEPS, _QUICK_WIDTH = 3, 521
+
+# With these it also has time to find which digits pass a borrow on, except on an FPGA.
+_QUICKEST_STEPS, _QUICKEST_WIDTH = 5, 256
 
 
 class Pace(NamedTuple):
@@ -31,10 +34,11 @@ class Pace(NamedTuple):
 
 def pace(design: Design) -> Pace:
     """The fewest registers that the core's period allows. Downward multiples shorten it."""
-    two, one = (
-        design.steps >= steps and design.width <= most for steps, most in (_TWO_CYCLES, _ONE_CYCLE)
+    is_quick = design.steps >= _QUICK_STEPS and design.width <= _QUICK_WIDTH
+    is_quickest = design.steps >= _QUICKEST_STEPS and design.width <= _QUICKEST_WIDTH
+    return Pace(
+        before=not is_quickest or design.carry_chains, after=not is_quick or goes_downward(design)
     )
-    return Pace(before=not one or design.carry_chains, after=not two or goes_downward(design))
 
 
 def to_binary(

@@ -4,9 +4,11 @@ from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from ...model import Design
 from ...model.divsteps import jumps
 from ...model.signed import to_signed
 from ..lib.logic import all_equal, copied, wire
+from ..lib.products import sum_of_products
 from ..lib.table import table
 from .ratio import early_places, ratio
 from .terms import encode, jump_layout
@@ -31,8 +33,8 @@ class Chooser(wiring.Component):
         jump: The lines of ``next_jump``, a cycle later.
     """
 
-    def __init__(self, steps: int, width: int) -> None:
-        self.steps, self.width = steps, width
+    def __init__(self, design: Design) -> None:
+        self.design, steps = design, design.steps
         layout = jump_layout(steps)
         inputs = {"load": In(1), "rest": In(1), "f": In(steps), "g": In(steps)}
         inputs |= {name: In(early_places(steps)) for name in ("early_f", "early_g")}
@@ -40,7 +42,7 @@ class Chooser(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        steps, eta = self.steps, self._next_eta(m)
+        steps, eta = self.design.steps, self._next_eta(m)
         codes = {case: encode(steps, found) for case, found in jumps(steps).items()}
 
         def code(reversed_ratio: int, bits: int, is_idle: int) -> int:
@@ -61,14 +63,23 @@ class Chooser(wiring.Component):
 
         An η that is twice as far out stays beyond them, so only a short sum has to be waited for.
         """
-        jump, size = self.jump, (self.steps - 1).bit_length() + 1
+        jump, steps, width = self.jump, self.design.steps, self.design.width
+        size = (steps - 1).bit_length() + 1
         # Until g is zero, |η| is at most the width. From then on, no jump depends on η.
-        eta = Signal(range(-self.width - 1, self.width + 2), reset_less=True)
+        eta = Signal(range(-width - 1, width + 2), reset_less=True)
         turned = wire(m, "turned", Mux(jump.negates, ~eta, eta))
-        m.d.sync += eta.eq(Mux(self.load, -self.steps, turned + jump.offset))
+        m.d.sync += eta.eq(Mux(self.load, -steps, turned + jump.offset))
 
         is_near = wire(m, "is_near", all_equal(eta[size:]))
-        moved = wire(m, "moved", turned[: size + 1].as_signed() + jump.offset)
+        near = turned[: size + 1].as_signed()
+        if self.design.carry_chains:  # The way into a chain and out is longer than so short a sum.
+            terms = (
+                wire(m, name, term, size + 2)
+                for name, term in (("near", near), ("by", jump.offset))
+            )
+            moved = sum_of_products(m, "moved", size + 2, addends=terms)
+        else:
+            moved = wire(m, "moved", near + jump.offset)
         is_negative = wire(m, "is_negative", Mux(is_near, moved[-1], turned[-1]))
         limit = Cat((~is_negative).replicate(size - 1), is_negative)
         fits = is_near & all_equal(moved[size - 1 :])

@@ -77,7 +77,7 @@ class JumpLoop(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        steps, columns = self.design.steps, dict(self.columns)
+        columns = dict(self.columns)
         for letters, column in columns.items():
             m.submodules[letters] = column
             m.d.comb += column.rest.eq(self.rest)
@@ -85,7 +85,7 @@ class JumpLoop(wiring.Component):
                 m.d.comb += getattr(self, letter).eq(entry)
 
         fg = columns.pop("fg")
-        m.submodules.chooser = chooser = Chooser(steps, self.design.width)
+        m.submodules.chooser = chooser = Chooser(self.design)
         f, g = self._odd_first(self.new_b, self.new_b, self.new_a)
         m.d.comb += [
             fg.load.eq(self.load),

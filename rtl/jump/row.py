@@ -1,6 +1,7 @@
 """One row of a matrix, applied to a column of wide numbers in one clock."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 from operator import or_
 
@@ -15,10 +16,10 @@ from ..lib.logic import copied, one_hot, pieces, wire
 from ..lib.products import sum_of_products
 from .borrow_save import BorrowSaveFormat
 from .chains import chain
-from .digits import add_digits, add_digits_quickly
+from .digit_adders import add_digits, add_digits_quickly
 from .multiples import clearing_digits, multiple_slots
 from .ratio import early_places
-from .slot import Slot, Term, slices, triples
+from .slot import Choice, Slot, slices, triples
 from .sparse import compress_sparse, zero_runs
 from .terms import row_layout, slots, spare_slot
 
@@ -64,7 +65,7 @@ class RowProduct(wiring.Component):
         self._width = number.width + steps
         self._low = min(2 * steps, number.borrow_places[0])
         self._multiples = multiple_slots(design, row) if sign else []
-        self._is_sparse = bool(sign) and goes_downward(design)
+        self._downward = bool(sign) and goes_downward(design)
         members = {
             "first": In(number.layout()),
             "second": In(number.layout(steps)),
@@ -104,38 +105,44 @@ class RowProduct(wiring.Component):
 
     def _slots(self) -> list[Slot]:
         """The slots of the matrix's terms, and then those of the multiples."""
+        terms, multiples = self._term_choices(), self._multiple_choices()
+        if self._downward and self.row == 0 and (spare := spare_slot(self._steps)) is not None:
+            # The reducer's moves are not sparse. In a slot that is then idle, they need no adder.
+            terms[spare] += multiples.pop(0)
+
+        loads = _MORE_LOADS if self._steps >= _MANY_STEPS else _LOADS
+        row = [
+            Slot(
+                f"slot{index}", choices, loads, triples(choices) if self.design.carry_chains else ()
+            )
+            for index, choices in enumerate(terms + multiples)
+        ]
+        if self._downward and any(clearing_digits(self.design, self.row)):
+            # Each place is a small function of k's bits, and few places differ.
+            row[-1] = replace(row[-1], loads=self._width, packed=[range(len(row[-1].choices))])
+        return row
+
+    def _term_choices(self) -> list[list[Choice]]:
         now = (self.first.word.as_signed(), self.second.word.as_signed())
-        early = (self.next_first, self.next_second)
-        # Each choice is a term, the same a cycle early, and its line.
-        lines = iter(Cat(self.next_row.terms, self.next_multiple if self.sign else Cat()))
-        choices = [
-            [((factor, now[at]), (factor, early[at]), next(lines)) for factor, at in slot]
+        early, lines = (self.next_first, self.next_second), iter(self.next_row.terms)
+        return [
+            [Choice(factor, now[source], early[source], next(lines)) for factor, source in slot]
             for slot in slots(self._steps, self.row)
-        ] + [
-            [(term, term, next(lines)) for term in map(self._multiple, slot)]
+        ]
+
+    def _multiple_choices(self) -> list[list[Choice]]:
+        """The operand holds still, so it is its own next value."""
+        lines = iter(self.next_multiple if self.sign else ())
+        return [
+            [
+                Choice(factor, number, number, next(lines))
+                for factor, number in map(self._multiple, slot)
+            ]
             for slot in self._multiples
         ]
-        if self._is_sparse and self.row == 0 and (spare := spare_slot(self._steps)) is not None:
-            # The reducer's moves are not sparse. In a slot that is then idle, they need no adder.
-            choices[spare] += choices.pop(-len(self._multiples))
 
-        found = []
-        for index, slot in enumerate(choices):
-            terms, next_terms, next_lines = zip(*slot, strict=True)
-            loads = _MORE_LOADS if self._steps >= _MANY_STEPS else _LOADS
-            packed = triples(terms) if self.design.carry_chains else []
-            if (
-                self._is_sparse
-                and index == len(choices) - 1
-                and clearing_digits(self.design, self.row)
-            ):
-                # Each place is a small function of k's bits, and few places differ.
-                loads, packed = self._width, [range(len(terms))]
-            found.append(Slot(f"slot{index}", terms, next_terms, Cat(next_lines), loads, packed))
-        return found
-
-    def _multiple(self, k: int) -> Term:
-        """k times the operand."""
+    def _multiple(self, k: int) -> tuple[int, Value]:
+        """k times the operand, as ± a power of two and the number that it multiplies."""
         if modulus := self.design.built_in_modulus:
             return k & -k, Const(k // (k & -k) * modulus % (1 << self._width), self._width)
         return self.sign * k, self.operand
@@ -161,17 +168,19 @@ class RowProduct(wiring.Component):
         corrections = [word[self._low :] for word in self._corrections(m)]
         if self.design.carry_chains:
             places = [place - self._low for place in self.number.borrow_places]
-            total, cut_carries = chain(m, words, [len(slot.terms) for slot in row], carries, places)
+            total, cut_carries = chain(
+                m, words, [len(slot.choices) for slot in row], carries, places
+            )
             # `Design` ensures that the corrections are one word, with gaps for the chains' carries.
             return total, corrections[0] | cut_carries
         # In XOR gates: a large multiplexer has one level more.
-        delays = [len(slot.terms) > 4 for slot in row] + [2] * len(corrections)
-        runs = self._zero_runs(row[-1]) if self._is_sparse else []
+        delays = [len(slot.choices) > 4 for slot in row] + [2] * len(corrections)
+        runs = self._zero_runs(row[-1]) if self._downward else []
         return compress_sparse(m, words + corrections, carries[::-1], delays, len(row) - 1, runs)
 
     def _zero_runs(self, slot: Slot) -> list[range]:
-        """The upper places in which a slot of constants gives zero, from a gap in the corrections."""
-        used = reduce(or_, (factor * Const.cast(number).value for factor, number in slot.terms))
+        """The upper places where a slot of constants gives zero, from a gap in the corrections."""
+        used = reduce(or_, (each.factor * Const.cast(each.number).value for each in slot.choices))
         ones = (1 << self._steps + self.row) - 1
         taken = reduce(or_, (ones << place for place in self._correction_places()))
         return zero_runs(self._width - self._low, used >> self._low, taken >> self._low)

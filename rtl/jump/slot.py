@@ -4,13 +4,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
+from typing import NamedTuple
 
 from amaranth.hdl import Cat, Const, Module, Value
 
 from ..lib.logic import copied, one_hot, wire
 
-#: A factor, which is ± a power of two, and the number that it multiplies.
-Term = tuple[int, Value]
+
+class Choice(NamedTuple):
+    """A term that a slot can give.
+
+    Attributes:
+        factor: ± a power of two.
+        number: What it multiplies.
+        next_number: The lowest places of that number, a cycle early.
+        next_line: High to give the term in the next cycle.
+    """
+
+    factor: int
+    number: Value
+    next_number: Value
+    next_line: Value
+
+    @property
+    def shift(self) -> int:
+        """The exponent of the factor."""
+        return abs(self.factor).bit_length() - 1
 
 
 def slices(places: range, most: int) -> list[range]:
@@ -19,12 +38,13 @@ def slices(places: range, most: int) -> list[range]:
     return [places[len(places) * i // count : len(places) * (i + 1) // count] for i in range(count)]
 
 
-def triples(terms: Sequence[Term]) -> list[range]:
+def triples(choices: Sequence[Choice]) -> list[range]:
     """Each run of three terms that has only two words, but for sign.
 
     Once their lines are packed in two registers, one LUT of four inputs selects among them.
     """
-    words, found, at = [(abs(factor), id(number)) for factor, number in terms], [], 0
+    # Comparing values would build gates, so choices of one number must share its object.
+    words, found, at = [(each.shift, id(each.number)) for each in choices], [], 0
     while at + 3 <= len(words):
         if len(set(words[at : at + 3])) == 2:
             found.append(range(at, at + 3))
@@ -41,18 +61,14 @@ class Slot:
 
     Attributes:
         name: What its signals' names begin with.
-        terms: The terms.
-        next_terms: The lowest places of the same terms, a cycle early.
-        next_lines: A select line for each term. At most one is high.
+        choices: The terms. At most one of their lines is high.
         loads: The most places that one copy of the lines drives.
         packed: Runs of lines that share their registers. Those hold the number of the line that is
             high, in binary and counting from 1.
     """
 
     name: str
-    terms: Sequence[Term]
-    next_terms: Sequence[Term]
-    next_lines: Value
+    choices: Sequence[Choice]
     loads: int
     packed: Sequence[range]
 
@@ -62,23 +78,25 @@ class Slot:
         They are selected a cycle early, while the lines travel to their distant copies.
         """
         name = f"{self.name}_{label}"
-        words = _words(m, name, self.next_terms, width)
-        chosen = wire(m, f"{name}_next", _select(self.next_lines, words, range(width)))
-        zeros = min(_shift(factor) if factor > 0 else 0 for factor, _ in self.terms)
-        negatives = [self.next_lines[i] for i, (factor, _) in enumerate(self.terms) if factor < 0]
+        words = self._words(m, name, [each.next_number for each in self.choices], width)
+        lines = Cat(each.next_line for each in self.choices)
+        chosen = wire(m, f"{name}_next", _select(lines, words, range(width)))
+        zeros = min(each.shift if each.factor > 0 else 0 for each in self.choices)
+        negatives = [each.next_line for each in self.choices if each.factor < 0]
         ones = [Cat(negatives).any()] if negatives else []
         (held,) = copied(m, name, Cat(chosen[zeros:], *ones), 1)
         return Cat(Const(0, zeros), held)[:width], held[-1] if ones else None
 
     def upper(self, m: Module, places: range) -> Value:
         """The word's other ``places``, with a copy of the lines for each slice of them."""
-        words, parts = _words(m, self.name, self.terms, places.stop), slices(places, self.loads)
+        words = self._words(m, self.name, [each.number for each in self.choices], places.stop)
+        parts = slices(places, self.loads)
         copies = zip(self._hold_lines(m, len(parts)), parts, strict=True)
         return wire(m, self.name, Cat(_select(lines, words, part) for lines, part in copies))
 
     def _hold_lines(self, m: Module, count: int) -> list[Value]:
         """``count`` copies of the lines, a cycle later."""
-        asked = list(self.next_lines)
+        asked = [each.next_line for each in self.choices]
         for run in reversed(self.packed):
             lines = asked[run.start : run.stop]
             asked[run.start : run.stop] = (
@@ -94,18 +112,13 @@ class Slot:
             held.append(wire(m, f"{self.name}_lines{index}", Cat(bits)) if self.packed else copy)
         return held
 
-
-def _shift(factor: int) -> int:
-    return abs(factor).bit_length() - 1
-
-
-def _words(m: Module, name: str, terms: Sequence[Term], width: int) -> list[Value]:
-    """Each term's word, inverted if its factor is negative."""
-    words = []
-    for index, (factor, number) in enumerate(terms):
-        word = wire(m, f"{name}_term{index}", number.shift_left(_shift(factor)), width)
-        words.append(~word if factor < 0 else word)
-    return words
+    def _words(self, m: Module, name: str, numbers: Sequence[Value], width: int) -> list[Value]:
+        """Each choice's word, from one of the ``numbers``. It is inverted for a negative factor."""
+        words = []
+        for index, (choice, number) in enumerate(zip(self.choices, numbers, strict=True)):
+            word = wire(m, f"{name}_term{index}", number.shift_left(choice.shift), width)
+            words.append(~word if choice.factor < 0 else word)
+        return words
 
 
 def _select(lines: Value, words: Sequence[Value], places: range) -> Value:
