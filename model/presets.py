@@ -9,7 +9,7 @@ from .moduli import FIELD_PRIMES
 from .poly import RINGS
 
 _JUMP = Design(engine="jump", width=255, constant_time=True, inverse_only=True)
-_BALANCED = replace(_JUMP, steps=3)
+_BALANCED = replace(_JUMP, steps=3, carry_spacing=8)
 
 _PRESETS = {
     "inverse255-fast": (
@@ -22,7 +22,7 @@ _PRESETS = {
         "constant-time inversion on an ECP5 FPGA",
     ),
     "p25519-fixed": (
-        replace(_BALANCED, modulus="p25519"),
+        replace(_JUMP, steps=3, modulus="p25519"),
         "constant-time inversion with the modulus p25519 built in",
     ),
     "xgcd255": (
