@@ -15,6 +15,8 @@ SUMMARY = "list the best designs for a width, with no tool"
 
 NOTHING_FITS = 1
 
+_LARGEST_DIE_MM2 = 1000
+
 
 def define(parser: Parser) -> None:
     parser.description = (
@@ -50,6 +52,11 @@ def run(args: Namespace) -> int:
     target = TARGETS[args.target]
     if not target.is_fpga:
         refuse(args, ["max_dsp"], "--target ecp5")
+        if (args.max_area or 0) > _LARGEST_DIE_MM2:
+            raise UsageError(
+                f"--max-area is in mm² on sky130, so {args.max_area:g} is more than a die: "
+                "for logic cells, add --target ecp5"
+            )
     elif (args.max_dsp or 0) < 0:
         raise UsageError(f"--max-dsp must be 0 or more, not {args.max_dsp}")
     elif (args.max_area or 1) < 1:

@@ -4,6 +4,7 @@ import json
 import textwrap
 from collections.abc import Iterator
 from dataclasses import asdict
+from decimal import Decimal
 
 from ..host.choice.accuracy import held_out_accuracy
 from ..host.choice.estimator import Estimator, Forecast
@@ -92,7 +93,7 @@ def _command(forecast: Forecast) -> str:
 
 def _rounded(value: float) -> str:
     """To three figures, which is more than an estimate is good for."""
-    return f"{float(f'{value:.3g}'):,.{max(0, 2 - int(f'{value:.2e}'.split('e')[1]))}f}"
+    return format(Decimal(f"{value:.2e}"), ",f")
 
 
 def _row(forecast: Forecast, merits: list[str], target: Technology) -> dict[str, str]:
@@ -138,4 +139,4 @@ def _notes(choice: Shortlist, estimator: Estimator) -> Iterator[str]:
         yield f"* Extrapolated: the fit has {spans}."
     designs = [each.design for each in choice.offers]
     if any(design.inverse_only and "modulus" in design.options for design in designs):
-        yield "If your modulus never changes, add --modulus M to a jump core to make it smaller."
+        yield "If your modulus never changes, add --modulus M to a jump command for a smaller core."

@@ -123,7 +123,7 @@ def named_design(args: Namespace) -> Design | None:
         _check_fits(options, preset, args.preset)
         return adjusted(asdict(preset), options)
     except (UsageError, DesignError) as error:
-        raise UsageError(f"{error}; {_without_preset(preset, options)}") from None
+        raise UsageError(f"{error}; {_without_preset(preset, options, error)}") from None
 
 
 def required_design(args: Namespace, plea: str) -> Design:
@@ -171,8 +171,11 @@ def _check_fits(options: Mapping[str, Any], preset: Design, name: str) -> None:
     chosen_engine({"engine": preset.engine, **options})
 
 
-def _without_preset(preset: Design, options: Mapping[str, Any]) -> str:
-    """The options for a design like ``preset`` with ``options``, or else for the preset alone."""
+def _without_preset(preset: Design, options: Mapping[str, Any], error: Exception) -> str:
+    """The options for a design like ``preset`` with ``options``, or else for the preset alone.
+
+    If there is no such design, and ``error`` has not said why, that comes first.
+    """
     try:
         engine = chosen_engine(options, preset.engine)
         own = ENGINES[engine].options
@@ -180,6 +183,7 @@ def _without_preset(preset: Design, options: Mapping[str, Any]) -> str:
         if "ring" in options:
             base.pop("lanes", None)  # The usual number depends on the ring.
         changed = adjusted(base, {**options, "engine": engine})
-    except (UsageError, DesignError):
-        return f"the preset stands for: {spelt_out(preset)}"
+    except (UsageError, DesignError) as cause:
+        reason = "" if str(cause) == str(error) else f"{cause}; "
+        return f"{reason}the preset stands for: {spelt_out(preset)}"
     return f"without the preset, give: {spelt_out(changed)}"

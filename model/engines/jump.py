@@ -19,7 +19,7 @@ MAX_STEPS = 8
 
 @dataclass(frozen=True, kw_only=True)
 class JumpOptions:
-    """Neither the spacing nor carry chains change a result or a cycle count."""
+    """Neither the spacing nor carry chains change a result."""
 
     steps: int = option(
         4, "divsteps per clock", values=range(1, MAX_STEPS + 1), sweep=(1, 2, 3, 4, 6)

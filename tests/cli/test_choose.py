@@ -135,6 +135,7 @@ def test_no_ecp5_holds_the_widest_parallel_cores(xgcd):
         ("--width 64 --max-dsp 0", "is for --target ecp5"),
         ("--width 64 --target ecp5 --max-dsp -1", "0 or more"),
         ("--width 64 --target ecp5 --max-area 0.3", "in logic cells"),
+        ("--width 64 --max-area 14000", "add --target ecp5"),
     ],
 )
 def test_bad_input(xgcd, options, message):

@@ -195,6 +195,12 @@ def test_a_conflict_with_a_preset_prints_the_equivalent_options(xgcd, named, nam
     assert named(err.partition("give: ")[2]) == str(replace(preset, **{option: change}))
 
 
+def test_a_conflict_that_no_options_can_meet_says_why(xgcd):
+    status, _, err = xgcd("generate -o - --preset p25519-fixed --width 100")
+    assert status == 2
+    assert "from 255 to 4096 bits for this modulus; the preset stands for" in err
+
+
 def test_a_curves_preset_has_the_curves_other_names(xgcd, named):
     assert named("--preset P-256") == named("--preset prime256v1") == str(PRESETS["p256"])
     assert xgcd("sweep --list --preset secp384r1").out == f"{PRESETS['p384']}\n"
