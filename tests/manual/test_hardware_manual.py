@@ -52,7 +52,7 @@ def test_the_cycles_of_a_255_bit_job(preset):
 def test_the_table_of_overheads_on_jump():
     pattern = r"^\| (\d) to (\d) \| (\d+) to (\d+) \| (\d+) \| (\d+) \|$"
     rows = re.findall(pattern, INTERFACE, re.MULTILINE)
-    assert len(rows) == 3
+    assert len(rows) == 5
     for least, most, narrowest, widest, fixed, either in (map(int, row) for row in rows):
         for steps, width in product((least, most), (narrowest, widest)):
             for constant_time, overhead in ((True, fixed), (False, either)):
@@ -60,6 +60,8 @@ def test_the_table_of_overheads_on_jump():
                     engine="jump", width=width, steps=steps, constant_time=constant_time
                 )
                 assert list(make_engine(design).cycles(0)) == [overhead]
+    for options, overhead in (({"steps": 5, "carry_chains": True}, 11), ({"modulus": 251}, 12)):
+        assert list(make_engine(Design(engine="jump", width=64, **options)).cycles(0)) == [overhead]
 
 
 def test_the_limb_engines_ports_and_cycles():
