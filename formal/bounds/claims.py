@@ -7,9 +7,9 @@ from itertools import product
 from math import ceil
 
 from xgcd.model import MAX_WIDTH, MIN_WIDTH, MODULI, Design, bounds, pm, pm_sizes, reference
-from xgcd.model.jump import MAX_DOWNWARD_STEPS
 from xgcd.model.engines.jump import MAX_STEPS
 from xgcd.model.engines.pm import FACTORS
+from xgcd.model.jump import MAX_DOWNWARD_STEPS
 from xgcd.model.limb.schedule import LIMB_BITS
 
 from . import counts, jumps, limbs, sizes

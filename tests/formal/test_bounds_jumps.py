@@ -3,18 +3,19 @@
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice, product
+from random import Random
 
 import pytest
 
-from xgcd.formal.bounds import NotProvedError, claims, jumps
-from xgcd.model import divsteps, jump
+from xgcd.formal.bounds import NotProvedError, claims, excursions, jumps
+from xgcd.model import Design, DesignError, divsteps, jump
 
 
 @pytest.fixture(autouse=True)
 def _forget():
     """A test may alter the model, so nothing found with it may be kept."""
     yield
-    for value in vars(jumps).values():
+    for value in (*vars(jumps).values(), *vars(excursions).values()):
         if hasattr(value, "cache_clear"):
             value.cache_clear()
 
@@ -43,14 +44,62 @@ def test_a_narrower_range_is_refused(steps, claim):
         jumps.prove_ranges(steps, 1, (claim, (-2, 2)))
 
 
-def test_single_steps_cannot_share_a_region_at_the_edge(monkeypatch):
-    monkeypatch.setattr(jumps, "_excursions", lambda: jumps._window(1))
+@pytest.mark.parametrize("steps", [1, 2, 3, pytest.param(4, marks=pytest.mark.slow)])
+def test_real_runs_stay_within_the_downward_ranges(steps):
+    ranges, least = jumps.ranges(steps, 1, downward=True), Fraction(0)
+    for A, B in product(range(64), range(3, 32, 2)):
+        for state in islice(jump.trace(A, B, steps, downward=True), 20 // steps):
+            least = min(least, Fraction(state.d, B))
+            for number, (low, high) in zip((state.d, state.e), ranges, strict=True):
+                assert low < Fraction(number, B) < high
+    assert least < -1, "they leave the other multiples' range"
+
+
+@pytest.mark.parametrize("downward", [False, True])
+@pytest.mark.parametrize("steps", [1, 2])
+def test_long_excursions_stay_within_the_ranges(steps, downward):
+    """Wide operands with runs of zeros in g take η far beyond the states of the graph."""
+    random, ranges, furthest = Random(steps), jumps.ranges(steps, 1, downward=downward), 0
+    for _ in range(100):
+        B = random.getrandbits(64) | 1 << 63 | 1
+        A = (random.getrandbits(6) * B + (random.getrandbits(8) << random.randint(8, 50))) >> 2
+        for state in islice(jump.trace(A, B, steps, downward=downward), 120 // steps):
+            furthest = min(furthest, state.eta)
+            for number, (low, high) in zip((state.d, state.e), ranges, strict=True):
+                assert low * B < number < high * B
+    assert furthest < -30
+
+
+@pytest.mark.parametrize("claim", [(-1, 2), (Fraction(-3, 2), 1), (-2, Fraction(1, 2))])
+def test_a_false_downward_range_is_refused(claim):
     with pytest.raises(NotProvedError, match="may fill"):
-        claims.jump_coefficients(max_steps=1)
+        jumps.prove_ranges(2, 1, (claim, (-2, 2)), downward=True)
+
+
+def test_a_core_goes_downward_only_from_the_start_that_is_proved():
+    """That needs s ≤ B/2."""
+    assert jump.goes_downward(Design(engine="jump", modulus=3))
+    assert not jump.goes_downward(Design(engine="jump", modulus=3, with_scale=True))
+    with pytest.raises(DesignError, match="at least 3"):
+        Design(engine="jump", modulus=1)
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        (lambda j: replace(j, offset=j.offset + 3) if j.negates else j, "does not bring η back"),
+        (lambda j: j if j.negates else replace(j, offset=1), "has no goal"),
+    ],
+)
+def test_a_table_with_other_excursions_is_refused(monkeypatch, change, complaint):
+    table = {case: change(found) for case, found in divsteps.jumps(2).items()}
+    monkeypatch.setattr(divsteps, "jumps", lambda steps: table)
+    with pytest.raises(NotProvedError, match=complaint):
+        jumps.ranges(2, 1)
 
 
 def test_multiples_that_are_never_negative_are_refused(monkeypatch):
-    monkeypatch.setattr(jump, "least_multiple", lambda steps, row: 0)
+    monkeypatch.setattr(jump, "least_multiple", lambda steps, row, downward: 0)
     with pytest.raises(NotProvedError, match="may fill"):
         claims.jump_coefficients(max_steps=4)
 
