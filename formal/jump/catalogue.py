@@ -6,14 +6,17 @@ from typing import Any
 
 from ...host.sim.netlist import netlist
 from ...model import MIN_WIDTH, PRESETS, Design
+from ...model.jump import MAX_DOWNWARD_STEPS
 from ..lib.families import distinct_presets, each
 from ..peripheral.wipe import wipe
 from ..ports import results, secrecy, twins
-from . import chooser, count, reducer
+from . import chooser, count, reducer, verdict
 from .circuit import FlatCircuit
 from .copies import merge_copies, prove_low_bits
+from .digits import simplify_digits
 from .multiples import prove_multiples
 from .registers import prove_hold, prove_registers
+from .retiming import retime_lowest
 from .rows import prove_rows
 
 WIDE = distinct_presets("jump")
@@ -43,8 +46,28 @@ _OPTIONS = _narrow(
 
 _SCALED = _narrow(steps=2, carry_spacing=2, modulus=181, with_scale=True)
 
-#: The small cores, one with every optional port, and one with a built-in modulus and a scale.
-NARROW = {**SMALL, "jump-options-narrow": _OPTIONS, "jump-scaled-narrow": _SCALED}
+# From 5 steps on, the reducer takes the fewest cycles.
+_QUICKEST = _narrow(
+    steps=5, constant_time=True, inverse_only=True, with_scale=True, with_raw_state=True
+)
+
+# With 5 steps it takes 12 bits for the raw ports to span several digits.
+_QUICKEST_DIGITS = replace(_QUICKEST, width=12, carry_spacing=2)
+
+#: The small cores, and one each with every optional port, with a built-in modulus and a scale, and
+#: with the quickest reducer.
+NARROW = {
+    **SMALL,
+    "jump-options-narrow": _OPTIONS,
+    "jump-scaled-narrow": _SCALED,
+    "jump-quickest-narrow": _QUICKEST,
+}
+
+#: For each number of steps whose multiples go downward, a modulus that gives them a run of zeros.
+SPARSE = {
+    f"jump-sparse-{k}": _narrow(width=29, steps=k, carry_spacing=6, modulus=2**29 - 3)
+    for k in range(1, MAX_DOWNWARD_STEPS + 1)
+}
 
 
 def _chained(steps: int, **options: Any) -> Design:
@@ -67,11 +90,21 @@ EVERY_STEP = {
     **{f"jump-chains-{k}": _chained(k) for k in range(1, 9)},
 }
 
-# The reducer takes a cycle more below 3 steps. Each of these has three digits or more in d.
-_REDUCED = {
-    f"{kind}-{pace}": _narrow(steps=steps, carry_spacing=spacing, inverse_only=kind == "inverse")
-    for kind in ("full", "inverse")
-    for pace, steps, spacing in (("quick", 3, 2), ("slow", 1, 3), ("slow-short-digits", 1, 1))
+_PACES: dict[str, dict[str, Any]] = {
+    "quickest": {"steps": 5, "carry_spacing": 2, "width": 12},
+    "quick": {"steps": 3, "carry_spacing": 2},
+    "slow": {"steps": 1, "carry_spacing": 3},
+    "slow-short-digits": {"steps": 1, "carry_spacing": 1},
+}
+
+#: Each kind of reducer at each pace that it can have. Each has three digits or more in d.
+REDUCED = {
+    **{
+        f"{kind}-{pace}": _narrow(inverse_only=kind == "inverse", **options)
+        for kind in ("full", "inverse")
+        for pace, options in _PACES.items()
+    },
+    "downward": SMALL["jump-sparse-narrow"],
 }
 
 # A wipe has to reach every kind of unit that the engine can have.
@@ -80,25 +113,34 @@ _WIPED = replace(_OPTIONS, steps=2, carry_spacing=3)
 
 def loop(design: Design) -> str:
     """Given the model's jump, the loop's registers take the model's next state."""
-    circuit = FlatCircuit(netlist(design).verilog)
-    for prove in (merge_copies, prove_low_bits, prove_registers, prove_multiples, prove_rows):
+    circuit = _held(design)
+    for prove in (prove_multiples, simplify_digits, prove_rows):
         prove(circuit, design)
-    prove_hold(circuit, design)
     return "the registers, the multiples and every row are the model's, and row f can rest"
 
 
 def hold(design: Design) -> str:
     """The parts of :func:`loop` that are quick at any number of steps."""
-    circuit = FlatCircuit(netlist(design).verilog)
-    for prove in (merge_copies, prove_low_bits, prove_registers, prove_hold):
-        prove(circuit, design)
+    _held(design)
     return "the registers start and follow their rows, and row f can rest"
 
 
+def _held(design: Design) -> FlatCircuit:
+    """Proves :func:`hold`, and leaves a circuit in which each row selects after its registers."""
+    circuit = FlatCircuit(netlist(design).verilog)
+    prove_registers(circuit, design)
+    prove_hold(circuit, design)
+    merge_copies(circuit)
+    prove_low_bits(circuit, design)
+    retime_lowest(circuit, design)
+    return circuit
+
+
 HARNESSES = {
-    **each(twins.no_memory, NARROW),
+    # With 5 steps, two cores are slow to compare.
+    **each(twins.no_memory, {n: d for n, d in NARROW.items() if d != _QUICKEST}),
     **each(twins.constant_time, WIDE, whole_job=False),
-    **each(twins.constant_time, {"jump-options-narrow": _OPTIONS, "jump-scaled-narrow": _SCALED}),
+    **each(twins.constant_time, {n: d for n, d in NARROW.items() if n not in SMALL}),
     **each(chooser.chooser, {**TYPICAL, **NARROW}),
     **each(count.count, {**{n: d for n, d in TYPICAL.items() if n not in _FIXED}, **NARROW}),
     **each(count.count, _FIXED, whole_job=False),
@@ -106,7 +148,8 @@ HARNESSES = {
     **each(results.handshake, _FIXED, whole_job=False),
     **each(results.flags, {**_CURVE, **NARROW}),
     **each(results.flags, _FIXED, whole_job=False),
-    **each(reducer.reducer, _REDUCED),
+    **each(verdict.verdict, {**NARROW, "jump-quickest": _QUICKEST_DIGITS}),
+    **each(reducer.reducer, REDUCED),
     **each(secrecy.residue, NARROW),
     **each(secrecy.unaccepted, NARROW),
     **each(wipe, {**_CURVE, **_FIXED}, bus="wishbone"),
@@ -114,6 +157,6 @@ HARNESSES = {
 }
 CALCULATIONS = {
     **each(results.all_requests, SMALL),
-    **each(loop, {**WIDE, **NARROW, **CHAINED}),
+    **each(loop, {**WIDE, **NARROW, **SPARSE, **CHAINED}),
     **each(hold, EVERY_STEP),
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from amaranth.hdl import Module, Mux, Value
+from amaranth.hdl import Cat, Module, Mux, Value
 
 from ...host.sim.netlist import netlist
 from ...model import Design
@@ -44,9 +44,10 @@ def chooser(design: Design) -> Harness:
     h = Harness(netlist(design).verilog, reach=3)
     m, core, steps = h.m, h.place("core"), design.steps
     load, layout = core["engine.loop.load"], jump_layout(steps)
-    jump, next_jump = (
-        core.struct(f"engine.loop.chooser.{name}", layout).as_value()
-        for name in ("jump", "next_jump")
+    jump = core.struct("engine.loop.chooser.jump", layout).as_value()
+    next_rows = Cat(
+        core.struct(f"engine.loop.chooser.next_jump_{row}", layout[row].shape)
+        for row in ("row0", "row1")
     )
     eta = core["engine.loop.chooser.eta"].as_signed()
     f, g = (core[f"engine.loop.fg.{name}_word"][:steps] for name in ("first", "second"))
@@ -56,13 +57,13 @@ def chooser(design: Design) -> Harness:
     moved = Mux(model.read(lambda j: j.negates), -eta, eta) + model.read(lambda j: j.offset)
     follows = ~load & (jump == model.lines) & (abs(moved) <= design.width)
     looks_up = h.past(1) & ~load & ~core["engine.reducer.rest"]
-    before = (load, looks_up, follows, moved, next_jump)
+    before = (load, looks_up, follows, moved, next_rows)
     loaded, looked_up, followed, model_eta, announced = map(h.past, before)
     h.assume("in_a_job", ~core.matching(r"engine\.(wipe\d*|loop\.store)").any())
 
     is_ratio = f[0] & ((ratio * f)[:steps] == g)
     with m.If(Mux(loaded, ratio == 0, looked_up & is_ratio & (followed | (g == 0)))):
-        h.claim("jump", (jump == model.lines) & (jump == announced))
+        h.claim("jump", (jump == model.lines) & (jump[: len(announced)] == announced))
         h.cover("swap", model.read(lambda j: j.negates))
     with m.If(loaded):
         h.claim("first_eta", eta == -steps)

@@ -1,6 +1,6 @@
 """Each register or sum that a row has twice, for speed, equals what it stands for."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 from ...model import Design
@@ -9,26 +9,26 @@ from ..lib.sby import UnprovedError
 from .circuit import FlatCircuit, Net, counting
 
 
-def merge_copies(circuit: FlatCircuit, design: Design) -> None:
-    """A row's copies of the entries' low bits, and its early slice's copy of the select lines:
+def merge_copies(circuit: FlatCircuit) -> None:
+    """Each register of a slot's early word takes what one of its lowest word takes.
 
-    Each takes what its original takes, in a wipe and otherwise. It then becomes a wire from that.
+    That is so in a wipe and otherwise. It then becomes a wire from that register.
     """
-    for letters, row in product(formats(design), (0, 1)):
-        column = f"engine.loop.{letters}"
-        originals = {
-            "(own|early)_first": f"{column}.first_word",
-            "(own|early)_second": f"{column}.second_word",
-            "early_terms": f"{column}.row{row}.terms_copy0",
-        }
-        for names, original in originals.items():
-            for path in circuit.paths(rf"{column}\.row{row}\.{names}_copy0"):
-                for copy, net in zip(circuit[path], circuit[original], strict=False):
-                    ours, theirs = circuit.registers.pop(copy), circuit.registers[net]
-                    alike = _built_alike(circuit, ours, theirs)
-                    if not alike or circuit.initial.pop(copy) != circuit.initial[net]:
-                        raise UnprovedError(f"found that {path} is no copy of {original}")
-                    circuit.gates[copy] = ("same", (net,))
+    for path in circuit.paths(r"engine\.loop\..*\.slot\d+_early_copy0"):
+        original = path.replace("_early_", "_low_")
+        for copy in circuit[path]:
+            written, initial = circuit.registers.pop(copy), circuit.initial.pop(copy)
+            twins = [
+                net
+                for net in circuit[original]
+                if circuit.initial[net] == initial
+                and _built_alike(circuit, written, circuit.registers[net])
+            ]
+            if not twins:
+                raise UnprovedError(f"found that {path} is no copy of {original}")
+            # Of registers that are alike, the one at the same place keeps the slices alike too.
+            same_place = circuit[original][circuit[path].index(copy)]
+            circuit.gates[copy] = ("same", (same_place if same_place in twins else twins[-1],))
 
 
 def prove_low_bits(circuit: FlatCircuit, design: Design) -> None:
@@ -51,39 +51,6 @@ def prove_low_bits(circuit: FlatCircuit, design: Design) -> None:
                 _recognise(circuit, net, places, known)
                 if circuit.evaluate(net, known) != circuit.evaluate(wanted, known):
                     raise UnprovedError(f"found that {name} is not the result's lowest bits")
-
-
-def held_lines(
-    circuit: FlatCircuit,
-    row: str,
-    names: Sequence[str],
-    asked: Sequence[Net],
-    settings: Collection[int],
-) -> dict[Net, int]:
-    """For each net that repeats one of the lines ``asked`` a cycle later, that line's mask.
-
-    The row's registers with these ``names`` hold the lines in turn, packed or not. They are run on
-    each of the ``settings``, with no rest. A line beyond those asked must be 1, and has no mask.
-    """
-    everywhere = (1 << len(settings)) - 1
-    wanted = [
-        sum((high >> index & 1) << case for case, high in enumerate(settings))
-        for index in range(len(asked))
-    ]
-    before = {circuit["engine.reducer.rest"][0]: 0, **dict(zip(asked, wanted, strict=True))}
-    masks, start = {}, 0
-    for name in names:
-        for path in circuit.paths(rf"{row}\.{name}_copy\d+"):
-            now = {net: circuit.evaluate(circuit.registers[net], before) for net in circuit[path]}
-            (unpacked,) = circuit.paths(path.replace("_copy", "_lines")) or [path]
-            lines = circuit[unpacked]
-            for index, net in enumerate(lines, start):
-                is_asked = index < len(asked)
-                if (circuit.evaluate(net, now) ^ (wanted[index] if is_asked else -1)) & everywhere:
-                    raise UnprovedError(f"found a wrong select line in {unpacked}")
-                masks[net] = is_asked << index
-        start += len(lines)
-    return masks
 
 
 def _recognise(

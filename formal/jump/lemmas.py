@@ -10,6 +10,7 @@ from amaranth.hdl import Cat, Const, Mux, Value
 
 from ...host.sim.netlist import netlist
 from ...model import Design
+from ...rtl.jump.binary import pace
 from ...rtl.lib.logic import all_equal
 from ..lib.harness import Copy
 from ..lib.verilog import flip_flops
@@ -44,12 +45,13 @@ class JumpLemmas(Lemmas):
 
     def one_copy(self, core: Copy, busy: Value) -> dict[str, Value]:
         phases = JumpPhases(core)
+        resting = Cat(phases.reducing[2 + pace(self.design).before :], phases.offering).any()
         return {
             "one_phase": phases.bits.matches(*(1 << place for place in range(len(phases.bits)))),
             "busy": busy == ~phases.idle,
             "wipe_copies": copies_agree(core),
             "same_wipe": all_equal(core.matching(r"engine\.wipe\d*")),
-            "rest": core["engine.reducer.rest"] == Cat(phases.reducing[3:], phases.offering).any(),
+            "rest": core["engine.reducer.rest"] == resting,
         }
 
     def on_time(self, core: Copy, age: Value) -> dict[str, Value]:

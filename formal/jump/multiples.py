@@ -8,7 +8,7 @@ from itertools import product
 
 from ...model import Design
 from ...model.divsteps import Jump, jumps
-from ...model.jump import digits
+from ...model.jump import digits, goes_downward
 from ...rtl.jump.multiples import clearing_digits
 from ...rtl.jump.terms import encode, jump_layout
 from ..lib.sby import UnprovedError
@@ -27,7 +27,8 @@ def prove_multiples(circuit: FlatCircuit, design: Design) -> None:
     The other two lines of row 0 are the reducer's.
     """
     for row in (0, 1):
-        if _sums(clearing_digits(design, row)) != _sums(digits(design.steps, row)):
+        wanted = digits(design.steps, row, goes_downward(design))
+        if _sums(clearing_digits(design, row)) != _sums(wanted):
             raise UnprovedError(f"found digits in row {row} whose sums are not the model's")
     moves = circuit["engine.reducer.add"] + circuit["engine.reducer.subtract"]
     if circuit[f"{_LINES}_row0"][:2] != moves:

@@ -7,6 +7,7 @@ from amaranth.lib.wiring import In
 
 from ...host.sim.netlist import TOP
 from ...model import Design
+from ...model.jump import goes_downward
 from ...rtl.jump.borrow_save import BorrowSaveFormat
 from ...rtl.jump.loop import formats
 from ...rtl.jump.reducer import Reducer
@@ -22,7 +23,8 @@ def reducer(design: Design) -> Harness:
     """From any state with no reduction under way, and for any way of writing the row.
 
     f is odd with |f| < 2^width. Either −b < d < 2·b, or b is 0, f is positive and d is 0 or 1.
-    An inverse-only reducer gets an odd b, and its x matters only if f is ±1.
+    An inverse-only reducer gets an odd b, and its x matters only if f is ±1. Where the multiples go
+    downward, −2·b < d < b instead.
 
     In place of the loop stands what ``loop`` proves of it. A move shows two cycles after it is
     asked for, and is right only modulo 2 to the format's width, so any overflow is here too. Each
@@ -59,7 +61,8 @@ def reducer(design: Design) -> Harness:
 
     f, d = row["f"], row["d"]
     x, coprime = Mux(f < 0, -d, d), (f == 1) | (f == -1)
-    in_range = Mux(b == 0, (f > 0) & (d >= 0) & (d <= 1), (d > -b) & (d < 2 * b))
+    least, most = (-2 * b, b) if goes_downward(design) else (-b, 2 * b)
+    in_range = Mux(b == 0, (f > 0) & (d >= 0) & (d <= 1), (d > least) & (d < most))
     in_range &= f[0] & (abs(f) < 1 << width) & (b[0] if design.inverse_only else 1)
     excess = wire(m, "excess", Mux(b == 0, 0, (x >= b) - (x < 0) - (x < -b)))
     with m.If(cycle > 0):

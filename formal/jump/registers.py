@@ -85,7 +85,7 @@ def _first_state(circuit: FlatCircuit, design: Design, *, b_is_odd: bool) -> Non
     second = first.then({})
     _require_idle_jump(circuit, design.steps, first)
     lines = circuit.paths(r"engine\.loop\.multiple_finder\.multiples_row\d")
-    if {value for path in lines for value in second[path]} != {"0"}:
+    if {value for path in lines for value in first[path] + second[path]} != {"0"}:
         raise UnprovedError("found a multiple in a load")
 
     modulus = design.built_in_modulus
@@ -106,8 +106,17 @@ def _no_store(circuit: FlatCircuit, design: Design) -> dict[Net, Net]:
 
 
 def _require_idle_jump(circuit: FlatCircuit, steps: int, cycle: GateCycle) -> None:
-    asked = circuit.struct("engine.loop.chooser.next_jump", jump_layout(steps))
-    _require("the select lines", cycle.read(asked), _idle_jump(steps))
+    """The rows' lines are announced a cycle early. What the jump does to η is only held."""
+    layout, wanted = jump_layout(steps), _idle_jump(steps)
+    announced = [
+        net
+        for row in ("row0", "row1")
+        for net in circuit.struct(f"engine.loop.chooser.next_jump_{row}", layout[row].shape)
+    ]
+    # A top line that no jump raises has no register.
+    jump = circuit.struct("engine.loop.chooser.jump", layout)
+    held = [net if net == "0" else circuit.registers[net] for net in jump]
+    _require("the select lines", cycle.read(announced + held), wanted[: len(announced)] + wanted)
 
 
 def _idle_jump(steps: int) -> list[Net]:

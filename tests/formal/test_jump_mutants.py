@@ -1,13 +1,19 @@
 """Each of the jump engine's proofs catches faults in a copy of the source."""
 
+from itertools import product
+
 from tests.support.mutants import Mutant, applying_test, covering_test, finding_test
 from xgcd.formal.jump import catalogue
+from xgcd.model import Design
+from xgcd.model.engines.jump import MAX_STEPS
+from xgcd.model.jump import goes_downward
+from xgcd.rtl.jump.binary import pace
 
 CHOOSER, COLUMN, ENGINE, LOOP, MULTIPLES = (
     f"rtl/jump/{name}.py" for name in ("chooser", "column", "engine", "loop", "multiples")
 )
-RATIO, REDUCER, ROW, SEQUENCER, TERMS = (
-    f"rtl/jump/{name}.py" for name in ("ratio", "reducer", "row", "sequencer", "terms")
+RATIO, REDUCER, ROW, SEQUENCER, SLOT, TERMS = (
+    f"rtl/jump/{name}.py" for name in ("ratio", "reducer", "row", "sequencer", "slot", "terms")
 )
 MUTANTS = [
     Mutant(
@@ -15,8 +21,8 @@ MUTANTS = [
         "loop-jump-inverse-narrow",
         "wrong sum in engine.loop.fg",
         ROW,
-        ".word[own:]).as_signed())",
-        ".word[own:]))",
+        "self.first.word.as_signed()",
+        "self.first.word",
     ),
     Mutant(
         "two borrows at one place are corrected as one",
@@ -50,8 +56,8 @@ MUTANTS = [
         "loop-inverse255",
         "wrong sum",
         ROW,
-        "getattr(self, label).word[own:]",
-        "getattr(self, label).word[own:] & ~Const(1 << 200, len(getattr(self, label).word) - own)",
+        "self.second.word.as_signed()",
+        "self.second.word.as_signed() & ~(1 << 200)",
         slow=True,
     ),
     Mutant(
@@ -127,12 +133,40 @@ MUTANTS = [
         slow=True,
     ),
     Mutant(
-        "a row's own copy misses the load",
+        "a lowest word misses the load",
         "hold-jump-steps-1",
-        "own_first_copy0 is no copy",
+        "low_copy0 is not selected from the next lines and entries",
         COLUMN,
-        "row.next_first.eq(words[0])",
-        "row.next_first.eq(rows[0].result.word)",
+        "row.next_second.eq(words[1])",
+        "row.next_second.eq(rows[1].result.word)",
+        slow=True,
+    ),
+    Mutant(
+        "a lowest word is selected from the other entry",
+        "loop-jump-inverse-narrow",
+        "wrong sum in engine.loop.fg.row1",
+        ROW,
+        "(self.next_first, self.next_second)",
+        "(self.next_first, self.next_first if self.row else self.next_second)",
+        slow=True,
+    ),
+    Mutant(
+        "a wipe fills a lowest word with ones",
+        "hold-jump-steps-2",
+        "a wipe leaves a wrong word",
+        SLOT,
+        "(held,) = copied(m, name, Cat(chosen[zeros:], *ones), 1)",
+        'flip = (lambda word: ~word) if name == "slot3_low" else Cat; '
+        "held = flip(copied(m, name, flip(Cat(chosen[zeros:], *ones)), 1)[0])",
+        slow=True,
+    ),
+    Mutant(
+        "an early word is not the lowest word",
+        "hold-jump-steps-4",
+        "early_copy0 is no copy",
+        SLOT,
+        "_select(lines, words, range(width))",
+        '_select(lines, words[:: 1 if label == "low" else -1], range(width))',
         slow=True,
     ),
     Mutant(
@@ -157,9 +191,63 @@ MUTANTS = [
         "two packed lines change places",
         "loop-jump-chains-2",
         "wrong select line",
-        "rtl/jump/slot.py",
-        "low & ~high, high & ~low,",
-        "high & ~low, low & ~high,",
+        SLOT,
+        "Cat(bits[code]) == number",
+        "Cat(bits[code][::-1]) == number",
+        slow=True,
+    ),
+    Mutant(
+        "two downward multiples share a code",
+        "loop-jump-sparse-3",
+        "wrong select line in engine.loop.de.row1",
+        SLOT,
+        "if number >> place & 1",
+        "if min(number, 6) >> place & 1",
+        slow=True,
+    ),
+    Mutant(
+        "a run of zeros drops the carry into it",
+        "loop-jump-sparse-3",
+        "(do not cancel|wrong sum in engine.loop.de)",
+        "rtl/jump/sparse.py",
+        "Cat(carries.pop(), parts",
+        "Cat(carries.pop() & 0, parts",
+        slow=True,
+    ),
+    Mutant(
+        "a Sklansky adder lacks its last level",
+        "loop-jump-sparse-3",
+        "wrong sum in digit",
+        "rtl/jump/digit_adders.py",
+        "- 1).bit_length()):",
+        "- 1).bit_length() - 1):",
+        slow=True,
+    ),
+    Mutant(
+        "the moves share the slot that gives 2^K times f",
+        "loop-jump-sparse-3",
+        "(do not cancel|depends on the jump)",
+        TERMS,
+        "(1 << steps, 0) not in slot",
+        "(1 << steps, 0) in slot",
+        slow=True,
+    ),
+    Mutant(
+        "downward multiples clear the negated sum",
+        "loop-jump-sparse-2",
+        "wrong multiple of b",
+        MULTIPLES,
+        "pow(sign * (2 * half + 1),",
+        "pow(2 * half + 1,",
+        slow=True,
+    ),
+    Mutant(
+        "row 0's corrections are a place too low",
+        "loop-jump-inverse-narrow",
+        "wrong sum in engine.loop.fg.row0",
+        ROW,
+        "place + 1 - self.row",
+        "place",
         slow=True,
     ),
     Mutant(
@@ -167,8 +255,8 @@ MUTANTS = [
         "loop-jump-dense-narrow",
         "sums are not the model's",
         MULTIPLES,
-        "- {0}))",
-        "- {0, 5}))",
+        "- {0},",
+        "- {0, -5},",
         slow=True,
     ),
     Mutant(
@@ -176,8 +264,8 @@ MUTANTS = [
         "loop-jump-sparse-narrow",
         "wrong sum in engine.loop.de",
         ROW,
-        "Const(k * modulus %",
-        "Const(abs(k) * modulus %",
+        "Const(k // (k & -k) * modulus %",
+        "Const(abs(k) // (k & -k) * modulus %",
         slow=True,
     ),
     Mutant(
@@ -194,8 +282,62 @@ MUTANTS = [
         "reducer-inverse-quick",
         "claim_x",
         REDUCER,
-        "self.start | (stage[2] & negate & ~below)",
-        "self.start",
+        "subtract | (third & ~below & negate)",
+        "subtract",
+        slow=True,
+    ),
+    Mutant(
+        "downward multiples keep the usual first moves",
+        "reducer-downward",
+        "claim_x",
+        REDUCER,
+        "if goes_downward(self.design):",
+        "if False:",
+        slow=True,
+    ),
+    Mutant(
+        "a sign of one cycle is read after two",
+        "reducer-inverse-quickest",
+        "claim_(x|one_thing_at_a_time)",
+        REDUCER,
+        "stage[self.pace.before :]",
+        "stage[1:]",
+        slow=True,
+    ),
+    Mutant(
+        "a sign of one cycle leaves out the 1 that negates",
+        "reducer-inverse-quickest",
+        "claim_x",
+        "rtl/jump/binary.py",
+        "across.carry, across.pending)",
+        "across.carry, Const(0, 1))",
+        slow=True,
+    ),
+    Mutant(
+        "the test for a zero g is too late for the quickest reducer",
+        "verdict-jump-quickest-narrow",
+        "claim_converged_in_time",
+        SEQUENCER,
+        "ALL_SET_LATENCY - self.lag)",
+        "ALL_SET_LATENCY + 1 - self.lag)",
+        slow=True,
+    ),
+    Mutant(
+        "the operands' verdict is in time only for the status",
+        "verdict-jump-options-narrow",
+        "claim_bad_in_time",
+        ENGINE,
+        'delayed(m, "bad", Cat(faults).any())',
+        'wire(m, "bad", delayed(m, "found", Cat(faults).any()) & self.reducer.done)',
+        slow=True,
+    ),
+    Mutant(
+        "the raw state keeps its borrows",
+        "verdict-jump-quickest",
+        "claim_raw_",
+        ENGINE,
+        "copy.word[:-1].eq(bits)",
+        "copy.word[:-1].eq(Mux(copy.borrows.any(), copy.word, bits))",
         slow=True,
     ),
     Mutant(
@@ -212,7 +354,7 @@ MUTANTS = [
         "reducer-inverse-slow",
         "claim_x",
         REDUCER,
-        "self.rest | stage[2]",
+        "self.rest | third",
         "self.rest | stage[4]",
         slow=True,
     ),
@@ -221,8 +363,8 @@ MUTANTS = [
         "count-jump-sparse-narrow",
         "claim_rests_to_the_end",
         REDUCER,
-        "self.rest | stage[2]",
-        "stage[2]",
+        "self.rest | third",
+        "third",
         slow=True,
     ),
     Mutant(
@@ -230,8 +372,8 @@ MUTANTS = [
         "chooser-jump-inverse-narrow",
         "claim_first_eta",
         CHOOSER,
-        "Mux(self.load, -self.steps,",
-        "Mux(self.load, 1 - self.steps,",
+        "Mux(self.load, -steps,",
+        "Mux(self.load, 1 - steps,",
         slow=True,
     ),
     Mutant(
@@ -351,3 +493,17 @@ test_every_kind_of_proof_has_a_mutant = covering_test(catalogue, MUTANTS)
 
 def test_the_loop_of_a_narrow_core_is_proved():
     assert catalogue.CALCULATIONS["loop-jump-inverse-narrow"]()
+
+
+def test_every_kind_of_reducer_is_proved():
+    def kind(design):
+        return pace(design), goes_downward(design), design.inverse_only
+
+    kinds = ({}, {"inverse_only": True}, {"modulus": 3}, {"modulus": 3, "with_scale": True})
+    possible = {
+        kind(Design(engine="jump", width=width, steps=steps, carry_chains=chains, **options))
+        for width, steps, chains, options in product(
+            [1 << n for n in range(3, 13)], range(1, MAX_STEPS + 1), (False, True), kinds
+        )
+    }
+    assert possible == set(map(kind, catalogue.REDUCED.values()))
