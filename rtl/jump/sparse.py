@@ -35,7 +35,7 @@ def compress_sparse(
     it takes the carry of the adders that end.
     """
     edges = sorted({0, len(words[0]), *(edge for run in runs for edge in (run.start, run.stop))})
-    carries, lefts, rights = list(ones), [], []
+    carries, sums = list(ones), []
     for start, stop in pairwise(edges):
         parts, late = [word[start:stop] for word in words], list(delays)
         if range(start, stop) in runs:
@@ -44,5 +44,6 @@ def compress_sparse(
                 parts[-1] = Cat(carries.pop(), parts[-1][1:])
         prefix = f"from{start}_adder" if runs else "adder"
         left, right, tops = compress(m, parts, carries, late, prefix)
-        carries, lefts, rights = tops[::-1], [*lefts, left], [*rights, right]
-    return Cat(lefts), Cat(rights)
+        carries = tops[::-1]
+        sums.append((left, right))
+    return Cat(left for left, _ in sums), Cat(right for _, right in sums)
