@@ -21,7 +21,7 @@ from .divsteps import look_up
 if TYPE_CHECKING:
     from .design import Design
 
-#: With more steps than these, multiples that are never positive bring d too near its limits to prove.
+#: With more steps, multiples that are never positive bring d too near its limits to prove.
 MAX_DOWNWARD_STEPS = 4
 
 
