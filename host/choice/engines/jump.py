@@ -8,12 +8,15 @@ from ....model.engines.jump import MAX_STEPS
 from ..targets import Technology
 from . import Costs, no_blocks
 
+# The most that are measured. With 8, a core of only 32 bits takes 22,000 logic cells.
+_MOST_FPGA_STEPS = 5
+
 
 def _tunings(target: Technology) -> list[dict[str, Any]]:
     """Each number of steps, with the adders of the target's preset that is nearest in steps."""
     names = ["inverse255-ecp5"] if target.is_fpga else ["inverse255", "inverse255-fast"]
     tunings = []
-    for steps in range(1, MAX_STEPS + 1):
+    for steps in range(1, (_MOST_FPGA_STEPS if target.is_fpga else MAX_STEPS) + 1):
         _, name = min((abs(PRESETS[name].steps - steps), name) for name in names)
         adders = {key: getattr(PRESETS[name], key) for key in ("carry_spacing", "carry_chains")}
         tunings.append({"steps": steps, **adders})
