@@ -71,7 +71,10 @@ def _settle_modulus(design: Design) -> dict[str, object]:
     return {"modulus": spelling, "width": width, "inverse_only": True}
 
 
-def _settle_spacing(design: JumpOptions) -> dict[str, object]:
+def _settle_spacing(design: Design) -> dict[str, object]:
+    is_plain = not design.carry_chains and design.modulus == ""
+    if isinstance(design.carry_spacing, Automatic) and design.steps == 3 and is_plain:
+        return {"carry_spacing": 8}  # Here a digit's adder sets the period.
     # On carry chains, a digit needs a place for each bit of its correction and each adder's carry.
     least = 2 * design.steps + 3 if design.carry_chains else 1
     if design.carry_spacing < least and not isinstance(design.carry_spacing, Automatic):

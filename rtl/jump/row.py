@@ -19,7 +19,7 @@ from .chains import chain
 from .digit_adders import add_digits, add_digits_quickly
 from .multiples import clearing_digits, multiple_slots
 from .ratio import early_places
-from .slot import Choice, Slot, slices, triples
+from .slot import Slot, SlotChoice, slices, triples
 from .sparse import compress_sparse, zero_runs
 from .terms import row_layout, slots, spare_slot
 
@@ -122,20 +122,20 @@ class RowProduct(wiring.Component):
             row[-1] = replace(row[-1], loads=self._width, packed=[range(len(row[-1].choices))])
         return row
 
-    def _term_choices(self) -> list[list[Choice]]:
+    def _term_choices(self) -> list[list[SlotChoice]]:
         now = (self.first.word.as_signed(), self.second.word.as_signed())
         early, lines = (self.next_first, self.next_second), iter(self.next_row.terms)
         return [
-            [Choice(factor, now[source], early[source], next(lines)) for factor, source in slot]
+            [SlotChoice(factor, now[source], early[source], next(lines)) for factor, source in slot]
             for slot in slots(self._steps, self.row)
         ]
 
-    def _multiple_choices(self) -> list[list[Choice]]:
+    def _multiple_choices(self) -> list[list[SlotChoice]]:
         """The operand holds still, so it is its own next value."""
         lines = iter(self.next_multiple if self.sign else ())
         return [
             [
-                Choice(factor, number, number, next(lines))
+                SlotChoice(factor, number, number, next(lines))
                 for factor, number in map(self._multiple, slot)
             ]
             for slot in self._multiples

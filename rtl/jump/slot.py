@@ -11,7 +11,7 @@ from amaranth.hdl import Cat, Const, Module, Value
 from ..lib.logic import copied, one_hot, wire
 
 
-class Choice(NamedTuple):
+class SlotChoice(NamedTuple):
     """A term that a slot can give.
 
     Attributes:
@@ -38,7 +38,7 @@ def slices(places: range, most: int) -> list[range]:
     return [places[len(places) * i // count : len(places) * (i + 1) // count] for i in range(count)]
 
 
-def triples(choices: Sequence[Choice]) -> list[range]:
+def triples(choices: Sequence[SlotChoice]) -> list[range]:
     """Each run of three terms that has only two words, but for sign.
 
     Once their lines are packed in two registers, one LUT of four inputs selects among them.
@@ -68,7 +68,7 @@ class Slot:
     """
 
     name: str
-    choices: Sequence[Choice]
+    choices: Sequence[SlotChoice]
     loads: int
     packed: Sequence[range]
 

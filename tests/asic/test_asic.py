@@ -118,6 +118,7 @@ def test_a_core_agrees_with_its_netlist_its_paths_and_its_own_file(figures, tool
     assert kept == {"netlist.v", "yosys.log", "openroad.log", "paths-synthesis.txt"}
 
 
+@pytest.mark.slow
 def test_repair_trades_area_for_period_as_far_as_it_is_asked(figures):
     Path("mac.v").write_text(MAC)
     usual = figures("mac.v", "--keep", "reports")

@@ -198,7 +198,7 @@ def test_a_conflict_with_a_preset_prints_the_equivalent_options(xgcd, named, nam
 def test_a_conflict_that_no_options_can_meet_says_why(xgcd):
     status, _, err = xgcd("generate -o - --preset p25519-fixed --width 100")
     assert status == 2
-    assert "from 255 to 4096 bits for this modulus; the preset stands for" in err
+    assert "from 255 to 4096 bits for this modulus, not 100; the preset stands for" in err
 
 
 def test_a_curves_preset_has_the_curves_other_names(xgcd, named):

@@ -10,6 +10,7 @@ from xgcd.formal.lib.sby import UnprovedError
 from xgcd.host import ToolError
 from xgcd.model import PRESETS
 from xgcd.rtl.writer.export import top_level
+from xgcd.tb.lib.marks import slow
 
 
 def prove(text, folder, kind, bus="none", reset="sync"):
@@ -17,7 +18,12 @@ def prove(text, folder, kind, bus="none", reset="sync"):
     prove_equivalent(text, level.elaborate(), level.signals, folder)
 
 
-@pytest.mark.parametrize(("kind", "bus", "reset"), VARIANTS)
+# These take half of the time of all the kinds.
+LARGE = ("vdf", "limb-shared", "limb-halved", "limb-lanes")
+CASES = [slow(*case) if type(case) is tuple and case[0] in LARGE else case for case in VARIANTS]
+
+
+@pytest.mark.parametrize(("kind", "bus", "reset"), CASES)
 def test_the_verilog_is_amaranths_circuit(tmp_path, kind, bus, reset):
     prove(core_text(kind, bus, reset), tmp_path, kind, bus, reset)
 

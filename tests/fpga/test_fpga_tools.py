@@ -75,8 +75,8 @@ def test_a_narrow_bitstream(built):
     (clock,) = json.loads((built / "routing.json").read_bytes())["fmax"].values()
     assert clock["constraint"] == pytest.approx(report.figures["clock_mhz"], rel=1e-3)
 
-    row = "system.system.peripheral.engine.loop.fg.row0"
-    first, second = (top["netnames"][f"{row}.terms_copy{index}"]["bits"] for index in (0, 1))
+    loop, names = "system.system.peripheral.engine.loop", ("fg.row0.slot0", "chooser.held_jump")
+    first, second = (top["netnames"][f"{loop}.{name}_copy0"]["bits"] for name in names)
     assert first[0] != second[0], "copied registers were merged"
 
     held = [port["bits"] for name, port in top["ports"].items() if "esp32" in name]

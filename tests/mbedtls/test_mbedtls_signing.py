@@ -24,6 +24,7 @@ def _openssl():
     tool("openssl")
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("_openssl")
 def test_a_signature_with_the_peripheral(source, tmp_path):
     for name in ("verilator", "clang", "ld.lld", "ar"):
