@@ -87,11 +87,15 @@ def _constant(h: Harness, name: str, width: int, cycle: Value) -> Value:
     return word
 
 
+def owed(form: BorrowSaveFormat, borrows: Value) -> Value:
+    """What a number's ``borrows`` take off its word."""
+    return sum(bit.shift_left(at) for bit, at in zip(borrows, form.borrow_places, strict=True))
+
+
 def _written(h: Harness, name: str, form: BorrowSaveFormat, value: Value) -> Value:
     """A word and any borrows, which stand for ``value`` modulo 2 to the format's width."""
     borrows = h.free(f"free_{name}_borrows", len(form.borrow_places))
-    owed = sum(bit.shift_left(at) for bit, at in zip(borrows, form.borrow_places, strict=True))
-    return Cat(wire(h.m, f"{name}_written", value + owed, form.width), borrows)
+    return Cat(wire(h.m, f"{name}_written", value + owed(form, borrows), form.width), borrows)
 
 
 def _verilog(unit: Reducer) -> tuple[str, dict[str, Signal]]:

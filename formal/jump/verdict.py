@@ -8,6 +8,7 @@ from ...rtl.lib.logic import ALL_SET_LATENCY
 from ..lib.harness import Copy, Harness
 from ..ports.jobs import one_core
 from ..ports.lemmas import lemmas_for
+from .reducer import owed
 
 
 def verdict(design: Design) -> Harness:
@@ -50,6 +51,4 @@ def verdict(design: Design) -> Harness:
 
 def _value(core: Copy, design: Design, letters: str, path: str) -> Value:
     """The word at ``path`` less its borrows, in the format of the column ``letters``."""
-    places = formats(design)[letters].borrow_places
-    owed = (bit.shift_left(at) for bit, at in zip(core[f"{path}_borrows"], places, strict=True))
-    return core[f"{path}_word"] - sum(owed)
+    return core[f"{path}_word"] - owed(formats(design)[letters], core[f"{path}_borrows"])

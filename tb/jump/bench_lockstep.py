@@ -5,8 +5,8 @@ from itertools import islice, pairwise
 
 import cocotb
 
-from xgcd.model import jump
 from xgcd.rtl.jump.loop import formats
+from xgcd.tb.jump.facts import trace
 from xgcd.tb.lib.driver import GcdDriver
 from xgcd.tb.lib.oracle import fixed_count
 
@@ -23,9 +23,7 @@ def numbers(dut, design):
 
 async def follow(driver, request):
     design = driver.design
-    states = jump.trace(
-        request.a, request.b, design.steps, request.scale, jump.goes_downward(design)
-    )
+    states = trace(design, request)
     await driver.send(request)
     await driver.cycle()
     await driver.cycle()

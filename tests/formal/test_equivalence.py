@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.cores import KINDS, VARIANTS, core_text, options
+from tests.support.cores import KINDS, core_text, options, variants
 from xgcd.formal import catalogue
 from xgcd.formal.__main__ import main
 from xgcd.formal.equivalence import prove_equivalent
@@ -10,7 +10,6 @@ from xgcd.formal.lib.sby import UnprovedError
 from xgcd.host import ToolError
 from xgcd.model import PRESETS
 from xgcd.rtl.writer.export import top_level
-from xgcd.tb.lib.marks import slow
 
 
 def prove(text, folder, kind, bus="none", reset="sync"):
@@ -20,10 +19,9 @@ def prove(text, folder, kind, bus="none", reset="sync"):
 
 # These take half of the time of all the kinds.
 LARGE = ("vdf", "limb-shared", "limb-halved", "limb-lanes")
-CASES = [slow(*case) if type(case) is tuple and case[0] in LARGE else case for case in VARIANTS]
 
 
-@pytest.mark.parametrize(("kind", "bus", "reset"), CASES)
+@pytest.mark.parametrize(("kind", "bus", "reset"), variants(slow_kinds=LARGE))
 def test_the_verilog_is_amaranths_circuit(tmp_path, kind, bus, reset):
     prove(core_text(kind, bus, reset), tmp_path, kind, bus, reset)
 

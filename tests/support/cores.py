@@ -31,9 +31,17 @@ RESETS = ("sync", "async-low")
 _USUAL = {(kind, "none", reset) for kind, reset in zip(KINDS, cycle(RESETS))} | {
     (kind, bus, reset) for kind, bus, reset in zip(KINDS, cycle(BUSES), cycle(RESETS[::-1]))
 }
-VARIANTS = [
-    case if case in _USUAL else slow(*case) for case in product(KINDS, ["none", *BUSES], RESETS)
-]
+
+
+def variants(slow_kinds=()):
+    """Each kind with each bus and reset. Those outside the usual run are marked as slow."""
+    return [
+        case if case in _USUAL and case[0] not in slow_kinds else slow(*case)
+        for case in product(KINDS, ["none", *BUSES], RESETS)
+    ]
+
+
+VARIANTS = variants()
 
 
 def options(kind, bus, reset):
