@@ -76,7 +76,7 @@ def add_bus_option(add_argument: Callable[..., object], default: str | None) -> 
     """Add ``--bus``. It spells out the buses, since importing ``rtl`` would slow every command."""
     add_argument(
         "--bus",
-        choices=["none", "wishbone", "axi4-lite", "apb"],
+        choices=["none", "wishbone", "axi4-lite", "apb", "spi"],
         default=default,
         help="put registers on this bus (none: plain valid/ready streams)",
     )

@@ -44,10 +44,14 @@ class Peripheral(wiring.Component):
         design: The engine to build.
         debug: Add the debug mode, which pauses a job and shows the loop's numbers.
         calls: Give an integer engine its calls, which only a processor on the bus gains by.
+        tentative: Let the bus learn an access's answer before it commits to the access. A read then
+            changes nothing, and there are no calls.
 
     Ports:
         bus: The neutral bus, which reaches the registers.
         irq: A level interrupt: high while one is pending and enabled.
+        writable: A write to the bus's address would get no error.
+        pop: Consumes the word of the register at the bus's address, if a read of it usually would.
 
     Attributes:
         binding: What is particular to the engine's kind of job.
@@ -55,12 +59,16 @@ class Peripheral(wiring.Component):
         sizes: The words in each register that is mapped.
         shows_clearing: Whether it ever raises STATUS.CLEARING.
         may_stall: Whether it ever raises the bus's ``stall``.
+        popped_valid: If it has the port ``pop``, the field that shows a word to consume. Only a
+            ``tentative`` one has that port, or ``writable``.
 
     Raises:
         DesignError: ``debug`` is set for an engine that has no debug mode.
     """
 
-    def __init__(self, design: Design, *, debug: bool = False, calls: bool = True) -> None:
+    def __init__(
+        self, design: Design, *, debug: bool = False, calls: bool = True, tentative: bool = False
+    ) -> None:
         self.design, self.debug = design, debug
         self.engine = make_engine(design)
         bindings = _IN_RUNS if self.engine.has_runs else _WHOLE
@@ -74,7 +82,8 @@ class Peripheral(wiring.Component):
             "debug": debug,
             "engine": design.description.number,
         }
-        self._calls = port = CallPort(design) if calls and design.job is GCD else None
+        has_calls = calls and not tentative and design.job is GCD
+        self._calls = port = CallPort(design) if has_calls else None
         if design.job is GCD:
             self.capabilities |= {"calls": bool(port), "keeping": bool(port and port.can_keep)}
         widths = binding.window_bits()
@@ -88,13 +97,16 @@ class Peripheral(wiring.Component):
         }
         apart = port.own_registers if port else ()
         decoded = {name: words for name, words in self.sizes.items() if name not in apart}
-        self._registers = RegisterFile(register_map, decoded, binding.in_ram, binding.built_in())
+        self._registers = RegisterFile(
+            register_map, decoded, binding.in_ram, binding.built_in(), tentative=tentative
+        )
+        self.popped_valid = self._registers.popped_valid
         self._control = JobControl(binding.most_cycles(), debug=debug, streamed=binding.STREAMED)
         self.shows_clearing = design.has_ram or binding.STREAMED
         self.may_stall = bool(binding.in_ram)
         self._restart = Signal(name="restart")
         documented(self._restart, "A start has begun a streamed job, which resets the engine.")
-        super().__init__({"bus": In(BUS), "irq": Out(1)})
+        super().__init__({"bus": In(BUS), "irq": Out(1), **self._registers.tentative_ports})
 
     def elaborate(self, platform: object) -> Fragment:
         m = Module()
@@ -108,6 +120,9 @@ class Peripheral(wiring.Component):
             calls.connect(m, registers, control)
         else:
             wiring.connect(m, wiring.flipped(self.bus), registers.bus)
+        for name, member in registers.tentative_ports.items():
+            outer, inner = getattr(self, name), getattr(registers, name)
+            m.d.comb += outer.eq(inner) if member.flow == Out else inner.eq(outer)
 
         self._identify(m)
         self._steer(m)

@@ -11,6 +11,7 @@ from ...model.registers import (
     WORD_BITS,
     WORD_BYTES,
     Access,
+    Field,
     Register,
     RegisterMap,
     split_words,
@@ -63,9 +64,13 @@ class RegisterFile(wiring.Component):
         in_ram: The windows that lie in a RAM outside. These are decoded, and have no ports.
         built_in: The number in each window that never changes. A write is only compared with it,
             and ``<name>_differs`` is high while the writes make up another.
+        tentative: Let the bus learn an access's answer before it commits to the access. ``pop``
+            then raises ``<name>_taken``, and a read does not.
 
     Attributes:
         words: The flip-flops of each register that stores.
+        tentative_ports: Those of ``writable`` and ``pop`` that it has.
+        popped_valid: If it has ``pop``, the field that shows a word to consume.
 
     Ports:
         bus: The neutral bus.
@@ -82,6 +87,8 @@ class RegisterFile(wiring.Component):
         ram_read, ram_write: The bus is reading a window in RAM, or making a write that counts.
         ram_data: In the cycle after such a read, the word. It must be 0 at all other times.
         ram_clearing: The RAM is being erased, or will be from the next cycle.
+        writable: A write to the bus's address would get no error.
+        pop: Consumes the word of the register at the bus's address, if that is one that pops.
     """
 
     def __init__(
@@ -90,10 +97,14 @@ class RegisterFile(wiring.Component):
         sizes: Mapping[str, int],
         in_ram: Collection[str],
         built_in: Mapping[str, int],
+        *,
+        tentative: bool = False,
     ) -> None:
         self._registers, self.sizes, self._in_ram = register_map.registers, sizes, in_ram
         self._own = {name: words for name, words in sizes.items() if name not in in_ram}
         members = {"bus": In(BUS), "busy": In(1), "paused": In(1), "ignored": Out(1)}
+        self.tentative_ports = {"writable": Out(1)} if tentative else {}
+        self.popped_valid: Field | None = None
         if in_ram:
             members |= {"ram_read": Out(1), "ram_write": Out(1)}
             members |= {"ram_data": In(WORD_BITS), "ram_clearing": In(1)}
@@ -104,6 +115,10 @@ class RegisterFile(wiring.Component):
                 members |= {f"{name}_ready": In(1), f"{name}_strobes": Out(WORD_BYTES)}
             elif register.access is Access.POP:
                 members[f"{name}_taken"] = Out(1)
+                if tentative:
+                    self.tentative_ports["pop"] = In(1)
+                    (self.popped_valid,) = (f for f in register.fields if f.name == "valid")
+        members |= self.tentative_ports
         super().__init__(members | {f"{name}_differs": Out(1) for name in built_in})
         self._built_in = {n: BuiltInWindow(n, number, sizes[n]) for n, number in built_in.items()}
         self.words = {
@@ -145,7 +160,8 @@ class RegisterFile(wiring.Component):
                 word = _word(m, name, port, index)
                 answers.append((chosen, word))
             if register.access is Access.POP:
-                m.d.comb += getattr(self, f"{name}_taken").eq(bus.read & chosen)
+                pops = self.pop if self.tentative_ports else bus.read
+                m.d.comb += getattr(self, f"{name}_taken").eq(pops & chosen)
             if register.access in unlocked:
                 write = wire(m, f"write_{name}", bus.write & chosen & unlocked[register.access])
                 if window := self._built_in.get(name):
@@ -166,6 +182,8 @@ class RegisterFile(wiring.Component):
             read_data = Signal(WORD_BITS, name="register_data")
             m.d.comb += bus.read_data.eq(read_data | self.ram_data)
 
+        if self.tentative_ports:
+            m.d.comb += self.writable.eq(Cat(writable).any())
         m.d.comb += self.ignored.eq(bus.write & bus.strobes.any() & Cat(held_off).any())
         m.d.sync += [
             read_data.eq(Mux(bus.read, one_hot(answers), 0)),

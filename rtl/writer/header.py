@@ -62,6 +62,7 @@ def _bus_notes(adapter: Adapter) -> list[str]:
     register_map = peripheral.design.job.registers
     map_version = f"{register_map.major}.{register_map.minor}"
     lines = [
+        *([adapter.NOTES] if adapter.NOTES else []),
         f"Registers (map {map_version}), with their byte offsets and 32-bit words:",
         *(
             f"  0x{register_map.registers[name].offset:04X} {words:3} {name.upper()}"

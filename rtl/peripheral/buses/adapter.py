@@ -28,6 +28,11 @@ class Adapter(wiring.Component):
     #: What stands for an active-high ``RESET`` in Verilog that has an active-low one.
     LOW_RESET: ClassVar[str] = ""
     PORTS: ClassVar[Mapping[str, wiring.Member]]
+    #: Whether it answers a transfer that may yet be cut short. Its peripheral must then be
+    #: ``tentative``, and so has no calls.
+    TENTATIVE: ClassVar[bool] = False
+    #: What the Verilog's header says about a transfer, where no standard does.
+    NOTES: ClassVar[str] = ""
 
     def __init__(self, peripheral: Peripheral) -> None:
         self.peripheral = peripheral
