@@ -1,11 +1,12 @@
-"""``xgcd generate``: write a design as Verilog."""
+"""``xgcd generate``: write a design as Verilog, or as a Tiny Tapeout project."""
 
 from argparse import Namespace
 
 from ..host.notation.numbers import show_design
 from ..host.tools.files import check_writable, write_whole
 from ..model import Design
-from .arguments import Parser
+from . import generate_tiny_tapeout as tiny_tapeout
+from .arguments import Parser, UsageError, refuse
 from .console import say
 from .design_options import add_bus_option, add_design_options, required_design
 from .streams import write_output
@@ -14,12 +15,15 @@ SUMMARY = "write a core as Verilog"
 
 
 def define(parser: Parser) -> None:
-    parser.description = "Write a core as one self-contained Verilog file."
-    parser.usage = "%(prog)s (--preset NAME | --width N | --ring NAME) [options] -o FILE"
-    parser.add_argument(
-        "-o", "--output", required=True, metavar="FILE", help="the file, or - for standard output"
+    parser.description = "Write a core as one self-contained Verilog file, or as a project."
+    parser.usage = (
+        "%(prog)s (--preset NAME | --width N | --ring NAME) [options] "
+        "(-o FILE | --tiny-tapeout DIR)"
     )
+    parser.add_argument("-o", "--output", metavar="FILE", help="the file, or - for standard output")
     add_core_options(parser)
+    tiny_tapeout.add_options(parser)
+    parser.set_defaults(bus=None)  # A project refuses `--bus none`, but not its absence.
 
 
 def add_core_options(parser: Parser) -> None:
@@ -39,8 +43,14 @@ def add_core_options(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> int:
-    """Generate the Verilog."""
-    design = wanted_design(args)
+    """Generate the Verilog or the project."""
+    if args.tiny_tapeout is not None:
+        tiny_tapeout.run(wanted_design(args), args)
+        return 0
+    refuse(args, tiny_tapeout.OPTIONS, "--tiny-tapeout")
+    if args.output is None:
+        raise UsageError("one of these is required: -o FILE or --tiny-tapeout DIR")
+    design, args.bus = wanted_design(args), args.bus or "none"
     if args.output == "-":
         write_output(verilog_for(design, args))
     else:

@@ -9,7 +9,7 @@ from ...rtl.writer.identifiers import check_module_name
 PREFIX = "tt_um_"
 #: The peripheral's module, whatever the top is called.
 CORE = "xgcd"
-#: The rising edges for which ``rst_n`` must be low, and that must pass after it rises.
+#: The rising edges that a change of ``rst_n`` takes to reach every register.
 RESET_CYCLES = 3
 
 #: The pins in use, as ``info.yaml`` spells them. SPI's are those that Tiny Tapeout recommends.
@@ -23,7 +23,6 @@ PINS: Mapping[str, str] = {
 
 _WRAPPER = """\
 // Module {top}: an xgcd peripheral on the pins of a Tiny Tapeout project.
-// Design: {design}.
 module {top}(
   input  wire [7:0] ui_in,    // Not used.
   output wire [7:0] uo_out,   // Bit 0 is the interrupt. The others are 0.
@@ -73,9 +72,9 @@ def top_name(name: str) -> str:
     return top
 
 
-def wrapper_verilog(design: Design, top: str) -> str:
+def wrapper_verilog(top: str) -> str:
     """The module ``top_name(top)`` alone."""
-    return _WRAPPER.format(top=top_name(top), design=design, core=CORE, reset_cycles=RESET_CYCLES)
+    return _WRAPPER.format(top=top_name(top), core=CORE, reset_cycles=RESET_CYCLES)
 
 
 def core_verilog(design: Design, *, debug: bool = False) -> str:
@@ -85,4 +84,4 @@ def core_verilog(design: Design, *, debug: bool = False) -> str:
 
 def top_verilog(design: Design, top: str, *, debug: bool = False) -> str:
     """Both in one text, whose top module is ``top_name(top)``."""
-    return f"{wrapper_verilog(design, top)}\n{core_verilog(design, debug=debug)}"
+    return f"{wrapper_verilog(top)}\n{core_verilog(design, debug=debug)}"
