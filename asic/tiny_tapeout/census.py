@@ -23,8 +23,8 @@ from .constants import ConstantFinder
 def census(level: TopLevel) -> Counter[str]:
     """The bits of each kind of part that can reach an output. It elaborates ``level``.
 
-    The kinds are ``flip_flop``, ``ram``, ``gate``, ``table``, and ``product`` for one bit times
-    another. Other logic, such as adders, grows with those and tells no more about the area.
+    The kinds are ``flip_flop``, ``ram``, ``gate``, ``adder``, ``table``, and ``product`` for one
+    bit times another. Other logic grows with those, and tells no more about the area.
     """
     circuit = Fragment.get(level.elaborate(), None).prepare(level.signals).fragment
     drivers = Drivers(Unit.of("top", circuit), level.signals).found
@@ -58,6 +58,8 @@ def _logic(node: Compound, constants: ConstantFinder) -> dict[str, int]:
         return {} if arms else {"table": node.width}
     if node.operator in ("&", "|"):
         return {"gate": constants.varying(*node.operands)}
+    if node.operator in ("+", "-"):
+        return {"adder": node.width}
     if node.operator == "*":
         return {"product": _own_bits(node.operands[0]) * _own_bits(node.operands[1])}
     return {}

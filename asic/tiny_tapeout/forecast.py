@@ -11,7 +11,7 @@ from .census import census
 from .tiles import LARGEST, row_area
 
 # In µm², for each part that `census` counts. docs/builds/tiny-tapeout.md says how they were fitted.
-_AREAS = {"flip_flop": 20.7, "ram": 40.5, "gate": 5.7, "table": 0.38, "product": 47.7}
+_AREAS = {"flip_flop": 22.6, "ram": 48.2, "gate": 6.0, "adder": 21.1, "table": 0.5, "product": 52.1}
 
 # The template's 50 MHz. The pads allow little more.
 _LEAST_PERIOD_NS = 20
@@ -22,7 +22,7 @@ _PERIOD_FACTOR = 5
 
 
 def cell_area(design: Design, *, debug: bool = False) -> float:
-    """That of the whole top after synthesis, in µm².
+    """That of the whole top after LibreLane's synthesis, in µm².
 
     A core that is far too large would take long to count, and gets the bare core's figure.
     """

@@ -23,11 +23,11 @@ LARGEST = list(TILES)[-1]
 #: No cell is nearer than this to the left or right edge, and to the top or bottom, in µm.
 MARGINS = (2.76, 2.72)
 
-#: The share of the rows that synthesised cells may fill in a size that is chosen for them. Taps,
-#: the clock tree and the buffers for slew and hold add about 30%, which makes it 72%.
-EASY_FILL = 0.55
-#: Beyond this share there is no room even for those. It is the highest placement density that
-#: Tiny Tapeout's configuration reports to have worked.
+#: The share of the rows that synthesised cells may fill in a size that is chosen for them. With the
+#: taps it is the template's placement density, 60%. The clock tree and buffers take more.
+EASY_FILL = 0.58
+#: A size that they would fill further than this is plainly too small. It is the highest placement
+#: density that Tiny Tapeout's configuration reports to have worked.
 MOST_FILL = 0.80
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ...model import Design
+from ...model import Design, DesignError
 from ...rtl import verilog
 from ...rtl.writer.identifiers import check_module_name
 
@@ -68,7 +68,9 @@ def top_name(name: str) -> str:
         DesignError: It cannot name a module.
     """
     top = name if name.startswith(PREFIX) else PREFIX + name
-    check_module_name(top if top != PREFIX else "", ports=())
+    if top == PREFIX:
+        raise DesignError(f"the top name needs more than the prefix {PREFIX}")
+    check_module_name(top, ports=())
     return top
 
 
