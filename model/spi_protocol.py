@@ -39,6 +39,8 @@ SETUP_CLOCKS = 2
 HOLD_CLOCKS = 2
 #: Of the select high, between two transfers and after a reset.
 IDLE_CLOCKS = 2
+#: For which MOSI holds still, before and after a rise of SCK.
+MOSI_SETUP_CLOCKS, MOSI_HOLD_CLOCKS = 1, 2
 
 
 class Status(IntEnum):

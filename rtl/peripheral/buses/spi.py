@@ -9,7 +9,7 @@ from amaranth.lib.wiring import In, Out
 from ....model import spi_protocol as protocol
 from ....model.registers import ADDRESS_BITS, WORD_BITS, WORD_BYTES
 from ....model.spi_protocol import FRAME_BITS, FRAME_BYTES, HEADER_BITS, STATUS_BITS, Status
-from ...lib.logic import delayed, wire
+from ...lib.logic import one_hot, wire
 from .adapter import Adapter
 
 # `place` counts the rises of SCK, modulo 64. It starts where its top bit marks the word's bits, and
@@ -40,7 +40,7 @@ class Spi(Adapter):
     select rises after exactly 56 bits, and then forgets the transfer.
 
     Ports:
-        spi_sck: The serial clock, low at rest. Like the other two inputs, it is synchronised here.
+        spi_sck: The serial clock, low at rest. It and the other two inputs are synchronised here.
         spi_cs_n: The select, low throughout a transfer.
         spi_mosi: The host's bits, taken as ``spi_sck`` rises.
         spi_miso: The answer's bits, which change after ``spi_sck`` falls. It is 0 at all other
@@ -64,9 +64,9 @@ class Spi(Adapter):
         sck = _synchronised(m, "sck", self.spi_sck)
         deselected = _synchronised(m, "cs_n", self.spi_cs_n)
         mosi = _synchronised(m, "mosi", self.spi_mosi)
-        last_sck, forgetting = Signal(), Signal()
+        last_sck, forgetting = Signal(name="last_sck"), Signal(name="forgetting")
         m.d.sync += [last_sck.eq(sck), forgetting.eq(deselected)]
-        rises = wire(m, "sck_rises", sck & ~last_sck)
+        rises = wire(m, "sck_rises", sck & ~last_sck & ~deselected)
 
         place = Signal(range(_PLACES), init=_SPOILT)
         with m.If(deselected):
@@ -75,7 +75,9 @@ class Spi(Adapter):
             m.d.sync += place.eq(place + 1)
 
         # Each field is a shift register. A read's word leaves by the one that a write's enters.
-        header, word, strobes = Signal(ADDRESS_BITS - 1), Signal(WORD_BITS), Signal(WORD_BYTES)
+        header = Signal(1 + ADDRESS_BITS - 2)  # Whether to write, and which word.
+        word = Signal(WORD_BITS)
+        strobes = Signal(WORD_BYTES)
         in_word = place[-1]
         with m.If(rises):
             m.d.sync += strobes.eq(Cat(mosi, strobes))
@@ -92,7 +94,7 @@ class Spi(Adapter):
         ends = wire(m, "ends", deselected & (place == _WHOLE))
         status, flags = self._access(m, bus, writes=header[-1], looks=looks, ends=ends)
 
-        status_bit = status[::-1].bit_select(place[:3], 1) & (place < STATUS_BITS)
+        status_bit = one_hot((place == at, status[-1 - at]) for at in range(STATUS_BITS))
         with m.If(deselected):
             m.d.sync += self.spi_miso.eq(0)
         with m.Elif(last_sck & ~sck):
@@ -112,7 +114,7 @@ class Spi(Adapter):
         Returns:
             The status byte, and the flip-flops that remember the answer.
         """
-        peripheral, refused = self.peripheral, Signal()
+        peripheral, refused = self.peripheral, Signal(name="refused")
         flags, stalls, stalled = [refused], Const(0, 1), Const(0, 1)
         if peripheral.may_stall:
             stalls, stalled = bus.stall, Signal(name="stalled")
@@ -139,9 +141,9 @@ class Spi(Adapter):
 
 
 def _synchronised(m: Module, name: str, pin: Value) -> Signal:
-    """``pin`` after two flip-flops. The first has no reset, so no gate stands before it."""
-    first, second = delayed(m, f"{name}_metastable", pin), Signal(name=name)
-    m.d.sync += second.eq(first)
+    """``pin`` after two flip-flops, which a reset clears."""
+    first, second = Signal(name=f"{name}_metastable"), Signal(name=name)
+    m.d.sync += [first.eq(pin), second.eq(first)]
     for stage in (first, second):
         stage.attrs["async_reg"] = "true"  # Vivado then places the two side by side.
     return second
