@@ -72,11 +72,15 @@ def _argument_type(parse: Callable[[str], str]) -> Callable[[str], str]:
     return parsed
 
 
+#: The buses are spelt out here, since importing ``rtl`` would slow every command.
+BUS_NAMES = ("wishbone", "axi4-lite", "apb", "spi")
+
+
 def add_bus_option(add_argument: Callable[..., object], default: str | None) -> None:
-    """Add ``--bus``. It spells out the buses, since importing ``rtl`` would slow every command."""
+    """Add ``--bus``."""
     add_argument(
         "--bus",
-        choices=["none", "wishbone", "axi4-lite", "apb", "spi"],
+        choices=["none", *BUS_NAMES],
         default=default,
         help="put registers on this bus (none: plain valid/ready streams)",
     )

@@ -8,7 +8,7 @@ from ..model.jobs import GCD, KINDS
 from ..model.options import flag
 from ..model.registers import ADDRESS_BITS
 from .arguments import Parser, UsageError, count, refuse
-from .design_options import add_design_options, given_options, required_design
+from .design_options import BUS_NAMES, add_design_options, given_options, required_design
 from .streams import write_output
 
 SUMMARY = "print the register map"
@@ -42,6 +42,7 @@ def define(parser: Parser) -> None:
     parser.add_argument(
         "--debug", action="store_const", const=True, help="rdl, svd: it has the debug mode"
     )
+    parser.add_argument("--bus", choices=BUS_NAMES, help="rdl, svd: its bus; spi has no calls")
     parser.add_argument(
         "--base-address",
         type=_base_address,
@@ -67,7 +68,7 @@ def run(args: Namespace) -> int:
 
 def _every_design(args: Namespace) -> str:
     use = f"--format rdl or svd: --format {args.format} is the same for every design"
-    refuse(args, ["preset", "top", "debug"], use)
+    refuse(args, ["preset", "top", "debug", "bus"], use)
     for name, value in given_options(args).items():
         raise UsageError(f"{flag(name, value)} is for {use}")
 
@@ -83,14 +84,15 @@ def _one_design(args: Namespace) -> str:
     refuse(args, ["map"], f"--format markdown: with --format {args.format}, the design has the map")
     design = required_design(args, "say which core to describe")
 
-    from ..rtl.peripheral.block import Peripheral  # Amaranth is slow to import
+    from ..rtl import make_peripheral  # Amaranth is slow to import
     from ..rtl.peripheral.listings.svd import svd
     from ..rtl.peripheral.listings.systemrdl import systemrdl
     from ..rtl.writer.identifiers import check_module_name
 
     top = _TOP if args.top is None else args.top
     check_module_name(top, ports=())
-    peripheral = Peripheral(design, debug=bool(args.debug))
+    bus = args.bus or BUS_NAMES[0]
+    peripheral = make_peripheral(design, bus, debug=bool(args.debug)).peripheral
     if args.format == "rdl":
         return systemrdl(peripheral, top)
     base_address = _BASE_ADDRESS if args.base_address is None else args.base_address

@@ -308,7 +308,9 @@ def test_generate(xgcd, options, design):
     assert Path("core.v").read_text() == verilog(design, top="mine")
 
 
-@pytest.mark.parametrize(("bus", "debug"), list(zip(BUSES, (False, False, True), strict=True)))
+@pytest.mark.parametrize(
+    ("bus", "debug"), list(zip(BUSES, (False, False, True, False), strict=True))
+)
 def test_generate_a_peripheral(xgcd, bus, debug):
     design = replace(FULL, width=8, steps=1)
     line = f"generate --width 8 --steps 1 --bus {bus} {'--debug' * debug} -o core.v"

@@ -149,6 +149,7 @@ def options(parameters):
         pytest.param("lint", "request_valid", marks=pytest.mark.slow),
         pytest.param("lint_axi4_lite", "s_axi_awvalid", marks=pytest.mark.slow),
         pytest.param("lint_apb", "psel", marks=pytest.mark.slow),
+        pytest.param("lint_spi", "spi_sck", marks=pytest.mark.slow),
     ],
 )
 def test_a_lint_target(fusesoc, tmp_path, target, port):

@@ -38,6 +38,9 @@ def test_the_design_and_the_debug_mode_decide_the_registers(describe, form):
     added = names("--preset p256 --debug") - plain
     assert "DEBUG_STOP" in added and all(name.startswith("DEBUG_") for name in added)
     assert {"RING", "RESULT"} <= names("--ring sntrup761-rq")
+    assert names("--preset p256 --bus axi4-lite") == plain
+    calls = {"CALL", "OPERAND", "OWNER", "FINGERPRINT", "RESULT", "RECEIPT"}
+    assert names("--preset p256 --bus spi") == plain - calls != plain
 
 
 @pytest.mark.parametrize(
@@ -115,6 +118,7 @@ def test_the_header_still_takes_a_map(xgcd):
         ("--interrupt 3", "--interrupt is for --format svd"),
         ("--preset p256", "--preset is for --format rdl or svd"),
         ("--no-late-selects", "--no-late-selects is for --format rdl or svd"),
+        ("--bus spi", "--bus is for --format rdl or svd"),
         ("--top xgcd", "--top is for --format rdl or svd"),
         ("--format markdown --engine vdf", "--engine is for --format rdl or svd"),
         ("--format markdown --debug", "--debug is for --format rdl or svd"),

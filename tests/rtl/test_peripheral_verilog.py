@@ -17,8 +17,9 @@ DESIGNS = {
     "wishbone": Design(engine="jump", width=8, steps=1, **OPTIONS),
     "axi4-lite": Design(width=9, even=2, odd=2, inverse_only=True),
     "apb": Design(engine="sict", width=33, inverse_only=True),
+    "spi": Design(engine="sict", width=8, inverse_only=True),
 }
-TOPS = {"wishbone": "xgcd", "axi4-lite": "second", "apb": "third"}
+TOPS = {"wishbone": "xgcd", "axi4-lite": "second", "apb": "third", "spi": "fourth"}
 
 # Each bus's clock and reset, then its other inputs and its outputs, with any width above 1.
 PORTS = {
@@ -40,7 +41,9 @@ PORTS = {
         "pclk presetn psel penable pwrite paddr:14 pprot:3 pstrb:4 pwdata:32",
         "prdata:32 pready pslverr irq",
     ),
+    "spi": ("clk rst spi_sck spi_cs_n spi_mosi", "spi_miso irq"),
 }
+ACTIVE_HIGH = ("wishbone", "spi")
 
 
 def widths(listing):
@@ -65,7 +68,7 @@ def declared(text):
 def test_the_ports_are_those_of_the_first_release(bus):
     header, top, *_ = text_on(bus).split("\nmodule ")
     assert declared(top) == declared(header) == tuple(map(widths, PORTS[bus]))
-    assert ("active-high" if bus == "wishbone" else "active-low") in header
+    assert ("active-high" if bus in ACTIVE_HIGH else "active-low") in header
     assert str(DESIGNS[bus]) in header
 
 
@@ -82,7 +85,7 @@ def test_the_debug_mode_is_off_by_default_and_needs_a_bus():
 
 
 def test_an_unknown_bus_is_refused():
-    with pytest.raises(DesignError, match="wishbone, axi4-lite, apb, not 'ahb'"):
+    with pytest.raises(DesignError, match="wishbone, axi4-lite, apb, spi, not 'ahb'"):
         verilog(DESIGNS["apb"], bus="ahb")
 
 
@@ -103,6 +106,7 @@ READS = {
     "wishbone": ({"wb_cyc_i": "!rst", "wb_stb_i": "!rst"}, "wb_dat_o"),
     "axi4-lite": ({"s_axi_arvalid": "!rst", "s_axi_rready": "1'b1"}, "s_axi_rdata"),
     "apb": ({"psel": "!rst", "penable": "odd"}, "prdata"),
+    "spi": ({"spi_cs_n": "ticks < 4", "spi_sck": "ticks[2]"}, "spi_miso"),
 }
 
 
@@ -112,27 +116,31 @@ def instance(bus):
     (clock, reset, *_), (driven, data), top = inputs, READS[bus], TOPS[bus]
     wires = {name: f"{top}_{name}" for name in outputs}
     pins = {name: f"{bits}'d0" for name, bits in inputs.items()} | driven | wires
-    pins |= {clock: "clk", reset: "rst" if bus == "wishbone" else "!rst"}
+    pins |= {clock: "clk", reset: "rst" if bus in ACTIVE_HIGH else "!rst"}
+    word = "shifted" if bus == "spi" else wires[data]
     return f"""
       {"".join(f"wire [{bits - 1}:0] {wires[name]};" for name, bits in outputs.items())}
       {top} the_{top} ({", ".join(f".{name}({value})" for name, value in pins.items())});
       always @(posedge clk) if (!rst) begin
         if (^{{{", ".join(wires.values())}}} === 1'bx) $display("unknown");
-        if ({wires[data]} == "XGCD") $display("{bus}");
+        if ({word} == "XGCD") $display("{bus}");
       end
     """
 
 
 @pytest.mark.parametrize("standard", ["2005", "2012"])
-def test_icarus_runs_three_side_by_side_with_no_unknown_output_after_reset(icarus, standard):
+def test_icarus_runs_four_side_by_side_with_no_unknown_output_after_reset(icarus, standard):
     cores = "".join(text_on(bus) for bus in BUSES)
     bench = f"""
     module bench;
       reg clk = 0, rst = 1, odd = 1;
       always #1 clk = !clk;
       always @(posedge clk) {{rst, odd}} <= {{1'b0, !odd}};
-      initial #40 $finish;
+      reg [31:0] ticks = 0, shifted = 0;
+      always @(posedge clk) ticks <= ticks + 1;
+      initial #900 $finish;
       {"".join(map(instance, BUSES))}
+      always @(posedge ticks[2]) shifted <= {{shifted, fourth_spi_miso}};
     endmodule
     """
     printed = icarus(cores + bench, standard).splitlines()

@@ -113,6 +113,7 @@ def test_an_asynchronous_reset_reaches_every_flip_flop_and_nothing_else(tool, ki
         ("wishbone", {"wb_rst_i": "wb_rst_ni"}),
         ("axi4-lite", {}),
         ("apb", {}),
+        ("spi", {"rst": "rst_n"}),
     ],
 )
 def test_only_a_reset_that_changes_its_level_changes_its_name(bus, renamed):

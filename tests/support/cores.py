@@ -26,10 +26,10 @@ KINDS = {
 }
 RESETS = ("sync", "async-low")
 
-# The usual run has each kind bare, and on one bus with the other reset. That makes every pair of a
-# bus and a reset.
+# The usual run has each kind bare, and on one bus. It has every pair of a bus and a reset.
 _USUAL = {(kind, "none", reset) for kind, reset in zip(KINDS, cycle(RESETS))} | {
-    (kind, bus, reset) for kind, bus, reset in zip(KINDS, cycle(BUSES), cycle(RESETS[::-1]))
+    (kind, bus, RESETS[(index + index // len(BUSES) + 1) % 2])
+    for index, (kind, bus) in enumerate(zip(KINDS, cycle(BUSES)))
 }
 
 
