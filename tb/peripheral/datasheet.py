@@ -81,7 +81,7 @@ STATUSES = {
 }
 
 
-def capabilities(design: Design, *, debug: bool) -> int:
+def capabilities(design: Design, *, debug: bool, calls: bool) -> int:
     """What CAPABILITIES must read."""
     facts = facts_of(design.engine)
     modes = facts.modes(design)
@@ -94,8 +94,8 @@ def capabilities(design: Design, *, debug: bool) -> int:
         design.with_raw_state,
         modes.montgomery,
         debug,
-        True,
-        can_keep(design),
+        calls,
+        calls and can_keep(design),
         design.built_in_modulus is not None,
     )
     return design.width | sum(on << bit for bit, on in enumerate(flags, 16)) | facts.NUMBER << 28
@@ -117,15 +117,16 @@ def longest_wait(design: Design) -> int:
     return (4 * -(-design.width // 32) + 4) * design.has_ram
 
 
-def sizes(design: Design, debug_bits: int) -> dict[str, int]:
+def sizes(design: Design, debug_bits: int, *, calls: bool) -> dict[str, int]:
     """The words in each mapped register. ``debug_bits`` is the loop's widest number, or 0."""
     n = design.width
     bits = {name: 32 for name, offset in OFFSETS.items() if offset <= OFFSETS["interrupt"]}
-    bits |= {"a": n, "b": n, "x": n} | dict.fromkeys(("call", "operand", "result", "receipt"), 32)
+    bits |= {"a": n, "b": n, "x": n}
     for present, more in (
         (not design.inverse_only, {"y": n + 1, "gcd": n}),
         (design.with_scale, {"scale": n}),
-        (can_keep(design), {"owner": 32, "fingerprint": 32}),
+        (calls, dict.fromkeys(("call", "operand", "result", "receipt"), 32)),
+        (calls and can_keep(design), {"owner": 32, "fingerprint": 32}),
         (design.with_step_count, {"step_count": 32}),
         (design.with_raw_state, {"raw_f": n + 1, "raw_g": n + 1, "raw_d": n + 2, "raw_e": n + 2}),
         (debug_bits, {"debug_stop": 32, "debug_select": 32, "debug_format": 32}),

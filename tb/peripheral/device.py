@@ -23,10 +23,6 @@ _Outcome = TypeVar("_Outcome")
 START = Transfer(OFFSETS["command"], Command.START)
 WIPE = Transfer(OFFSETS["command"], Command.WIPE)
 
-_PERIOD_NS = 10
-# No transfer of a working peripheral waits this many cycles, however the master stalls.
-_PATIENCE = 200
-
 
 class BusDevice(ABC, Generic[_Request, _Outcome]):
     """A peripheral, with its clock running and a master on its bus.
@@ -72,7 +68,7 @@ class BusDevice(ABC, Generic[_Request, _Outcome]):
     async def start(cls, dut: Any) -> Self:
         """A device that has just powered up."""
         device = cls(dut)
-        Clock(device.clock, _PERIOD_NS, "ns", impl="gpi").start()
+        Clock(device.clock, device.master.PERIOD_NS, "ns", impl="gpi").start()
         await device.reset(scramble=True)
         return device
 
@@ -90,8 +86,8 @@ class BusDevice(ABC, Generic[_Request, _Outcome]):
     async def transfer(self, transfers: Iterable[Transfer]) -> list[int]:
         """Makes the transfers, and returns the data of the reads."""
         batch = list(transfers)
-        cycles = sum(_PATIENCE + self.master.waits + transfer.idle for transfer in batch)
-        return await with_timeout(self.master.run(batch), cycles * _PERIOD_NS, "ns")
+        cycles = sum(self.master.PATIENCE + self.master.waits + transfer.idle for transfer in batch)
+        return await with_timeout(self.master.run(batch), cycles * self.master.PERIOD_NS, "ns")
 
     def addresses(self, name: str) -> range:
         """Where the words of a register lie."""

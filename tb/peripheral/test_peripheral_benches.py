@@ -55,7 +55,7 @@ CASES = [
         case(design, bus, "sweep", "bare_core", debug=False)
         for design, done in QUICK.items()
         for bus in BUSES
-        if bus != done
+        if bus not in (done, "spi")  # That is too slow for these, and has a file of its own.
     ),
     case(Design(engine="jump", width=64, steps=4, carry_spacing=3), "wishbone"),
     case(Design(engine="jump", width=70, steps=3, **INVERTER), "apb", "sweep"),

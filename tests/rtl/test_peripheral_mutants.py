@@ -8,6 +8,7 @@ from xgcd.rtl import BUSES
 from xgcd.tb.lib.launch import BenchError
 from xgcd.tb.lib.sources import SOURCES
 from xgcd.tb.peripheral.launch import run_benches
+from xgcd.tb.peripheral.test_peripheral_spi import CASES as SPI_CASES
 
 APB, AXI, BLOCK, CONTROL, GCD, POLY, FILE, VDF, WINDOW, WISHBONE = (
     f"rtl/peripheral/{name}.py"
@@ -16,7 +17,7 @@ APB, AXI, BLOCK, CONTROL, GCD, POLY, FILE, VDF, WINDOW, WISHBONE = (
         *("register_file", "jobs/vdf", "jobs/windows", "buses/wishbone"),
     )
 )
-CALLS = "rtl/peripheral/calls.py"
+CALLS, SPI = "rtl/peripheral/calls.py", "rtl/peripheral/buses/spi.py"
 BUILT_IN, MODULUS = "rtl/peripheral/built_in.py", "rtl/peripheral/jobs/modulus.py"
 SICT, ROWS, WIPE = "model/engines/sict.py", "rtl/poly/paged.py", "rtl/lib/wipe.py"
 # The least engine that has every kind of window, and one without constant time.
@@ -30,6 +31,7 @@ TWO_WORDS = Design(engine="jump", width=34, steps=2, with_scale=True, with_step_
 ONE_MODULUS = Design(engine="jump", modulus=2**33 + 13, steps=2, with_scale=True)
 LIMB, TOP = "rtl/peripheral/jobs/limb.py", "rtl/writer/top.py"
 BUS_OF = {AXI: "axi4-lite", WISHBONE: "wishbone"}
+ON_SPI = {"spi": SMALL, "spi_poly": SPI_CASES["poly"][0], "spi_ram": SPI_CASES["limb-wide"][0]}
 
 
 def mutant(name, bench, test, file, old, new):
@@ -173,7 +175,7 @@ MUTANTS = [
     ),
     mutant(
         "a write to RESULT pops it", "poly", "other_accesses_move_no_coefficient", FILE,
-        "eq(bus.read & chosen)", "eq((bus.read | bus.write) & chosen)",
+        "eq(pops & chosen)", "eq((bus.read | bus.write) & chosen)",
     ),
     mutant(
         "a read of OPERAND pushes", "poly", "other_accesses_move_no_coefficient", FILE,
@@ -385,6 +387,45 @@ MUTANTS = [
         "another modulus is sealed", "built_in", "a_call_for_another_modulus", CALLS,
         "is_sealed &= ~self.foreign", "is_sealed &= ~self.foreign | 1",
     ),
+    mutant(
+        "a write that lacks its last bit acts", "spi", "a_transfer_of_any_other_length", SPI,
+        "(place == _WHOLE)", "place.matches(_WHOLE - 1, _WHOLE)",
+    ),
+    mutant(
+        "the count of bits goes round", "spi", "a_transfer_of_any_other_length", SPI,
+        "rises & (place != _SPOILT)", "rises",
+    ),
+    mutant(
+        "a reset begins a transfer", "spi", "a_reset_spoils", SPI, "init=_SPOILT", "init=_FIRST",
+    ),
+    mutant(
+        "the adapter keeps a word", "spi", "the_adapter_keeps_nothing", SPI,
+        "(header, word, strobes, *flags)", "(header, strobes, *flags)",
+    ),
+    mutant(
+        "MISO outlives the select", "spi", "traffic_for_another_device", SPI,
+        "self.spi_miso.eq(0)", "self.spi_miso.eq(self.spi_miso)",
+    ),
+    mutant(
+        "the pins take a cycle longer", "spi", "every_limit_at_once", SPI,
+        "[first.eq(pin), ", "[(extra := Signal(name=f'{name}_0')).eq(pin), first.eq(extra), ",
+    ),
+    mutant(
+        "a read consumes at once", "spi_poly", "a_transfer_of_any_other_length", FILE,
+        "self.pop if self.tentative_ports else bus.read", "bus.read",
+    ),
+    mutant(
+        "a read consumes what it has not sent", "spi_poly", "a_coefficient_that_comes", SPI,
+        "ends & offered", "ends & ~writes",
+    ),
+    mutant(
+        "a write that is put off acts", "spi_ram", "a_write_acts_exactly", SPI,
+        "~refused & ~stalled", "~refused",
+    ),
+    mutant(
+        "the host is not told to repeat", "spi_ram", "only_a_window_is_put_off", SPI,
+        "Mux(stalled, Status.AGAIN, 0)", "0",
+    ),
 ]  # fmt: skip
 
 
@@ -398,6 +439,8 @@ def test_the_bench_finds_the_fault(fault, tmp_path):
     design = IN_RAM if fault.proof == "ram" or "RAM's" in fault.name else design
     # Only on Wishbone does a read have strobes, and so could pass for a word of the operand.
     bus = BUS_OF.get(fault.file, "wishbone" if design is INVERTER else "apb")
+    if fault.proof in ON_SPI:
+        design, bus = ON_SPI[fault.proof], "spi"
     debug = fault.proof.endswith("debug")
     text = faulty_verilog(fault, design, tmp_path, bus=bus, debug=debug)
     with pytest.raises(BenchError, match=rf"\n{fault.complaint}\w*: (failure|error)"):
@@ -406,10 +449,11 @@ def test_the_bench_finds_the_fault(fault, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("design", "bus"), [(NO_BOUND, "apb"), (TWO_WORDS, "apb"), *((SMALL, b) for b in BUSES)]
+    ("design", "bus"),
+    [(NO_BOUND, "apb"), (TWO_WORDS, "apb"), *((SMALL, b) for b in BUSES if b != "spi")],
 )
 def test_the_benches_pass_without_a_fault(design, bus):
-    others = {"vdf", "vdf_debug", "poly", "poly_wipe", "ram", "built_in"}
+    others = {"vdf", "vdf_debug", "poly", "poly_wipe", "ram", "built_in", *ON_SPI}
     others |= {"axi4_lite"} if bus != "axi4-lite" else set()
     benches = {fault.proof for fault in MUTANTS} - others
     run_benches(sorted(benches), design, bus, debug=True, jobs=1)

@@ -34,6 +34,12 @@ class Master:
     CLOCK: ClassVar[str]
     RESET: ClassVar[str]
     RESET_LEVEL: ClassVar[int]
+    #: Of the peripheral's clock.
+    PERIOD_NS: ClassVar[int] = 10
+    #: No transfer to a working peripheral takes this many cycles beyond ``waits`` and ``idle``.
+    PATIENCE: ClassVar[int] = 200
+    #: Whether an integer peripheral takes calls on this bus.
+    CALLS: ClassVar[bool] = True
 
     def __init__(self, dut: Any, random: Random, waits: int = 0) -> None:
         self.waits = waits
