@@ -3,9 +3,9 @@
 from functools import partial
 
 from ...model import Design
-from ...rtl import BUSES
 from ..lib.families import distinct_presets, each
-from ..peripheral.buses import transfers
+from ..peripheral.buses import PARALLEL, transfers
+from ..peripheral.spi import frames
 from ..peripheral.wipe import erased, wipe
 from ..ports import secrecy
 from .flags import flags
@@ -43,5 +43,6 @@ HARNESSES = {
     },
     **each(wipe, {"limb": SMALL["limb-12"]}, bus="apb"),
     **each(erased, _UNEVEN),
-    **{f"bus-{bus}-limb": partial(transfers, SMALL["limb-12"], bus) for bus in BUSES},
+    **{f"bus-{bus}-limb": partial(transfers, SMALL["limb-12"], bus) for bus in PARALLEL},
+    "bus-spi-limb": partial(frames, SMALL["limb-12"]),
 }

@@ -13,6 +13,8 @@ from .rules.common import Traffic
 
 # Each bus's rules, and the most cycles that a transfer waits for its response, unless stalled.
 _RULES = {"wishbone": (wishbone.check, 1), "axi4-lite": (axi4_lite.check, 4), "apb": (apb.check, 1)}
+#: The buses that :func:`transfers` is for. SPI has a proof of its own.
+PARALLEL = tuple(_RULES)
 
 _READ_ONLY = (Access.READ, Access.POP)
 # These stand for a word of a window, and wait as it does.

@@ -71,7 +71,7 @@ class PeripheralCopy:
     def at(self, name: str, place: int | None = None) -> Value:
         """Whether the neutral bus's address is in the register ``name``, or that word of it."""
         first, words = (0, self.sizes[name]) if place is None else (place, 1)
-        start = REGISTERS[name].offset + WORD_BYTES * first
+        start = self.design.job.registers.registers[name].offset + WORD_BYTES * first
         return (self.address >= start) & (self.address < start + WORD_BYTES * words)
 
     def commands(self, name: str) -> Value:
