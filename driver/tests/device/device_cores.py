@@ -28,7 +28,7 @@ CURVE_CORES = {
 }
 
 # Python may already have loaded a C++ library that is older than this compiler's.
-_SHARED_OBJECT = ("-shared", "-static-libstdc++", "-static-libgcc", "-Wl,--exclude-libs,ALL")
+SHARED_OBJECT = ("-shared", "-static-libstdc++", "-static-libgcc", "-Wl,--exclude-libs,ALL")
 
 
 class Cores:
@@ -46,7 +46,7 @@ class Cores:
             top="cores",
             prefix="Vtop",
             compiler_flags=["-O0"],
-            link_flags=_SHARED_OBJECT,
+            link_flags=SHARED_OBJECT,
         )
         self._master = ctypes.CDLL(str(path))
         self._master.transfer.argtypes = [ctypes.c_int, ctypes.c_uint32, ctypes.c_uint32]
