@@ -11,6 +11,7 @@ from ..asic.harden.flow import harden
 from ..asic.harden.metrics import CHECKS
 from ..asic.harden.plan import STAGES, Plan
 from ..asic.harden.products import output_views
+from ..asic.tiny_tapeout.tiles import TILES
 from ..host.flows.report import Report
 from ..host.notation.numbers import quote
 from .arguments import Parser, UsageError, count, given
@@ -31,7 +32,7 @@ def add_options(parser: Parser) -> None:
     add = group.add_argument
     add("-o", "--output", metavar="DIR", help=f"the folder for the macro and its logs ({_FOLDER})")
     add_bus_option(add, default=None)
-    add("--period", type=float, metavar="NS", help="the clock's (chosen after placement)")
+    add("--period", type=float, metavar="NS", help="the clock's (the shortest that is met)")
     add(
         "--utilisation",
         type=count,
@@ -39,6 +40,7 @@ def add_options(parser: Parser) -> None:
         help=f"how much of the core the synthesised cells fill ({UTILISATION})",
     )
     add("--die", type=_size, metavar="WxH", help="the die's size in µm, in place of a utilisation")
+    add("--tiles", choices=TILES, metavar="WxH", help="harden a Tiny Tapeout project of this size")
     add("--hold-margin", type=float, metavar="NS", help="the hold slack that repair aims for (0.1)")
     add("--stop-after", choices=STAGES, help=f"the last stage ({STAGES[-1]})")
     add("--simulate", type=count, metavar="JOBS", help="check the last netlist against the model")
@@ -63,7 +65,7 @@ def run(args: Namespace) -> int:
 
     with status_line() as show:
         report = harden(plan, output, resume=bool(args.resume), threads=args.parallel, notify=show)
-    files = f"{Path(output)}/: {' '.join(output_views(plan.top, plan.stop_after))}"
+    files = f"{Path(output)}/: {' '.join(output_views(plan.module, plan.stop_after))}"
     print_report(report, _summary(report) | {"files": files}, json=args.json)
     return 0
 
@@ -86,8 +88,7 @@ def _summary(report: Report) -> dict[str, str]:
         area += f", on a die of {figures['die_area_um2']:,} µm²"
     rows = {"stage": f"{report.stage}", "area": area, "clock": f"{report.clock_ns:g} ns"}
     rows["least period"] = by_corner("period_{}_ns")
-    if "inner_period_slow_ns" in figures:
-        rows["without ports"] = by_corner("inner_period_{}_ns")
+    rows["without ports"] = by_corner("inner_period_{}_ns")
     if "hold_slack_slow_ns" in figures:
         rows["hold slack"] = by_corner("hold_slack_{}_ns")
     if report.cycles:
@@ -95,7 +96,6 @@ def _summary(report: Report) -> dict[str, str]:
             f"{report.cycles:,} cycles: {report.latency_us:.3f} µs slow, "
             f"{figures['latency_typical_us']:.3f} µs typical"
         )
-    rows["power"] = f"{figures['power_mw']:g} mW typical, at that clock and an assumed activity"
     rows |= _checks(report)
     if "simulated_jobs" in figures:
         rows["netlist"] = f"agrees with the model on {figures['simulated_jobs']:,} jobs"

@@ -4,16 +4,23 @@ import json
 from pathlib import Path
 
 from ..pdk import LIBRARY
-from .floorplan import PIN_SPACING_UM, UTILISATION
+from .closure import Timing
+from .floorplan import PIN_SPACING_UM, Floorplan
 from .macro import Macro
+from .pins import is_bit_sliced, pin_order
 
 CONFIG = "config.json"
 
 #: The cells' corners. LibreLane puts that of the wires in front: ``min_``, ``nom_`` or ``max_``.
 CORNERS = {"slow": "ss_100C_1v60", "typical": "tt_025C_1v80", "fast": "ff_n40C_1v95"}
-_SLOW, _TYPICAL, _FAST = (f"nom_{corner}" for corner in CORNERS.values())
+#: Until they are extracted, the wires are the same at every corner, so theirs is a mere name. Gates
+#: are sized for the corner that LibreLane loads first, and it goes by a hash of the names. With
+#: this one, the slow corner comes first.
+UNROUTED_WIRES = "min"
+_SLOW, _TYPICAL, _FAST = (f"{UNROUTED_WIRES}_{corner}" for corner in CORNERS.values())
 
 _FIXED_FILES = ("constraints.sdc", "corners.tcl", "excluded.cells")
+_LAYOUT_SDC, _PIN_ORDER = "layout.sdc", "pins.cfg"
 
 _META = {
     "version": 2,
@@ -22,7 +29,11 @@ _META = {
     "substituting_steps": {
         "OpenROAD.STAMidPNR*": None,
         "+OpenROAD.DetailedPlacement": "OpenROAD.STAMidPNR",
-        "+OpenROAD.ResizerTimingPostGRT": "OpenROAD.STAMidPNR",
+        # Each repair routes afresh, which would undo any work on the antennas before it.
+        "OpenROAD.GlobalRouting": None,
+        "OpenROAD.RepairAntennas": None,
+        "+OpenROAD.ResizerTimingPostGRT": "OpenROAD.RepairAntennas",
+        "+OpenROAD.RepairAntennas": "OpenROAD.STAMidPNR",
         # These only write reports. Antennas are checked again after their repair, and once routed.
         "OpenROAD.DumpRCValues": None,
         "OpenROAD.CheckAntennas": None,
@@ -36,25 +47,52 @@ _SYNTHESIS = {
     "SYNTH_EXCLUDED_CELL_FILE": "dir::excluded.cells",
     # ABC's buffers make this stage's period meaningful. They give way to ones that know the wires.
     "SYNTH_ABC_BUFFERING": True,
-    "DESIGN_REPAIR_REMOVE_BUFFERS": True,
+    "MAX_FANOUT_CONSTRAINT": 20,
 }
 
-_TIMING = {
-    "PNR_SDC_FILE": "dir::constraints.sdc",
+_ANALYSIS = {
+    "PNR_SDC_FILE": f"dir::{_LAYOUT_SDC}",
     "SIGNOFF_SDC_FILE": "dir::constraints.sdc",
     "STA_EXTRA_CORNER_TCL_FILE": "dir::corners.tcl",
-    "MAX_FANOUT_CONSTRAINT": 20,
     "MAX_TRANSITION_CONSTRAINT": 1.0,
-    "DESIGN_REPAIR_MAX_SLEW_PCT": 35,
-    # Repair would take delay lines and the weakest buffers for their small size, on any path.
-    "EXTRA_EXCLUDED_CELLS": [f"{LIBRARY}__{cells}" for cells in ("*dly*", "buf_1", "clkbuf_1")],
     "PNR_CORNERS": [_SLOW, _TYPICAL, _FAST],
-    # Gates are sized for the corner that LibreLane loads first. It goes by a hash of the names,
-    # and of this pair the slow one comes first.
-    "RSZ_CORNERS": [f"max_{CORNERS['slow']}", f"min_{CORNERS['fast']}"],
-    "CTS_CORNERS": [_TYPICAL],
     "TIMING_VIOLATION_CORNERS": ["*"],  # By default only the typical corner must meet the clock.
     "STA_MAX_VIOLATOR_COUNT": 100,
+}
+
+_PLACEMENT = {
+    # The placer builds each net's buffers for its slack, and places them with the rest. Left to
+    # the later repair, a select with hundreds of loads gets a long chain of them.
+    "PL_TIMING_DRIVEN": True,
+    "PL_KEEP_RESIZE_BELOW_OVERFLOW": 1,
+    "PL_ROUTABILITY_DRIVEN": False,  # It spreads the slices, and lengthens more than it frees.
+    # Each output has a gate of its own, or comes from a flip-flop, and repair sizes that.
+    "DESIGN_REPAIR_BUFFER_OUTPUT_PORTS": False,
+    "DESIGN_REPAIR_MAX_SLEW_PCT": 10,
+}
+
+# Few, full leaves make a tree of three levels. Its delay counts against every output, and what it
+# adds beyond the inputs' 2 ns would need a hold buffer on each of them.
+_CLOCK_TREE = {
+    "CTS_CORNERS": [_TYPICAL],
+    "CTS_CLK_BUFFERS": [f"{LIBRARY}__clkbuf_{size}" for size in (16, 8)],
+    "CTS_SINK_CLUSTERING_SIZE": 40,
+    "CTS_SINK_CLUSTERING_MAX_DIAMETER": 140,
+    "CTS_APPLY_NDR": "none",
+}
+
+_REPAIR = {
+    "RSZ_CORNERS": [f"max_{CORNERS['slow']}", _FAST],  # Of this pair too, the slow one comes first.
+    # Repair would take delay lines and the weakest buffers for their small size, on any path.
+    "EXTRA_EXCLUDED_CELLS": [f"{LIBRARY}__{cells}" for cells in ("*dly*", "buf_1", "clkbuf_1")],
+    # The routes add a tenth to the placed period, and most of that is won back once they are known.
+    "RUN_POST_GRT_DESIGN_REPAIR": True,
+    "RUN_POST_GRT_RESIZER_TIMING": True,
+    "GRT_DESIGN_REPAIR_RUN_GRT": False,
+    "GRT_DESIGN_REPAIR_MAX_SLEW_PCT": 30,  # For the detours and the coupling still to come.
+    # Hold is mended even on a path that misses its aim.
+    **{f"{step}_RESIZER_ALLOW_SETUP_VIOS": True for step in ("PL", "GRT")},
+    **{f"{step}_RESIZER_SETUP_SLACK_MARGIN": 0 for step in ("PL", "GRT")},
 }
 
 # The wires before extraction, in kΩ and pF for each µm. The technology's own figures leave out the
@@ -69,9 +107,11 @@ _WIRES = {
     },
     "SIGNAL_WIRE_RC_LAYERS": ["met2"],
     "CLOCK_WIRE_RC_LAYERS": ["met3"],
+    # The share of each layer, from li1 up, that global routing leaves for reaching the pins.
+    "GRT_LAYER_ADJUSTMENTS": [0.99, 0.4, 0.3, 0.1, 0.1, 0],
 }
 
-# Each pin goes on the edge near the logic that it serves.
+# Unless they are given an order, each pin goes on the edge near the logic that it serves.
 _PINS = {
     "IO_PIN_PLACEMENT_MODE": "matching",
     "IO_PIN_V_LAYER": "met2",
@@ -91,17 +131,16 @@ _POWER_GRID = {
 
 
 def input_names(top: str) -> list[str]:
-    """The names of ``input_files``."""
-    return [CONFIG, f"{top}.v", *_FIXED_FILES]
+    """The names that ``input_files`` may have."""
+    return [CONFIG, f"{top}.v", _LAYOUT_SDC, _PIN_ORDER, *_FIXED_FILES]
 
 
-def input_files(
-    macro: Macro, period_ns: float, die: tuple[int, int] | None, hold_margin: float | None = None
-) -> dict[str, str]:
-    """Each file's name and text. There is no ``die`` until synthesis has measured the cells."""
-    size: dict[str, object] = {"FP_CORE_UTIL": UTILISATION}
-    if die:
-        size = {"FP_SIZING": "absolute", "DIE_AREA": [0, 0, *die]}
+def input_files(macro: Macro, timing: Timing, floorplan: Floorplan | None) -> dict[str, str]:
+    """Each file's name and text. There is no ``floorplan`` until synthesis has sized the cells."""
+    files = {f"{macro.top}.v": macro.verilog} | {name: _text(name) for name in _FIXED_FILES}
+    aims = [name for name in vars(timing) if name.endswith("_aim_ns")]
+    lines = [f"set {name} {getattr(timing, name)}" for name in aims]
+    files[_LAYOUT_SDC] = "\n".join([*lines, "", _text(_LAYOUT_SDC)])
     config = {
         "meta": _META,
         "DESIGN_NAME": macro.top,
@@ -109,12 +148,19 @@ def input_files(
         "PDK": "sky130A",
         "STD_CELL_LIBRARY": LIBRARY,
         "CLOCK_PORT": macro.clock,
-        "CLOCK_PERIOD": period_ns,
-        **size,
-        **(_SYNTHESIS | _TIMING | _WIRES | _PINS | _POWER_GRID),
+        "CLOCK_PERIOD": timing.clock_ns,
+        **{f"{step}_RESIZER_HOLD_SLACK_MARGIN": timing.hold_margin_ns for step in ("PL", "GRT")},
+        **(_SYNTHESIS | _ANALYSIS | _PLACEMENT | _CLOCK_TREE | _REPAIR),
+        **(_WIRES | _PINS | _POWER_GRID),
     }
-    if hold_margin is not None:
-        config["PL_RESIZER_HOLD_SLACK_MARGIN"] = hold_margin
-    fixed = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in _FIXED_FILES)
-    texts = [json.dumps(config, indent=2) + "\n", macro.verilog, *fixed]
-    return dict(zip(input_names(macro.top), texts, strict=True))
+    if floorplan:
+        config |= {"FP_SIZING": "absolute", "DIE_AREA": [0, 0, *floorplan.die]}
+        config |= floorplan.settings
+    if floorplan and is_bit_sliced(macro):
+        files[_PIN_ORDER] = pin_order(macro, floorplan.die)
+        config["IO_PIN_ORDER_CFG"] = f"dir::{_PIN_ORDER}"
+    return files | {CONFIG: json.dumps(config, indent=2) + "\n"}
+
+
+def _text(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -16,7 +16,7 @@ set_driving_cell -lib_cell sky130_fd_sc_hd__buf_2 -pin X [all_inputs -no_clocks]
 set_driving_cell -lib_cell sky130_fd_sc_hd__clkbuf_8 -pin X $clock_port
 set_load 0.03 [all_outputs]
 
-set_max_fanout $::env(MAX_FANOUT_CONSTRAINT) [current_design]
+set_max_fanout 64 [current_design]
 set_max_transition $::env(MAX_TRANSITION_CONSTRAINT) [current_design]
 
 # For the variation between two places on one die.

@@ -1,18 +1,9 @@
 # LibreLane runs this at the start of each timing analysis. Between synthesis and extraction it
-# would itself measure only one corner, and it never keeps a corner's power apart.
-
-# Until the clock has its tree, one gate would seem to drive every flip-flop.
-if {[llength [get_cells -quiet clkbuf_*]] == 0} {
-    unset_propagated_clock [all_clocks]
-}
-
-# Toggles of each net in one cycle. The clock's own nets have two.
-set_power_activity -global -activity 0.25 -duty 0.5
+# would itself measure only one corner.
 
 dict for {name corner} [lln::get_corner_dict] {
     write_metric_num "timing__setup__ws__corner:$name" [worst_slack -corner $name -max]
     write_metric_num "timing__hold__ws__corner:$name" [worst_slack -corner $name -min]
-    write_metric_num "xgcd__power__corner:$name" [lindex [sta::design_power $corner] 3]
 
     # LibreLane's own figure passes over each register whose worst path comes from a port.
     foreach path [find_timing_paths -corner $name -path_delay max \

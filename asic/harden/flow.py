@@ -1,6 +1,5 @@
 """One build: the stages in turn, with a report after each."""
 
-import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,21 +11,15 @@ from ...host.tools.installed import require_tool
 from ..pdk import LIBRARY
 from . import metrics, products
 from .checkpoint import Checkpoint, make_key
+from .closure import Timing
 from .config import input_files, input_names
-from .floorplan import choose_die
+from .floorplan import Floorplan, choose_floorplan
 from .librelane import LibreLane, find_librelane, find_view, run_name
 from .macro import Macro, generate
 from .plan import STAGES, Plan
 
 _REPORT = "report.json"
 _SIMULATION_LOG = "simulation.log"
-
-# Synthesis needs some period before anything has been measured. Its result does not depend on it.
-_FIRST_GUESS_NS = 20.0
-# What the later stages may add to a stage's shortest period: wires, then skew, detours and
-# coupling. The clock tree is built next after placement, so the period stays fixed from there on.
-_ALLOWANCE = {"synthesis": 1.5, "placement": 1.15}
-_STEP_NS = 0.25
 
 
 def harden(
@@ -65,7 +58,7 @@ def harden(
         cycles=worst_cycles(plan.design),
         clock_ns=plan.period,
     )
-    with open_folder(output, _all_names(plan.top)) as folder:
+    with open_folder(output, _all_names(macro.top)) as folder:
         folder.clear(keep=_stage_names(STAGES) if resume else ())
         folder.claim(_REPORT)
         with report.recording(folder.path):
@@ -75,7 +68,7 @@ def harden(
 
 @dataclass
 class _Build:
-    """The stages of one build. Each hands the next its checkpoint, the period and the die."""
+    """The stages of one build. Each hands the next its checkpoint, periods and floorplan."""
 
     plan: Plan
     macro: Macro
@@ -86,8 +79,8 @@ class _Build:
 
     def run(self) -> None:
         plan, tools = self.plan, self.tools
-        self._period, self._die = plan.period or _FIRST_GUESS_NS, plan.die
-        self._hold_margin: float | None = None
+        self._timing = Timing.before_synthesis(plan)
+        self._floorplan: Floorplan | None = None
         toolchain = make_key(tools.program.version, str(tools.pdk.liberty.resolve()))
         self._last = Checkpoint(key=toolchain, state={"metrics": {}}, cpu_s=0)
         for stage in STAGES[: STAGES.index(plan.stop_after) + 1]:
@@ -95,17 +88,17 @@ class _Build:
                 complaint = self._advance(stage)
                 self._measure(stage)
                 if complaint or stage == plan.stop_after:
-                    faults = metrics.faults(self.report.figures, self._period)
+                    faults = metrics.faults(self.report.figures, self._timing.clock_ns)
                     if reason := "; ".join(faults) or complaint:
                         raise ToolError(reason)
             except ToolError as error:
                 raise ToolError(error.message, self.folder.path / _log_name(stage)) from None
         if plan.simulate:
             self._simulate(plan.simulate)
-        products.copy_outputs(self.folder, plan.top, plan.stop_after, self._last.state)
+        products.copy_outputs(self.folder, self.macro.top, plan.stop_after, self._last.state)
 
     def _write_inputs(self) -> dict[str, str]:
-        files = input_files(self.macro, self._period, self._die, self._hold_margin)
+        files = input_files(self.macro, self._timing, self._floorplan)
         for name, text in files.items():
             self.folder.claim(name).write_text(text, encoding="utf-8")
         return files
@@ -130,30 +123,23 @@ class _Build:
         return complaint
 
     def _measure(self, stage: str) -> None:
-        """Report on ``stage``, and settle what depends on it: the period and the die."""
-        plan, report, timed_ns = self.plan, self.report, self._period
-        figures = metrics.read_figures(stage, self._last.state["metrics"], timed_ns)
+        """Report on ``stage``, and settle what depends on it: the periods and the floorplan."""
+        plan, report = self.plan, self.report
+        figures = metrics.read_figures(stage, self._last.state["metrics"], self._timing.clock_ns)
         report.period_ns = metrics.shortest_period(figures)
-        if stage in _ALLOWANCE and not plan.period:
-            self._period = math.ceil(report.period_ns * _ALLOWANCE[stage] / _STEP_NS) * _STEP_NS
-        # Leakage is far too small to upset the proportion.
-        figures["power_mw"] = round(figures["power_mw"] * timed_ns / self._period, 2)
+        self._timing = self._timing.after(stage, plan, report.period_ns)
         if report.cycles:
             figures["latency_typical_us"] = round(
                 report.cycles * figures["period_typical_ns"] / 1000, 4
             )
-            energy_pj = figures["power_mw"] * self._period * report.cycles
-            figures["energy_nj"] = round(energy_pj / 1000, 2)
 
-        report.stage, report.clock_ns = stage, self._period
+        report.stage, report.clock_ns = stage, self._timing.clock_ns
         report.figures = figures | {"pins": self.macro.pins, "cpu_s": round(self._last.cpu_s)}
         report.tools |= products.tool_versions(self.folder.path / run_name(stage))
         report.write(self.folder.path)
         products.copy_paths(self.folder, stage)
         if stage == "synthesis":
-            self._die = choose_die(plan, figures["area_um2"], self.macro.pins)
-        if stage == "placement":  # No sooner, so that a build with another margin resumes here.
-            self._hold_margin = plan.hold_margin
+            self._floorplan = choose_floorplan(plan, figures["area_um2"], self.macro.pins)
         self._write_inputs()
 
     def _simulate(self, jobs: int) -> None:
@@ -163,7 +149,7 @@ class _Build:
         simulate(
             self.plan.design,
             find_view(self.folder.path, self._last.state, "nl"),
-            top=self.plan.top,
+            top=self.macro.top,
             liberty=self.tools.pdk.liberty,
             jobs=jobs,
             log=self.folder.claim(_SIMULATION_LOG),

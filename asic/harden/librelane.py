@@ -3,9 +3,8 @@
 import json
 import os
 import re
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from ...host.tools.installed import Tool, identify, require_tool
 from ...host.tools.processes import run_tool, scratch_folder
 from ..pdk import LIBRARY, Pdk, find_pdk
 from .config import CONFIG
+from .progress import latest_step, watching
 
 #: LibreLane's account of a design: the file of each of its views, and ``metrics``.
 State = dict[str, Any]
@@ -28,7 +28,8 @@ _STEPS = {
     "placement": ("OpenROAD.Floorplan", "OpenROAD.STAMidPNR"),
     "global-routing": ("OpenROAD.CTS", "OpenROAD.STAMidPNR-1"),
     "routing": ("OpenROAD.DetailedRouting", "OpenROAD.STAPostPNR"),
-    "gds": ("OpenROAD.IRDropReport", "Misc.ReportManufacturability"),
+    # The clock is settled only now, so the extracted routes are timed once more for the checks.
+    "gds": ("OpenROAD.STAPostPNR", "Misc.ReportManufacturability"),
 }
 _THREAD_VARIABLES = ("DRT_THREADS", "STA_THREADS", "KLAYOUT_DRC_THREADS", "KLAYOUT_XOR_THREADS")
 
@@ -85,7 +86,7 @@ class LibreLane:
             command: list[str | Path] = [self.program.path, *self._options(stage)]
             command += ["--pdk-root", pdk_root, "--with-initial-state", initial, alias / CONFIG]
             try:
-                with _watching(run, lambda step: notify(f"{stage}: {step}")):
+                with watching(run, log, lambda step: notify(f"{stage}: {step}")):
                     purpose, variables = f"finish {stage}", _variables(scratch)
                     run_tool(command, purpose=purpose, cwd=scratch, log=log, variables=variables)
             except ToolError as failure:
@@ -150,38 +151,12 @@ def _moved(part: Any, old: str, new: str) -> Any:
     return part
 
 
-def _latest_step(run: Path) -> str | None:
-    """The step that is running, or that ran last. Their folders are numbered."""
-    steps = sorted(folder.name for folder in run.glob("[0-9]*-*"))
-    return steps[-1].partition("-")[2] if steps else None
-
-
-@contextmanager
-def _watching(run: Path, notify: Callable[[str], None]) -> Iterator[None]:
-    """Tell ``notify`` of each step that starts during the block."""
-    done = threading.Event()
-
-    def watch() -> None:
-        shown = None
-        while not done.wait(0.5):
-            if (step := _latest_step(run)) and step != shown:
-                notify(shown := step)
-
-    watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
-    try:
-        yield
-    finally:
-        done.set()
-        watcher.join()
-
-
 def _explain(failure: ToolError, run: Path) -> str:
     """One line on why LibreLane failed. It goes into the report, so it has no paths."""
     errors = ""
     with suppress(OSError):
         errors = (run / "error.log").read_text(encoding="utf-8", errors="replace").strip()
-    step = _latest_step(run)
+    step = latest_step(run)
     if not errors:
         return failure.message + (f" in the step {step}" if step else "")
     cause = re.sub(r"(?<![\w.])/\S*/", "", errors.splitlines()[0])

@@ -1,6 +1,7 @@
 # amaranth: UnusedElaboratable=no
 """The module to harden: its Verilog, and what the floorplan and the constraints need to know."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..circuit import CLOCK
@@ -9,12 +10,17 @@ from .plan import Plan
 
 @dataclass(frozen=True, kw_only=True)
 class Macro:
-    """The module ``top``, whose ports have ``pins`` bits in all."""
+    """The module ``top``, and the width of each of its ``ports``."""
 
     top: str
     verilog: str
     clock: str
-    pins: int
+    ports: Mapping[str, int]
+
+    @property
+    def pins(self) -> int:
+        """The bits of all the ports."""
+        return sum(self.ports.values())
 
 
 def generate(plan: Plan) -> Macro:
@@ -24,6 +30,11 @@ def generate(plan: Plan) -> Macro:
         DesignError: The top name or the bus is refused.
     """
     from ...rtl import make_peripheral, ports, verilog  # Amaranth is slow to import
+    from ..tiny_tapeout import top as shuttle
+
+    if plan.tiles:
+        text = shuttle.top_verilog(plan.design, plan.top)
+        return Macro(top=plan.module, verilog=text, clock=CLOCK, ports=shuttle.PORTS)
 
     text = verilog(plan.design, top=plan.top, bus=plan.bus)
     if plan.bus == "none":
@@ -31,4 +42,5 @@ def generate(plan: Plan) -> Macro:
     else:
         adapter = make_peripheral(plan.design, plan.bus)
         clock, outline = adapter.CLOCK, adapter.ports()
-    return Macro(top=plan.top, verilog=text, clock=clock, pins=sum(port.width for port in outline))
+    widths = {port.name: port.width for port in outline}
+    return Macro(top=plan.top, verilog=text, clock=clock, ports=widths)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...host import ToolError
-from .config import CORNERS
+from .config import CORNERS, UNROUTED_WIRES
 from .plan import STAGES
 
 Figures = dict[str, float]
@@ -38,7 +38,6 @@ def read_figures(stage: str, metrics: Mapping[str, Any], clock_ns: float) -> Fig
         ToolError: A metric is missing. A check that did not run must not pass for one that did.
     """
     figures = _size(metrics) | _timing(stage, metrics, clock_ns)
-    figures["power_mw"] = 1000 * _number(metrics, f"xgcd__power__corner:nom_{CORNERS['typical']}")
     for name, (first, metric, *_) in (_PLAIN | CHECKS).items():
         if _has_reached(stage, first) and (metric in metrics or name != _OPTIONAL):
             figures[name] = round(_number(metrics, metric))
@@ -78,7 +77,9 @@ def _size(metrics: Mapping[str, Any]) -> Figures:
 
 def _timing(stage: str, metrics: Mapping[str, Any], clock_ns: float) -> Figures:
     """Each corner's figures at its worst wires. They are rounded to the safe side."""
-    wires = ("min", "nom", "max") if _has_reached(stage, "routing") else ("nom",)
+    wires = ["nom" if stage == "synthesis" else UNROUTED_WIRES]
+    if _has_reached(stage, "routing"):
+        wires = ["min", "nom", "max"]
 
     def slack_ps(check: str, corner: str) -> int:
         names = (f"{check}__ws__corner:{each}_{CORNERS[corner]}" for each in wires)
@@ -88,8 +89,7 @@ def _timing(stage: str, metrics: Mapping[str, Any], clock_ns: float) -> Figures:
         return round(clock_ns - slack_ps(check, corner) / 1000, 6)
 
     figures = {f"period_{each}_ns": period_ns("timing__setup", each) for each in CORNERS}
-    if _has_reached(stage, "routing"):
-        figures |= {f"inner_period_{each}_ns": period_ns("xgcd__inner", each) for each in CORNERS}
+    figures |= {f"inner_period_{each}_ns": period_ns("xgcd__inner", each) for each in CORNERS}
     if _has_reached(stage, "global-routing"):  # Hold means nothing without a clock tree.
         figures |= {f"hold_slack_{c}_ns": slack_ps("timing__hold", c) / 1000 for c in CORNERS}
     return figures

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from ...host import InputError
 from ...model import Design
 from ...model.options import flag
+from ..tiny_tapeout.tiles import TILES
 
 STAGES = ("synthesis", "placement", "global-routing", "routing", "gds")
 
@@ -23,9 +24,11 @@ class Plan:
     """All that decides a build's result. Each field but the design is an option of ``xgcd asic``.
 
     Attributes:
-        period: The clock's period in ns. Without one, the flow chooses it from what it measures.
+        period: The clock's period in ns. Without one, the flow finds the shortest that it can.
         utilisation: The share of the core that the synthesised cells fill, in percent.
         die: The width and height in µm, in place of a utilisation.
+        tiles: A size of Tiny Tapeout's, in place of both. The macro is then that project's top
+            module, on SPI.
         hold_margin: The hold slack in ns that repair leaves for the routes to use up.
         stop_after: One of ``STAGES``.
         simulate: How many jobs to run through the last stage's netlist, against the model.
@@ -37,6 +40,7 @@ class Plan:
     period: float | None = None
     utilisation: int | None = None
     die: tuple[int, int] | None = None
+    tiles: str | None = None
     hold_margin: float | None = None
     stop_after: str = STAGES[-1]
     simulate: int | None = None
@@ -53,8 +57,21 @@ class Plan:
             raise InputError(f"the stages are {', '.join(STAGES)}, not {self.stop_after!r}")
         if self.die and self.utilisation:
             raise InputError("give either --die or --utilisation: each follows from the other")
-        if self.simulate and self.bus != "none":
+        if self.tiles is not None and self.tiles not in TILES:
+            raise InputError(f"the sizes of --tiles are {', '.join(TILES)}, not {self.tiles!r}")
+        if self.tiles and (self.die or self.utilisation):
+            raise InputError("--tiles sets the die, so it takes no --die or --utilisation")
+        if self.tiles and self.bus not in ("none", "spi"):
+            raise InputError(f"--tiles hardens a Tiny Tapeout project, on SPI and not {self.bus}")
+        if self.simulate and (self.bus != "none" or self.tiles):
             raise InputError(f"--simulate drives a core's own streams, not the {self.bus} bus")
+
+    @property
+    def module(self) -> str:
+        """The macro's name, which for a Tiny Tapeout project has their prefix."""
+        from ..tiny_tapeout.top import top_name  # Amaranth is slow to import
+
+        return top_name(self.top) if self.tiles else self.top
 
     @property
     def options(self) -> dict[str, object]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...host.flows.folder import Folder
 from ...host.tools.files import writing
-from .config import CORNERS
+from .config import CORNERS, UNROUTED_WIRES
 from .librelane import State, find_view, run_name
 
 PATHS = "paths.txt"
@@ -45,7 +45,7 @@ def copy_outputs(folder: Folder, top: str, stage: str, state: State) -> None:
 def copy_paths(folder: Folder, stage: str) -> None:
     """Keep the slow corner's longest paths, if ``stage`` has timed any."""
     run = folder.path / run_name(stage)
-    for wires in ("max", "nom"):
+    for wires in ("max", "nom", UNROUTED_WIRES):
         for file in run.rglob(f"paths-{wires}_{CORNERS['slow']}.rpt"):
             shutil.copyfile(file, folder.claim(PATHS))
             return

@@ -4,6 +4,7 @@ import json
 from math import ceil
 
 from .plan import TapeoutPlan
+from .tiles import STRAP_PITCH
 
 _USUAL_DENSITY, _MOST_DENSITY = 60, 90
 # Placement fails if its density is below the cells' share. This allows for the estimate's error.
@@ -24,7 +25,7 @@ _THEIRS = {
     "FP_IO_HLENGTH": 2,
     "FP_IO_VLENGTH": 2,
     "FP_PDN_MULTILAYER": 0,
-    "FP_PDN_VPITCH": 38.87,
+    "FP_PDN_VPITCH": STRAP_PITCH,
     "RT_MAX_LAYER": "met4",
     "GRT_ALLOW_CONGESTION": 1,
     "MAGIC_DEF_LABELS": 0,

@@ -22,6 +22,10 @@ LARGEST = list(TILES)[-1]
 
 #: No cell is nearer than this to the left or right edge, and to the top or bottom, in µm.
 MARGINS = (2.76, 2.72)
+#: The pins lie on the top edge, between these distances from the left, in µm.
+PIN_SPAN = (30, 148)
+#: The distance from one pair of power straps to the next, in µm.
+STRAP_PITCH = 38.87
 
 #: The share of the rows that synthesised cells may fill in a size that is chosen for them. With the
 #: taps it is the template's placement density, 60%. The clock tree and buffers take more.

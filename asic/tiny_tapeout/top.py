@@ -12,6 +12,11 @@ CORE = "xgcd"
 #: The rising edges that a change of ``rst_n`` takes to reach every register.
 RESET_CYCLES = 3
 
+#: The width of each port.
+PORTS: Mapping[str, int] = {
+    **dict.fromkeys(("ui_in", "uo_out", "uio_in", "uio_out", "uio_oe"), 8),
+    **dict.fromkeys(("ena", "clk", "rst_n"), 1),
+}
 #: The pins in use, as ``info.yaml`` spells them. SPI's are those that Tiny Tapeout recommends.
 PINS: Mapping[str, str] = {
     "uo[0]": "IRQ",
