@@ -7,15 +7,14 @@ from ..pdk import LIBRARY
 from .closure import Timing
 from .floorplan import PIN_SPACING_UM, Floorplan
 from .macro import Macro
-from .pins import is_bit_sliced, pin_order
+from .pins import pin_order
 
 CONFIG = "config.json"
 
 #: The cells' corners. LibreLane puts that of the wires in front: ``min_``, ``nom_`` or ``max_``.
 CORNERS = {"slow": "ss_100C_1v60", "typical": "tt_025C_1v80", "fast": "ff_n40C_1v95"}
-#: Until they are extracted, the wires are the same at every corner, so theirs is a mere name. Gates
-#: are sized for the corner that LibreLane loads first, and it goes by a hash of the names. With
-#: this one, the slow corner comes first.
+#: The name of the usual wires, until they are extracted. Gates are sized for the corner that
+#: LibreLane loads first, and it goes by a hash of the names. With this one, the slow corner does.
 UNROUTED_WIRES = "min"
 _SLOW, _TYPICAL, _FAST = (f"{UNROUTED_WIRES}_{corner}" for corner in CORNERS.values())
 
@@ -89,26 +88,28 @@ _REPAIR = {
     "RUN_POST_GRT_DESIGN_REPAIR": True,
     "RUN_POST_GRT_RESIZER_TIMING": True,
     "GRT_DESIGN_REPAIR_RUN_GRT": False,
-    "GRT_DESIGN_REPAIR_MAX_SLEW_PCT": 30,  # For the detours and the coupling still to come.
+    "GRT_DESIGN_REPAIR_MAX_SLEW_PCT": 35,  # For the detours and the coupling still to come.
     # Hold is mended even on a path that misses its aim.
     **{f"{step}_RESIZER_ALLOW_SETUP_VIOS": True for step in ("PL", "GRT")},
     **{f"{step}_RESIZER_SETUP_SLACK_MARGIN": 0 for step in ("PL", "GRT")},
 }
 
 # The wires before extraction, in kΩ and pF for each µm. The technology's own figures leave out the
-# capacitance between neighbours, so that timing repair would see too little delay.
+# capacitance between neighbours, so that timing repair would see too little delay. Repair sees a
+# crowded wire's, so that no weak gate is left on a wire that may turn out to be one.
 _WIRES = {
     "LAYERS_RC": {
-        "*": {
-            layer: {"res": resistance, "cap": 0.00017}
+        f"{wires}_*": {
+            layer: {"res": resistance, "cap": capacitance}
             for layers, resistance in ((("met1", "met2"), 0.00089), (("met3", "met4"), 0.00016))
             for layer in layers
         }
+        for wires, capacitance in (("min", 0.00017), ("nom", 0.00017), ("max", 0.00021))
     },
     "SIGNAL_WIRE_RC_LAYERS": ["met2"],
     "CLOCK_WIRE_RC_LAYERS": ["met3"],
     # The share of each layer, from li1 up, that global routing leaves for reaching the pins.
-    "GRT_LAYER_ADJUSTMENTS": [0.99, 0.4, 0.3, 0.1, 0.1, 0],
+    "GRT_LAYER_ADJUSTMENTS": [0.99, 0.3, 0.2, 0, 0, 0],
 }
 
 # Unless they are given an order, each pin goes on the edge near the logic that it serves.
@@ -156,8 +157,8 @@ def input_files(macro: Macro, timing: Timing, floorplan: Floorplan | None) -> di
     if floorplan:
         config |= {"FP_SIZING": "absolute", "DIE_AREA": [0, 0, *floorplan.die]}
         config |= floorplan.settings
-    if floorplan and is_bit_sliced(macro):
-        files[_PIN_ORDER] = pin_order(macro, floorplan.die)
+    if floorplan and floorplan.has_pin_order:
+        files[_PIN_ORDER] = pin_order(macro)
         config["IO_PIN_ORDER_CFG"] = f"dir::{_PIN_ORDER}"
     return files | {CONFIG: json.dumps(config, indent=2) + "\n"}
 

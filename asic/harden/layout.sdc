@@ -8,7 +8,13 @@ if {!$only_measures} {
     set ::env(CLOCK_PERIOD) [expr {$has_tree ? $repair_aim_ns : $placement_aim_ns}]
 }
 source [file dirname $::env(PNR_SDC_FILE)]/constraints.sdc
-if {!$only_measures} {
+if {$only_measures} {
+    # The ports keep their own times.
+} elseif {!$has_tree} {
+    # The tree's delay is still to come, and it counts against the outputs.
+    set_output_delay -max [expr {$outside_aim_ns + 1.2}] -clock core [all_outputs]
+} elseif {$::env(STEP_ID) ne "OpenROAD.ResizerTimingPostGRT"} {
+    # Repair gets no further than a worst path that is out of reach, so the last one leaves these.
     set_input_delay -max $outside_aim_ns -clock core [all_inputs -no_clocks]
     set_output_delay -max $outside_aim_ns -clock core [all_outputs]
 }

@@ -1,12 +1,13 @@
-"""The order of the pins around a datapath that is as wide as its operands."""
+"""The order of the pins along a datapath that is as wide as its operands."""
 
 import re
-from collections.abc import Sequence
 
 from .macro import Macro
 
 # A wider port is a whole operand, and each of its bits goes to a slice of its own.
 _WIDEST_STREAM = 64
+# Two tracks of met2 for each pin, and some to spare at the corners.
+_EDGE_PER_PIN_UM = 1.0
 
 
 def is_bit_sliced(macro: Macro) -> bool:
@@ -14,28 +15,33 @@ def is_bit_sliced(macro: Macro) -> bool:
     return any(width > _WIDEST_STREAM for width in macro.ports.values())
 
 
-def pin_order(macro: Macro, die: Sequence[float]) -> str:
-    """LibreLane's list of the pins on each edge.
+def ordered_width(macro: Macro) -> float:
+    """The least width in µm of a die that has room for ``pin_order``."""
+    return _EDGE_PER_PIN_UM * max(map(len, _edges(macro).values()))
 
-    It starts in the middle of the bottom edge with the narrow ports, which puts the clock's pin
-    nearest to the root of its tree. The operands follow anticlockwise, bit by bit. Each slice
-    then has its pins side by side, and draws all of its rows together.
+
+def pin_order(macro: Macro) -> str:
+    """LibreLane's list of the pins on each edge, from left to right.
+
+    The operands enter at the bottom and the results leave at the top, both from bit 0 on. That
+    draws each slice's rows together, and keeps the wires of the results' selects short.
     """
-    places = [
-        (bit if width > _WIDEST_STREAM else -1, f"{name}[{bit}]" if width > 1 else name)
+    lines = [line for edge, pins in _edges(macro).items() for line in (edge, *map(re.escape, pins))]
+    return "\n".join(lines) + "\n"
+
+
+def _edges(macro: Macro) -> dict[str, list[str]]:
+    """The narrow ports are at the bottom's middle, which is nearest to the clock tree's root."""
+    wide = {name: width for name, width in macro.ports.items() if width > _WIDEST_STREAM}
+    narrow = [
+        f"{name}[{bit}]" if width > 1 else name
         for name, width in macro.ports.items()
         for bit in range(width)
+        if name not in wide
     ]
-    pins = [re.escape(name) for _, name in sorted(places, key=lambda place: place[0])]
-
-    width, height = die
-    ends = (width / 2, width / 2 + height, 3 * width / 2 + height, 3 * width / 2 + 2 * height)
-    right, top, left, bottom = (round(len(pins) * end / (2 * (width + height))) for end in ends)
-    # Each edge's pins run from left to right, or upwards.
-    edges = {
-        "S": pins[bottom:] + pins[:right],
-        "E": pins[right:top],
-        "N": pins[top:left][::-1],
-        "W": pins[left:bottom][::-1],
-    }
-    return "".join(f"#{edge}\n" + "".join(f"{p}\n" for p in each) for edge, each in edges.items())
+    bits = range(max(wide.values()))
+    sliced = [f"{name}[{bit}]" for bit in bits for name, width in wide.items() if bit < width]
+    results = [pin for pin in sliced if pin.startswith("result_")]
+    operands = [pin for pin in sliced if not pin.startswith("result_")]
+    middle = len(operands) // 2
+    return {"#S": operands[:middle] + narrow + operands[middle:], "#N": results}
