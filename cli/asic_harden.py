@@ -96,9 +96,26 @@ def _summary(report: Report) -> dict[str, str]:
             f"{report.cycles:,} cycles: {report.latency_us:.3f} µs slow, "
             f"{figures['latency_typical_us']:.3f} µs typical"
         )
-    rows |= _checks(report)
+    rows |= _power(report) | _checks(report)
     if "simulated_jobs" in figures:
         rows["netlist"] = f"agrees with the model on {figures['simulated_jobs']:,} jobs"
+    return rows
+
+
+def _power(report: Report) -> dict[str, str]:
+    """The rows on power and energy, which say what was simulated for them."""
+    figures = report.figures
+    if "power_mw" not in figures:
+        return {"power": f"not measured: no {report.design.engine} job is simulated on a bus"}
+    jobs, cycles = figures["activity_jobs"], figures["activity_cycles"]
+    sample = f"{jobs} job{'s' * (jobs > 1)}" if jobs else f"the first {cycles:,} cycles of a job"
+    rows = {"power": f"{figures['power_mw']:,g} mW typical, over {sample}"}
+    if report.stage in STAGES[: STAGES.index("global-routing")]:
+        rows["power"] += ", with no clock tree"
+    if "energy_nj" in figures:
+        rows["energy"] = f"{figures['energy_nj']:,.10g} nJ a job"
+    if "extrapolated_energy_nj" in figures:
+        rows["energy"] = f"{figures['extrapolated_energy_nj']:,.10g} nJ a job, extrapolated"
     return rows
 
 

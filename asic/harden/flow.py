@@ -7,19 +7,18 @@ from dataclasses import dataclass
 from ...host import ToolError
 from ...host.flows.folder import Folder, open_folder
 from ...host.flows.report import Report, command_line, worst_cycles
-from ...host.tools.installed import require_tool
 from ..pdk import LIBRARY
 from . import metrics, products
 from .checkpoint import Checkpoint, make_key
 from .closure import Timing
 from .config import input_files, input_names
 from .floorplan import Floorplan, choose_floorplan
-from .librelane import LibreLane, find_librelane, find_view, run_name
+from .gates import NETLIST_NAMES, NetlistMeter
+from .librelane import LibreLane, find_librelane, run_name
 from .macro import Macro, generate
 from .plan import STAGES, Plan
 
 _REPORT = "report.json"
-_SIMULATION_LOG = "simulation.log"
 
 
 def harden(
@@ -46,9 +45,7 @@ def harden(
     notify("generating")
     macro = generate(plan)
     tools = find_librelane(threads)
-    if plan.simulate:
-        require_tool("yosys")
-        require_tool("verilator")
+    meter = NetlistMeter(plan, macro, tools)
     report = Report(
         flow="sky130",
         command=command_line("asic", plan.design, plan.options),
@@ -62,7 +59,7 @@ def harden(
         folder.clear(keep=_stage_names(STAGES) if resume else ())
         folder.claim(_REPORT)
         with report.recording(folder.path):
-            _Build(plan, macro, tools, folder, report, notify).run()
+            _Build(plan, macro, tools, meter, folder, report, notify).run()
     return report
 
 
@@ -73,6 +70,7 @@ class _Build:
     plan: Plan
     macro: Macro
     tools: LibreLane
+    meter: NetlistMeter
     folder: Folder
     report: Report
     notify: Callable[[str], None]
@@ -93,9 +91,9 @@ class _Build:
                         raise ToolError(reason)
             except ToolError as error:
                 raise ToolError(error.message, self.folder.path / _log_name(stage)) from None
-        if plan.simulate:
-            self._simulate(plan.simulate)
-        products.copy_outputs(self.folder, self.macro.top, plan.stop_after, self._last.state)
+        state, clock_ns = self._last.state, self._timing.clock_ns
+        self.report.figures |= self.meter.measure(self.folder, state, clock_ns, self.notify)
+        products.copy_outputs(self.folder, self.macro.top, plan.stop_after, state)
 
     def _write_inputs(self) -> dict[str, str]:
         files = input_files(self.macro, self._timing, self._floorplan)
@@ -139,22 +137,8 @@ class _Build:
         report.write(self.folder.path)
         products.copy_paths(self.folder, stage)
         if stage == "synthesis":
-            self._floorplan = choose_floorplan(plan, figures["area_um2"], self.macro.pins)
+            self._floorplan = choose_floorplan(plan, figures["area_um2"], self.macro)
         self._write_inputs()
-
-    def _simulate(self, jobs: int) -> None:
-        from .gates import simulate  # slow to import
-
-        self.notify("simulating the netlist")
-        simulate(
-            self.plan.design,
-            find_view(self.folder.path, self._last.state, "nl"),
-            top=self.macro.top,
-            liberty=self.tools.pdk.liberty,
-            jobs=jobs,
-            log=self.folder.claim(_SIMULATION_LOG),
-        )
-        self.report.figures["simulated_jobs"] = jobs
 
 
 def _log_name(stage: str) -> str:
@@ -168,7 +152,7 @@ def _stage_names(stages: tuple[str, ...]) -> list[str]:
 def _all_names(top: str) -> list[str]:
     """All that a build may put in its folder."""
     results = [_REPORT, products.PATHS, *products.output_views(top, STAGES[-1])]
-    return [*input_names(top), *_stage_names(STAGES), _SIMULATION_LOG, *results]
+    return [*input_names(top), *_stage_names(STAGES), *NETLIST_NAMES, *results]
 
 
 def _tools_cpu_s() -> float:

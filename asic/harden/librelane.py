@@ -1,4 +1,4 @@
-"""Running LibreLane over the steps of one stage."""
+"""Running LibreLane over the steps of one stage, or for one analysis."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from ...host.errors import ToolError
 from ...host.tools.installed import Tool, identify, require_tool
 from ...host.tools.processes import run_tool, scratch_folder
 from ..pdk import LIBRARY, Pdk, find_pdk
-from .config import CONFIG
+from .config import CONFIG, CORNERS
 from .progress import latest_step, watching
 
 #: LibreLane's account of a design: the file of each of its views, and ``metrics``.
@@ -77,35 +77,69 @@ class LibreLane:
         Raises:
             ToolError: The stage did not reach its end.
         """
-        run, complaint = home / run_name(stage), None
+        return self._run_steps(stage, _STEPS[stage], {}, home, state, log, notify)
+
+    def analyse(self, name: str, stage: str, home: Path, state: State, log: Path) -> None:
+        """Load the ``state`` after ``stage`` at the typical corner, and run a script on it.
+
+        The script is ``name.tcl``, in the folder ``run_name(name)``.
+
+        Raises:
+            ToolError: It failed.
+        """
+        # STAPrePNR takes the extracted wires too, where the state has them. Unlike STAPostPNR, it
+        # needs no files from the rest of its script, so ours may end it early.
+        is_estimated = stage in ("placement", "global-routing")
+        step = "OpenROAD.STAMidPNR" if is_estimated else "OpenROAD.STAPrePNR"
+        settings = dict.fromkeys(("STA_CORNERS", "PNR_CORNERS"), f"nom_{CORNERS['typical']}")
+        settings["STA_EXTRA_CORNER_TCL_FILE"] = f"{_HOME}{run_name(name)}/{name}.tcl"
+        try:
+            _, complaint = self._run_steps(name, (step, step), settings, home, state, log)
+        except ToolError as error:
+            complaint = error.message
+        if complaint:
+            raise ToolError(complaint, log)
+
+    def _run_steps(
+        self,
+        name: str,
+        steps: tuple[str, str],
+        settings: dict[str, str],
+        home: Path,
+        state: State,
+        log: Path,
+        notify: Callable[[str], None] = lambda message: None,
+    ) -> tuple[State, str | None]:
+        run, complaint = home / run_name(name), None
         with scratch_folder({}) as scratch:
             alias = _plain_path(home, scratch / "design")
             pdk_root = _plain_path(self.pdk.root, scratch / "pdk")
             initial = scratch / "state.json"
             initial.write_text(json.dumps(_moved(state, _HOME, f"{alias}/")), encoding="utf-8")
-            command: list[str | Path] = [self.program.path, *self._options(stage)]
+            options = self._options(name, steps, _moved(settings, _HOME, f"{alias}/"))
+            command: list[str | Path] = [self.program.path, *options]
             command += ["--pdk-root", pdk_root, "--with-initial-state", initial, alias / CONFIG]
             try:
-                with watching(run, log, lambda step: notify(f"{stage}: {step}")):
-                    purpose, variables = f"finish {stage}", _variables(scratch)
+                with watching(run, log, lambda step: notify(f"{name}: {step}")):
+                    purpose, variables = f"finish {name}", _variables(scratch)
                     run_tool(command, purpose=purpose, cwd=scratch, log=log, variables=variables)
             except ToolError as failure:
                 complaint = _explain(failure, run)
 
-        slug = re.sub(r"\W", "-", _STEPS[stage][1].lower())
+        slug = re.sub(r"\W", "-", steps[1].lower())
         for file in run.glob(f"*-{slug}/state_out.json"):
             return _moved(json.loads(file.read_bytes()), f"{alias}/", _HOME), complaint
-        raise ToolError(complaint or f"librelane ended before it had finished {stage}", log)
+        raise ToolError(complaint or f"librelane ended before it had finished {name}", log)
 
-    def _options(self, stage: str) -> list[str]:
-        first, last = _STEPS[stage]
+    def _options(self, name: str, steps: tuple[str, str], settings: dict[str, str]) -> list[str]:
+        first, last = steps
         # Without --manual-pdk, LibreLane would download a PDK of its own choice.
         options = ["--manual-pdk", "--pdk", "sky130A", "--scl", LIBRARY, "--hide-progress-bar"]
-        options += ["--run-tag", Path(run_name(stage)).name, "--from", first, "--to", last]
+        options += ["--run-tag", Path(run_name(name)).name, "--from", first, "--to", last]
         if self.threads:
             options += ["--jobs", str(self.threads)]
-            options += [f"--override-config={name}={self.threads}" for name in _THREAD_VARIABLES]
-        return options
+            settings = settings | dict.fromkeys(_THREAD_VARIABLES, str(self.threads))
+        return options + [f"--override-config={key}={value}" for key, value in settings.items()]
 
 
 def find_librelane(threads: int | None = None) -> LibreLane:

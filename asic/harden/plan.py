@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 
 from ...host import InputError
 from ...model import Design
+from ...model.jobs.kind import BoardJobKind
 from ...model.options import flag
 from ..tiny_tapeout.tiles import TILES
 
@@ -63,8 +64,16 @@ class Plan:
             raise InputError("--tiles sets the die, so it takes no --die or --utilisation")
         if self.tiles and self.bus not in ("none", "spi"):
             raise InputError(f"--tiles hardens a Tiny Tapeout project, on SPI and not {self.bus}")
-        if self.simulate and (self.bus != "none" or self.tiles):
-            raise InputError(f"--simulate drives a core's own streams, not the {self.bus} bus")
+        if self.simulate and not self.runs_jobs:
+            raise InputError(
+                f"--simulate drives the {self.design.engine} engine bare, and not on a bus"
+            )
+
+    @property
+    def runs_jobs(self) -> bool:
+        """Whether the flow can run jobs through the macro's pins, and so measure their power."""
+        is_bare = self.bus == "none" and not self.tiles
+        return is_bare or isinstance(self.design.job, BoardJobKind)
 
     @property
     def module(self) -> str:

@@ -1,0 +1,1 @@
+"""Running jobs through a netlist of standard cells, to check it and to count its activity."""
