@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 _ROUTER = "openroad-detailedrouting"
+_PIN_ACCESS = "finding its way to the pins"
 _ROUTER_LINES = re.compile(
     r"Start (?P<iteration>\d+)\w\w [\w ]+ iteration"
     r"|Completing (?P<percent>\d+)% with (?P<found>\d+) violations"
@@ -23,16 +24,17 @@ def latest_step(run: Path) -> str | None:
 
 def router_progress(log: str) -> str:
     """The detailed router's iteration, how far it is through it, and the violations left."""
-    doing, left, repair = "finding its way to the pins", "", ""
+    doing = iteration = _PIN_ACCESS
+    left = repair = ""
     for line in _ROUTER_LINES.finditer(log):
         if line["iteration"]:
             doing = iteration = f"iteration {line['iteration']}"
         elif line["percent"]:
             doing = f"{iteration} at {line['percent']}%"
         elif line["repair"]:
-            repair = f"antenna repair {line['repair']}, "
+            repair, doing, left = f"antenna repair {line['repair']}, ", _PIN_ACCESS, ""
         if count := line["left"] or line["found"]:
-            left = f", {int(count):,} violations"
+            left = f", {int(count):,} violations left"
     return repair + doing + left
 
 

@@ -9,25 +9,25 @@ import sys
 import time
 from functools import cache
 from pathlib import Path
+from typing import ClassVar
 
 import pytest
 
 from tests.support import fake_librelane
 from tests.support.command import refusal, script
-from xgcd.asic.harden import flow, gates, macro
-from xgcd.asic.harden.floorplan import PIN_SPACING_UM, choose_die
+from xgcd.asic.harden import flow, macro
 from xgcd.asic.harden.flow import harden
+from xgcd.asic.harden.librelane import find_view
 from xgcd.asic.harden.plan import STAGES, Plan
+from xgcd.asic.harden.progress import router_progress
 from xgcd.asic.pdk import LIBRARY
+from xgcd.asic.tiny_tapeout.top import top_verilog
 from xgcd.host.flows.folder import open_folder
 from xgcd.host.flows.report import Report, worst_cycles
 from xgcd.host.sim.netlist import netlist
 from xgcd.host.tools import installed
 from xgcd.model import Design
-from xgcd.model.poly import rows, schedule
-from xgcd.model.vdf import Form
 from xgcd.rtl import verilog
-from xgcd.tb.lib.marks import needs_verilator
 
 DESIGN = Design(engine="sict", width=8, inverse_only=True)
 WORDS = ("--engine=sict", "--width=8", "--inverse-only")
@@ -37,6 +37,10 @@ OUT = Path("out")
 
 generate_once = cache(lambda **options: macro.generate(Plan(**options)))
 count_once = cache(worst_cycles)
+
+
+def generate(plan):
+    return generate_once(design=plan.design, bus=plan.bus, top=plan.top, tiles=plan.tiles)
 
 
 class Fake:
@@ -59,6 +63,21 @@ class Fake:
         return tuple(call["stage"] for call in self.calls)
 
 
+class FakeMeter:
+    """Stands in for the simulation of the netlist, which has tests of its own."""
+
+    measured: ClassVar = []
+
+    def __init__(self, plan, macro, tools):
+        self._checked = {"simulated_jobs": plan.simulate} if plan.simulate else {}
+        self.measured.clear()
+
+    def measure(self, folder, state, clock_ns, notify):
+        self.measured.append((find_view(folder.path, state, "nl").read_text(), clock_ns))
+        power = {"power_mw": 2, "energy_nj": 3.5, "activity_jobs": 16, "activity_cycles": 1600}
+        return power | self._checked
+
+
 @pytest.fixture(autouse=True)
 def fake(tmp_path, monkeypatch):
     home = tmp_path / "tools"
@@ -75,9 +94,8 @@ def fake(tmp_path, monkeypatch):
     monkeypatch.setenv("PDK_ROOT", str(home))
     monkeypatch.setenv("FAKE_LIBRELANE", str(fake.script))
     monkeypatch.setattr(installed, "find_tool", lambda name: home / name)
-    monkeypatch.setattr(
-        flow, "generate", lambda plan: generate_once(design=plan.design, bus=plan.bus, top=plan.top)
-    )
+    monkeypatch.setattr(flow, "generate", generate)
+    monkeypatch.setattr(flow, "NetlistMeter", FakeMeter)
     monkeypatch.setattr(flow, "worst_cycles", count_once)
     return fake
 
@@ -106,19 +124,18 @@ def test_a_whole_build_reports_the_worst_wires_and_leaves_the_macro(asic, fake):
     assert json.loads(out) == result.to_json()
     assert (result.stage, result.ok, result.failure) == ("gds", True, None)
     assert result.command == "xgcd asic --engine sict --width 8 --constant-time --inverse-only"
-    assert result.period_ns == 8.5 < result.clock_ns == config()["CLOCK_PERIOD"] < 11
+    assert (result.period_ns, result.clock_ns, config()["CLOCK_PERIOD"]) == (8.5, 8.55, 8.55)
 
     figures = result.figures
     assert (figures["period_typical_ns"], figures["period_fast_ns"]) == (4.5, 3.5)
     assert figures["inner_period_typical_ns"] == 3.5
     assert (figures["cells"], figures["area_um2"]) == (1000, 10000)
     assert figures["latency_typical_us"] == pytest.approx(result.cycles * 4.5 / 1000)
-    assert figures["energy_nj"] == pytest.approx(result.cycles * 0.02, abs=0.02)
     assert figures["lvs_errors"] == 0 and "klayout_drc_errors" not in figures
 
     assert (OUT / "xgcd.v").read_text() == verilog(DESIGN)
     assert (OUT / "xgcd.slow.lib").read_text() == "max_ss_100C_1v60 after gds"
-    assert (OUT / "paths.txt").read_text().endswith("after routing")
+    assert (OUT / "paths.txt").read_text().endswith("after gds")
     assert {"xgcd.gds", "xgcd.lef", "xgcd.nl.v", "layout.png", "routing.log"} <= files()
 
 
@@ -132,15 +149,35 @@ def test_each_stage_can_be_the_last_and_claims_only_what_it_knows(asic, fake, st
     assert ("LVS" in out) == ("xgcd.gds" in files()) == (stage == "gds")
     assert bool(re.search("not run +KLayout DRC\n", out)) == (stage == "gds")
     assert "warnings" not in out
-    assert report().figures["power_mw"] == pytest.approx(20 / report().clock_ns, abs=0.01)
+    assert report().period_ns < report().clock_ns <= report().period_ns + 0.051
+
+
+def aims(call):
+    return {name: float(ns) for name, ns in re.findall(r"set (\w+)_aim_ns (.*)", call["layout"])}
+
+
+def test_the_tools_aim_from_the_last_stage_and_the_clock_follows_what_they_reach(asic, fake):
+    slack = {"timing__setup__ws__corner:min_ss_100C_1v60": -0.95}
+    fake.set({"placement": {"metrics": slack}})
+    assert asic().status == 0
+    _, placement, repair, _, gds = fake.calls
+    assert aims(placement)["placement"] == pytest.approx(8 * 1.07)
+    assert aims(repair) == aims(gds) == aims(placement) | {"repair": pytest.approx(9 * 1.02)}
+    # The routes miss the clock that they were timed at, and the checks get one that they meet.
+    assert [call["clock"] for call in fake.calls[1:]] == [8.05, 9.05, 8.05, 8.55]
+
+
+def test_a_given_period_is_the_clock_throughout_and_the_aims_are_shorter(asic, fake):
+    assert asic("--period", "10").status == 0
+    for call in fake.calls:
+        assert (call["clock"], aims(call)) == (10, {"placement": 8.5, "repair": 9.5, "outside": 2})
 
 
 @pytest.fixture
 def vdf_rtl(monkeypatch):
-    """The squarer's Verilog comes from the cache, and stands in for its netlist too."""
+    """The squarer's Verilog comes from the cache."""
     text = netlist(VDF).verilog
     monkeypatch.setattr("xgcd.rtl.verilog", lambda design, **options: text)
-    monkeypatch.setattr(gates, "_as_logic", lambda *arguments: text)
 
 
 def test_a_vdf_core_has_no_latency_and_its_command_repeats_the_build(asic, vdf_rtl):
@@ -148,45 +185,14 @@ def test_a_vdf_core_has_no_latency_and_its_command_repeats_the_build(asic, vdf_r
     assert (status, err, "latency" in out) == (0, "", False)
     result = report()
     assert (result.ok, result.design, result.cycles, result.latency_us) == (True, VDF, None, None)
-    assert not {"latency_typical_us", "energy_nj"} & set(result.figures)
+    assert "latency_typical_us" not in result.figures
     assert asic(design=shlex.split(result.command)[2:]) == (0, out, "")
 
 
-@needs_verilator
-def test_a_vdf_cores_netlist_is_judged_by_its_squarings(asic, vdf_rtl, monkeypatch):
-    options = ("--stop-after=synthesis", "--simulate=8")
-    status, out, err = asic(*options, design=VDF_WORDS)
-    assert (status, err, "agrees with the model on 8 jobs" in out) == (0, "", True)
-
-    monkeypatch.setattr(Form, "squared", lambda form: form)
-    assert "disagrees with the model" in refusal(asic(*options, design=VDF_WORDS), 3)
-    assert "VdfRequest" in (OUT / "simulation.log").read_text()
-
-
-@needs_verilator
-def test_a_limb_cores_netlist_has_the_cycles_of_each_jobs_width(asic, monkeypatch):
-    text = netlist(Design(engine="limb", width=40)).verilog
-    monkeypatch.setattr(gates, "_as_logic", lambda *arguments: text)
-    words = ["--engine=limb", "--width=40"]
-    status, out, err = asic("--stop-after=synthesis", "--simulate=200", design=words)
-    assert (status, err, "agrees with the model on 200 jobs" in out) == (0, "", True)
-
-
-@needs_verilator
-def test_a_poly_cores_netlist_is_judged_by_its_inverses_and_cycles(asic, monkeypatch):
-    design = Design(engine="poly", ring="7:x^5-x-1")
-    text = netlist(design).verilog
-    monkeypatch.setattr("xgcd.rtl.verilog", lambda design, **options: text)
-    monkeypatch.setattr(gates, "_as_logic", lambda *arguments: text)
-    options, words = ("--stop-after=synthesis", "--simulate=12"), [f"--ring={design.ring}"]
-    status, out, err = asic(*options, design=words)
-    assert (status, err, "agrees with the model on 12 jobs" in out) == (0, "", True)
-    assert (report().design, report().cycles) == (design, schedule.cycles(design))
-
-    for module, name, wrong in ((rows, "invert", None), (schedule, "cycles", report().cycles + 1)):
-        with monkeypatch.context() as patch:
-            patch.setattr(module, name, lambda *arguments, wrong=wrong: wrong)
-            assert "disagrees with the model" in refusal(asic(*options, design=words), 3)
+def test_the_netlist_is_measured_once_at_the_last_stage_and_the_final_clock(asic):
+    status, out, _ = asic("--simulate=7", "--stop-after=routing")
+    assert status == 0 and FakeMeter.measured == [("nl after routing", report().clock_ns)]
+    assert re.search(r"energy +3.5 nJ a job\n", out) and "agrees with the model on 7 jobs" in out
 
 
 def test_slow_edges_are_a_warning(asic, fake):
@@ -207,22 +213,24 @@ def test_the_options_reach_the_configuration_and_the_command(asic, fake):
     assert "--override-config=DRT_THREADS=3" in fake.calls[-1]["arguments"]
 
 
-@pytest.mark.parametrize("bus", ["none", "wishbone", "axi4-lite", "apb"])
+@pytest.mark.parametrize("bus", ["none", "wishbone", "axi4-lite", "apb", "spi", "tiles"])
 def test_the_clock_and_the_pins_are_those_of_the_verilog(bus):
-    made = generate_once(design=DESIGN, bus=bus, top="xgcd")
-    module = re.search(r"^module xgcd\(.*?^endmodule", made.verilog, re.DOTALL | re.MULTILINE)[0]
+    made = generate(Plan(design=DESIGN, **({"tiles": "1x2"} if bus == "tiles" else {"bus": bus})))
+    module = re.search(rf"(?ms)^module {made.top}\(.*?^endmodule", made.verilog)[0]
     ports = re.findall(
         r"^  (?:in|out)put +wire (?:signed )?(?:\[(\d+):0\] )?(\w+)", module, re.MULTILINE
     )
-    assert made.pins == sum(int(top or 0) + 1 for top, _ in ports)
+    assert made.ports == {name: int(top or 0) + 1 for top, name in ports}
     assert "clk" in made.clock and ("", made.clock) in ports
 
 
-def test_the_cells_or_else_the_pins_set_the_die():
-    width, height = choose_die(Plan(design=DESIGN, utilisation=40), 400_000, 800)
-    assert 1000 < width < height < 1025
-    width, height = choose_die(Plan(design=DESIGN), 40_000, 3000)
-    assert 3000 < 2 * (width + height) / PIN_SPACING_UM < 4000
+def test_tiles_give_the_project_its_name_and_their_outline(asic):
+    assert asic("--tiles", "1x2", "--top", "mine").status == 0
+    settings = config()
+    assert (settings["DESIGN_NAME"], settings["DIE_AREA"]) == ("tt_um_mine", [0, 0, 161, 225.76])
+    assert (settings["LEFT_MARGIN_MULT"], settings["TOP_MARGIN_MULT"]) == (6, 1)
+    assert (OUT / "tt_um_mine.v").read_text() == top_verilog(DESIGN, "mine")
+    assert "tt_um_mine.gds" in files() and report().command.endswith("--top mine --tiles 1x2")
 
 
 @pytest.mark.parametrize(
@@ -244,11 +252,11 @@ def test_the_cells_or_else_the_pins_set_the_die():
         ("gds", "design__lvs_error__count", 5, "LVS errors: 5"),
         ("gds", "design__xor_difference__count", 6, "GDS XOR errors: 6"),
         ("gds", "design__lvs_error__count", None, "did not measure design__lvs_error__count"),
-        ("placement", "timing__setup__ws__corner:nom_ss_100C_1v60", 1e39, "did not measure"),
+        ("placement", "timing__setup__ws__corner:min_ss_100C_1v60", 1e39, "did not measure"),
     ],
 )
 def test_a_fault_fails_the_build_even_if_librelane_passes(asic, fake, stage, metric, value, cause):
-    fake.set({stage: {"metrics": {metric: value}}})
+    fake.set({each: {"metrics": {metric: value}} for each in (stage, "gds")})
     line = refusal(asic("--period", "10"), 3)
     assert cause in line and cause in report().failure and not report().ok
     assert Path(re.search(r"\(log: (.*)\)", line)[1]).is_file()
@@ -256,7 +264,7 @@ def test_a_fault_fails_the_build_even_if_librelane_passes(asic, fake, stage, met
 
 
 def test_the_clock_is_judged_at_the_last_stage_only(asic, fake):
-    fake.set({"placement": {"metrics": {"timing__setup__ws__corner:nom_ss_100C_1v60": -1}}})
+    fake.set({"placement": {"metrics": {"timing__setup__ws__corner:min_ss_100C_1v60": -1}}})
     assert asic("--period", "10").status == 0
     line = refusal(asic("--period", "10", "--stop-after", "placement"), 3)
     assert "the clock of 10 ns is missed" in line
@@ -300,6 +308,7 @@ def test_a_rerun_drops_the_old_results_and_nothing_else(asic, fake):
     fake.set({"synthesis": {"error": "no", "early": 1}})
     refusal(asic(), 3)
     inputs = {"config.json", "xgcd.v", "constraints.sdc", "corners.tcl", "excluded.cells"}
+    inputs.add("layout.sdc")
     others = {".xgcd-files", "report.json", "synthesis.log", "runs", "notes.log", "other.gds"}
     assert files() == inputs | others
     assert {run.name for run in (OUT / "runs").iterdir()} == {"RUN_1", "xgcd-synthesis"}
@@ -369,6 +378,33 @@ def test_progress_names_the_stage_and_its_step(fake):
     assert "synthesis: first-step" in heard
 
 
+ROUTER = [
+    ("[INFO DRT-0165] Start pin access.", "finding its way to the pins"),
+    ("[INFO DRT-0195] Start 0th optimization iteration.", "iteration 0"),
+    ("    Completing 90% with 1204 violations.", "iteration 0 at 90%, 1,204 violations left"),
+    ("[INFO DRT-0199]   Number of violations = 1310.", "iteration 0 at 90%, 1,310 violations left"),
+    ("[INFO DRT-0195] Start 12th stubborn tiles iteration.", "iteration 12, 1,310 violations left"),
+    ("[INFO DRT-0199]   Number of violations = 0.", "iteration 12, 0 violations left"),
+    ("[INFO] Running antenna repair iteration 1…", "antenna repair 1, finding its way to the pins"),
+    ("[INFO DRT-0195] Start 1st guides tiles iteration.", "antenna repair 1, iteration 1"),
+]
+
+
+def test_the_routers_log_gives_its_iteration_and_the_violations_left():
+    log = ""
+    for line, shown in ROUTER:
+        log += line + "\n"
+        assert router_progress(log) == shown
+
+
+def test_progress_follows_the_router_while_it_runs(fake):
+    log = "\n".join(line for line, _ in ROUTER[:3])
+    fake.set({"routing": {"hang": 1.5, "step": "openroad-detailedrouting", "log": log}})
+    heard = []
+    harden(Plan(design=DESIGN, stop_after="routing"), OUT, notify=heard.append)
+    assert f"routing: {ROUTER[2][1]}" in heard
+
+
 def test_an_interrupted_build_says_how_far_it_got(fake, monkeypatch):
     fake.set({"global-routing": {"hang": 60}})
     monkeypatch.setenv("PATH", str(fake.script.parent), prepend=":")
@@ -403,7 +439,9 @@ def test_a_missing_or_old_tool_says_how_to_install_it(asic, fake, monkeypatch):
         (["--die", "300x300", "--utilisation", "40"], "either --die or --utilisation"),
         (["--stop-after", "lunch"], "'lunch'"),
         (["--simulate", "0"], "not 0"),
-        (["--simulate", "5", "--bus", "apb"], "not the apb bus"),
+        (["--tiles", "7x7"], "'7x7'"),
+        (["--tiles", "2x2", "--die", "300x300"], "takes no --die"),
+        (["--tiles", "2x2", "--bus", "apb"], "on SPI and not apb"),
         (["-j", "0"], "at least 1"),
         (["--top", "a; b"], "the top name"),
         (["--top", "../x"], "the top name"),

@@ -1,13 +1,14 @@
 """``xgcd asic`` with the real LibreLane and PDK. Without them, these tests are skipped."""
 
 import re
+import shutil
 import subprocess
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from xgcd.asic.harden.flow import harden
-from xgcd.asic.harden.gates import simulate
 from xgcd.asic.harden.plan import Plan
 from xgcd.asic.pdk import LIBRARY
 from xgcd.host import ToolError
@@ -16,22 +17,14 @@ from xgcd.model import Design
 
 DESIGN = Design(engine="sict", width=8, inverse_only=True)
 NARROW = Design(engine="sict", width=16, inverse_only=True)
+SYNTHESIS = Plan(design=DESIGN, top="mine", stop_after="synthesis", simulate=200)
 
 
 @pytest.fixture(scope="module")
 def synthesised(librelane, tmp_path_factory):
     folder = tmp_path_factory.mktemp("harden") / 'a b; [c] $d "e"'
-    harden(Plan(design=DESIGN, top="mine", stop_after="synthesis", simulate=200), folder, threads=1)
+    harden(SYNTHESIS, folder, threads=1)
     return folder
-
-
-def assert_a_wrong_gate_is_caught(design, folder, top, librelane, scratch):
-    good = (folder / f"{top}.nl.v").read_text()
-    (scratch / "bad.v").write_text(good.replace("__xnor2_1 ", "__nand2_1 ", 1))
-    assert (scratch / "bad.v").read_text() != good
-    options = {"top": top, "liberty": librelane.pdk.liberty, "jobs": 200, "log": scratch / "log"}
-    with pytest.raises(ToolError, match="disagrees with the model"):
-        simulate(design, scratch / "bad.v", **options)
 
 
 def test_synthesis_agrees_with_its_netlist_its_paths_and_the_model(synthesised, librelane):
@@ -56,8 +49,30 @@ def test_synthesis_agrees_with_its_netlist_its_paths_and_the_model(synthesised, 
 
 
 @pytest.mark.slow
-def test_the_simulation_catches_a_wrong_gate(synthesised, librelane, tmp_path):
-    assert_a_wrong_gate_is_caught(DESIGN, synthesised, "mine", librelane, tmp_path)
+def test_the_simulation_catches_a_wrong_gate(synthesised, tmp_path):
+    folder = shutil.copytree(synthesised, tmp_path / "copy")
+    (netlist,) = folder.glob("runs/*/*-yosys-synthesis/mine.nl.v")
+    good = netlist.read_text()
+    netlist.write_text(good.replace("__xnor2_1 ", "__nand2_1 ", 1))
+    assert netlist.read_text() != good
+    with pytest.raises(ToolError, match="disagrees with the model"):
+        harden(SYNTHESIS, folder, resume=True)
+
+
+@pytest.mark.slow
+def test_a_wide_core_has_its_pins_in_order_and_a_clock_that_repair_has_tightened(
+    librelane, tmp_path
+):
+    plan = Plan(design=Design(engine="sict", width=65, inverse_only=True), stop_after="placement")
+    placed = harden(plan, tmp_path)
+    routed = harden(replace(plan, stop_after="global-routing"), tmp_path, resume=True)
+    assert routed.period_ns < routed.clock_ns < 1.1 * placed.period_ns
+
+    layout = (tmp_path / "runs/xgcd-placement/final/def/xgcd.def").read_text()
+    pins = re.findall(r"(?s)- result_x\[(\d+)\] \+ NET.*?PLACED \( (\d+) (\d+)", layout)
+    places = sorted(tuple(map(int, pin)) for pin in pins)
+    assert len(places) == 65 and len({y for *_, y in places}) == 1
+    assert places == sorted(places, key=lambda place: place[1])
 
 
 @pytest.mark.slow
@@ -70,7 +85,7 @@ def test_a_macro_passes_every_check_and_plain_librelane_repeats_it(librelane, tm
     assert (folder / "xgcd.gds").read_bytes().startswith(b"\0\6\0\2")
     pins = re.findall(r"^ *PIN (\S+)", (folder / "xgcd.lef").read_text(), re.MULTILINE)
     assert len(pins) == report.figures["pins"] + len(["VPWR", "VGND"])
-    assert_a_wrong_gate_is_caught(NARROW, folder, "xgcd", librelane, tmp_path)
+    assert report.period_ns < report.clock_ns <= report.period_ns + 0.051
 
     options = ["--manual-pdk", "--pdk-root", librelane.pdk.root, "--run-tag", "mine"]
     command = [librelane.program.path, *options, "--to", "OpenROAD.STAMidPNR-1", "config.json"]

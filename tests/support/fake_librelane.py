@@ -1,8 +1,8 @@
 """A stand-in for ``librelane``, which makes a stage's folder as the real one does, in no time.
 
 The file ``$FAKE_LIBRELANE`` holds JSON. For a stage it may give ``metrics`` to change (null drops
-one), an ``error`` to end with, ``early`` to end before the last step, and ``hang``. Each call is
-added to the file ``calls`` beside it.
+one), an ``error`` to end with, ``early`` to end before the last step, and ``hang``, which it does
+in the ``step`` of that name after printing a ``log``. Each call is added to the file ``calls``.
 """
 
 import json
@@ -11,7 +11,8 @@ import sys
 import time
 from pathlib import Path
 
-PERIODS = {"ss_100C_1v60": 8.0, "tt_025C_1v80": 4.0, "ff_n40C_1v95": 3.0}
+SLOW = "ss_100C_1v60"
+PERIODS = {SLOW: 8.0, "tt_025C_1v80": 4.0, "ff_n40C_1v95": 3.0}
 CORNERS = [f"{wires}_{cells}" for wires in ("min", "nom", "max") for cells in PERIODS]
 
 METRICS = {
@@ -43,10 +44,10 @@ def option(name):
 
 def timing(stage, clock):
     """The wires add 0.5 ns at their worst corner, which only extraction knows."""
-    metrics = {"xgcd__power__corner:nom_tt_025C_1v80": 0.02 / clock}
+    metrics, timed = {}, "nom" if stage == "synthesis" else "min"
     for corner in CORNERS:
         wires, _, cells = corner.partition("_")
-        if wires == "nom" or stage == "routing":
+        if wires == timed or stage in ("routing", "gds"):
             period = PERIODS[cells] + 0.5 * (wires == "max")
             metrics[f"timing__setup__ws__corner:{corner}"] = clock - period
             metrics[f"xgcd__inner__ws__corner:{corner}"] = clock - period + 1
@@ -65,9 +66,12 @@ def main():
     state = json.loads(Path(option("--with-initial-state")).read_text())
     assert stage == "synthesis" or Path(state["nl"]).is_file()
     run = config.parent / "runs" / option("--run-tag")
-    (run / "1-first-step").mkdir(parents=True)
+    (run / f"1-{wishes.get('step', 'first-step')}").mkdir(parents=True)
+    print(wishes.get("log", ""), flush=True)
     with script.with_name("calls").open("a") as calls:
         call = {"stage": stage, "arguments": sys.argv[1:], "path": os.environ["PATH"]}
+        call["clock"] = json.loads(config.read_text())["CLOCK_PERIOD"]
+        call["layout"] = config.with_name("layout.sdc").read_text()
         print(json.dumps(call), file=calls)
     time.sleep(wishes.get("hang", 0))
 
@@ -82,9 +86,8 @@ def main():
         state |= {view: make(view) for view in ("nl", "pnl", "gds", "lef", "render")}
         state["lib"] = {corner: make(corner) for corner in CORNERS}
         metrics = state["metrics"] | METRICS[stage]
-        if stage != "gds":
-            metrics |= timing(stage, json.loads(config.read_text())["CLOCK_PERIOD"])
-            make("paths-nom_ss_100C_1v60.rpt")
+        metrics |= timing(stage, call["clock"])
+        make(f"paths-{'min' if stage in ('placement', 'global-routing') else 'nom'}_{SLOW}.rpt")
         metrics |= wishes.get("metrics", {})
         state["metrics"] = {name: value for name, value in metrics.items() if value is not None}
         (step / "state_out.json").write_text(json.dumps(state))
