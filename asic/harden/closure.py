@@ -1,7 +1,7 @@
 """Timing closure: the periods that the tools aim at, and the clock that the result meets.
 
 Every slack moves one for one with the period, and hold does not depend on it. So the tools aim at
-a period that is just out of reach, and the clock is then set to what they did reach.
+a period at the edge of their reach, and the clock is then set to what they did reach.
 """
 
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from .plan import Plan
 OUTSIDE_NS = 2.0
 # The tools work at the slow corner, where the cells take nearly twice as long as they typically do.
 # Unless the outside's time grows with them, the ports end up setting the typical period.
-_SLOW_OUTSIDE_NS = 3.5
+_SLOW_OUTSIDE_NS = 4.3
 
 # Synthesis needs some period before anything has been measured. Its result does not depend on it.
 _FIRST_GUESS_NS = 20.0
@@ -21,7 +21,8 @@ _CLOCK_STEP_PS = 50
 
 # The aims of placement and of repair. Without --period, each is a share of the least period that
 # the stage before it found. With one, each leaves room for the wires and skew that it cannot see.
-_SHARES_OF_LAST = (1.07, 1.02)
+# A placement that aims beyond its reach spends a twelfth more area on buffers, and gains nothing.
+_SHARES_OF_LAST = (1.17, 1.0)
 _SHARES_OF_GIVEN = (0.85, 0.95)
 
 

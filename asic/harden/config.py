@@ -47,6 +47,7 @@ _SYNTHESIS = {
     # ABC's buffers make this stage's period meaningful. They give way to ones that know the wires.
     "SYNTH_ABC_BUFFERING": True,
     "MAX_FANOUT_CONSTRAINT": 20,
+    "OUTPUT_CAP_LOAD": 5,  # ABC puts this many fF on the logic before each flip-flop too.
 }
 
 _ANALYSIS = {
@@ -64,7 +65,8 @@ _PLACEMENT = {
     # the later repair, a select with hundreds of loads gets a long chain of them.
     "PL_TIMING_DRIVEN": True,
     "PL_KEEP_RESIZE_BELOW_OVERFLOW": 1,
-    "PL_ROUTABILITY_DRIVEN": False,  # It spreads the slices, and lengthens more than it frees.
+    # Spreading the cells where wires crowd lengthens those by a fifth, and frees nothing.
+    "PL_ROUTABILITY_DRIVEN": False,
     # Each output has a gate of its own, or comes from a flip-flop, and repair sizes that.
     "DESIGN_REPAIR_BUFFER_OUTPUT_PORTS": False,
     "DESIGN_REPAIR_MAX_SLEW_PCT": 10,
@@ -108,8 +110,9 @@ _WIRES = {
     },
     "SIGNAL_WIRE_RC_LAYERS": ["met2"],
     "CLOCK_WIRE_RC_LAYERS": ["met3"],
-    # The share of each layer, from li1 up, that global routing leaves for reaching the pins.
-    "GRT_LAYER_ADJUSTMENTS": [0.99, 0.3, 0.2, 0, 0, 0],
+    # The share of each layer, from li1 up, that global routing leaves free. Long wires then go on
+    # met3 and met4, and the detailed router has room to reach the pins. A 0 would mean 0.3.
+    "GRT_LAYER_ADJUSTMENTS": [0.99, 0.5, 0.35, 0.01, 0.01, 0.01],
 }
 
 # Unless they are given an order, each pin goes on the edge near the logic that it serves.

@@ -161,8 +161,8 @@ def test_the_tools_aim_from_the_last_stage_and_the_clock_follows_what_they_reach
     fake.set({"placement": {"metrics": slack}})
     assert asic().status == 0
     _, placement, repair, _, gds = fake.calls
-    assert aims(placement)["placement"] == pytest.approx(8 * 1.07)
-    assert aims(repair) == aims(gds) == aims(placement) | {"repair": pytest.approx(9 * 1.02)}
+    assert aims(placement)["placement"] == pytest.approx(8 * 1.17)
+    assert aims(repair) == aims(gds) == aims(placement) | {"repair": 9}
     # The routes miss the clock that they were timed at, and the checks get one that they meet.
     assert [call["clock"] for call in fake.calls[1:]] == [8.05, 9.05, 8.05, 8.55]
 
