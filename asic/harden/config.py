@@ -31,7 +31,9 @@ _META = {
         # Each repair routes afresh, which would undo any work on the antennas before it.
         "OpenROAD.GlobalRouting": None,
         "OpenROAD.RepairAntennas": None,
-        "+OpenROAD.ResizerTimingPostGRT": "OpenROAD.RepairAntennas",
+        # Timing repair enlarges gates with no regard for the slews of their drivers.
+        "+OpenROAD.ResizerTimingPostGRT": "OpenROAD.RepairDesignPostGRT",
+        "+OpenROAD.RepairDesignPostGRT-1": "OpenROAD.RepairAntennas",
         "+OpenROAD.RepairAntennas": "OpenROAD.STAMidPNR",
         # These only write reports. Antennas are checked again after their repair, and once routed.
         "OpenROAD.DumpRCValues": None,
@@ -89,7 +91,7 @@ _REPAIR = {
     # The routes add a tenth to the placed period, and most of that is won back once they are known.
     "RUN_POST_GRT_DESIGN_REPAIR": True,
     "RUN_POST_GRT_RESIZER_TIMING": True,
-    "GRT_DESIGN_REPAIR_RUN_GRT": False,
+    "GRT_RESIZER_RUN_GRT": False,
     "GRT_DESIGN_REPAIR_MAX_SLEW_PCT": 35,  # For the detours and the coupling still to come.
     # Hold is mended even on a path that misses its aim.
     **{f"{step}_RESIZER_ALLOW_SETUP_VIOS": True for step in ("PL", "GRT")},

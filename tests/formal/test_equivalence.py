@@ -17,8 +17,8 @@ def prove(text, folder, kind, bus="none", reset="sync"):
     prove_equivalent(text, level.elaborate(), level.signals, folder)
 
 
-# These take half of the time of all the kinds.
-LARGE = ("vdf", "limb-shared", "limb-halved", "limb-lanes")
+# These take most of the time of all the kinds.
+LARGE = ("vdf", "jump-chains", "limb", "limb-shared", "limb-halved", "limb-lanes")
 
 
 @pytest.mark.parametrize(("kind", "bus", "reset"), variants(slow_kinds=LARGE))
