@@ -90,6 +90,7 @@ COLUMNS: Mapping[str, Mapping[str, Column]] = {
         "Latency, typical": _figure("latency_typical_us", "{:.2f} µs"),
         "Cell area": _figure("area_um2", "{:.4f} mm²", 1e-6),
         "Power": _figure("power_mw", "{:.1f} mW"),
+        "Energy": _figure("energy_nj", "{:,.0f} nJ"),
         **_COMMAND,
     },
 }

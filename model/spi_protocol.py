@@ -43,7 +43,7 @@ IDLE_CLOCKS = 2
 MOSI_SETUP_CLOCKS, MOSI_HOLD_CLOCKS = 1, 2
 
 
-class Status(IntEnum):
+class SpiStatus(IntEnum):
     """The last byte on MISO. Any other value says that no device has followed the transfer."""
 
     #: The word is good, or the write acts when the select rises.
@@ -68,7 +68,7 @@ def write_frame(address: int, word: int, strobes: int = ALL_STROBES) -> bytes:
     )
 
 
-def decode(answer: bytes) -> tuple[Status, int]:
+def decode(answer: bytes) -> tuple[SpiStatus, int]:
     """The status and the word in what came back. The word is 0 unless a read was ``OK``.
 
     Raises:
@@ -76,8 +76,8 @@ def decode(answer: bytes) -> tuple[Status, int]:
     """
     if len(answer) == FRAME_BYTES:
         silence, word, status = _FRAME.unpack(answer)
-        if not silence and status in tuple(Status):
-            return Status(status), word
+        if not silence and status in tuple(SpiStatus):
+            return SpiStatus(status), word
     # The bytes may hold part of a secret, so the message has only the last.
     raise ValueError(
         f"no device answers with {len(answer)} bytes that end in {answer[-1:].hex()!r}"

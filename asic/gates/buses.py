@@ -92,8 +92,8 @@ class _SpiPins(PinMaster):
                 status, answer = spi.decode(self._exchange(frame))
             except ValueError as error:
                 raise ToolError(str(error)) from None
-            if status != spi.Status.AGAIN or is_last_try:
-                self._check(address, status != spi.Status.OK)
+            if status != spi.SpiStatus.AGAIN or is_last_try:
+                self._check(address, status != spi.SpiStatus.OK)
                 return answer
 
     def _exchange(self, frame: bytes) -> bytes:

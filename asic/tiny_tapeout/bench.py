@@ -39,8 +39,8 @@ def bench_source(plan: TapeoutPlan, peripheral: Peripheral) -> str:
         "The frame's flags, and its statuses.": {
             "write": hex(spi.WRITE),
             "all_strobes": hex(spi.ALL_STROBES),
-            "ok": hex(spi.Status.OK),
-            "again": hex(spi.Status.AGAIN),
+            "ok": hex(spi.SpiStatus.OK),
+            "again": hex(spi.SpiStatus.AGAIN),
         },
         "The registers' addresses.": {name: hex(registers[name].offset) for name in _USED},
         "Bits of COMMAND, INTERRUPT and ERROR.": {

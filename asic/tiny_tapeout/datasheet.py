@@ -58,7 +58,7 @@ def datasheet(plan: TapeoutPlan, peripheral: Peripheral) -> str:
         frame_bytes=spi.FRAME_BYTES,
         write=f"0x{spi.WRITE:04X}",
         all_strobes=f"0x{spi.ALL_STROBES:02X}",
-        **{status.name.lower(): f"0x{status:02X}" for status in spi.Status},
+        **{status.name.lower(): f"0x{status:02X}" for status in spi.SpiStatus},
         half_period=spi.HALF_PERIOD_CLOCKS,
         setup=spi.SETUP_CLOCKS,
         hold=spi.HOLD_CLOCKS,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...model import Design
 from ...model.registers import GCD_MAP, WORD_BITS, WORD_BYTES, split_words
-from ...model.spi_protocol import FRAME_BYTES, Status, read_frame, write_frame
+from ...model.spi_protocol import FRAME_BYTES, SpiStatus, read_frame, write_frame
 
 _REGISTERS = GCD_MAP.registers
 _NUMBER = 2  # It has an inverse modulo any odd number.
@@ -55,4 +55,4 @@ def _read(name: str, word: int, purpose: str) -> ExampleFrame:
 
 
 def _answer(word: int) -> bytes:
-    return (word.to_bytes(WORD_BYTES, "big") + bytes([Status.OK])).rjust(FRAME_BYTES, b"\0")
+    return (word.to_bytes(WORD_BYTES, "big") + bytes([SpiStatus.OK])).rjust(FRAME_BYTES, b"\0")

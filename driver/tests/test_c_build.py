@@ -155,6 +155,7 @@ def test_cppcheck():
     make("lint", CPPCHECK=tool("cppcheck"))
 
 
+@pytest.mark.slow
 def test_a_short_fuzz(tmp_path):
     need_header("clang", "gmp.h")
     done = make(

@@ -112,7 +112,6 @@ USUAL = [
     ("gcc", "-O2", "archive"),
     ("gcc", "-O3 -march=native", "shared"),
     ("clang", "-O2 -flto", "sources"),
-    ("clang", "-O3 -march=native", "archive"),
 ]
 EVERY_LINKING = [
     (compiler, level + lto, linking)

@@ -6,7 +6,7 @@ import cocotb
 from cocotb.triggers import ClockCycles, FallingEdge, Timer
 
 from xgcd.model import spi_protocol as protocol
-from xgcd.model.spi_protocol import FRAME_BITS, Status, read_frame, write_frame
+from xgcd.model.spi_protocol import FRAME_BITS, SpiStatus, read_frame, write_frame
 from xgcd.tb.peripheral.datasheet import ALL_ONES, OFFSETS
 from xgcd.tb.peripheral.device import WIPE
 from xgcd.tb.peripheral.flip_flops import differences
@@ -17,7 +17,7 @@ A = OFFSETS["a"]
 
 
 @dataclass(frozen=True)
-class Timing:
+class HostTiming:
     """A host's times, in periods of the peripheral's clock. Each starts at its stated limit."""
 
     high: float = protocol.HALF_PERIOD_CLOCKS
@@ -73,7 +73,7 @@ async def round_trips(device, timing, count):
             await exchange(device.dut, frame, timing)
             for frame in (write_frame(A, word), read_frame(A))
         ]
-        good += answers == [(each << 8 | Status.OK,) * 2 for each in (0, word)]
+        good += answers == [(each << 8 | SpiStatus.OK,) * 2 for each in (0, word)]
     return good
 
 
@@ -176,7 +176,7 @@ async def every_limit_at_once_works_at_any_phase(dut):
     device = await GcdDevice.start(dut)
     count = 4 * device.jobs
     # The second host's clock drifts through every phase within a transfer.
-    for timing in (Timing(), Timing(high=4.013, low=4.018), Timing(high=23.7, low=9.1)):
+    for timing in (HostTiming(), HostTiming(high=4.013, low=4.018), HostTiming(high=23.7, low=9.1)):
         assert await round_trips(device, timing, count) == count, timing
 
 
@@ -190,5 +190,5 @@ async def well_past_a_limit_it_fails(dut):
         {"idle": 0.5},  # So does the select's, and two transfers make one that is too long.
         {"mosi_hold": 0.5},
     ):
-        assert await round_trips(device, replace(Timing(), **change), 4) < 4, change
-    assert await round_trips(device, Timing(), 1)
+        assert await round_trips(device, replace(HostTiming(), **change), 4) < 4, change
+    assert await round_trips(device, HostTiming(), 1)

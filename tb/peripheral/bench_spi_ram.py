@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import cocotb
 
-from xgcd.model.spi_protocol import Status, decode, read_frame, write_frame
+from xgcd.model.spi_protocol import SpiStatus, decode, read_frame, write_frame
 from xgcd.tb.peripheral.datasheet import ALL_ONES, OFFSETS, Command, StatusBits
 from xgcd.tb.peripheral.device import WIPE
 from xgcd.tb.peripheral.gcd_device import GcdDevice
@@ -23,10 +23,10 @@ async def wipe_much(device):
 async def only_a_window_is_put_off_and_then_nothing_happens(dut):
     device = await GcdDevice.start(dut)
     for frame, answer in (
-        (read_frame(A), (Status.AGAIN, 0)),
-        (write_frame(A, 5), (Status.AGAIN, 0)),
-        (write_frame(OFFSETS["x"], 5), (Status.AGAIN, 0)),
-        (read_frame(OFFSETS["status"]), (Status.OK, StatusBits.CLEARING)),
+        (read_frame(A), (SpiStatus.AGAIN, 0)),
+        (write_frame(A, 5), (SpiStatus.AGAIN, 0)),
+        (write_frame(OFFSETS["x"], 5), (SpiStatus.AGAIN, 0)),
+        (read_frame(OFFSETS["status"]), (SpiStatus.OK, StatusBits.CLEARING)),
     ):
         await wipe_much(device)
         assert decode(await device.master.exchange(frame)) == answer
@@ -43,9 +43,9 @@ async def a_write_acts_exactly_if_its_status_says_so(dut):
         await wipe_much(device)
         await device.idle(idle)
         status, _ = decode(await device.master.exchange(write_frame(A, 5)))
-        assert await device.transfer([Transfer(A)]) == [5 * (status is Status.OK)]
+        assert await device.transfer([Transfer(A)]) == [5 * (status is SpiStatus.OK)]
         seen.add(status)
-    assert seen == {Status.OK, Status.AGAIN}
+    assert seen == {SpiStatus.OK, SpiStatus.AGAIN}
 
 
 @cocotb.test

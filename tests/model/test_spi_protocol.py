@@ -2,7 +2,7 @@
 
 import pytest
 
-from xgcd.model.spi_protocol import Status, decode, read_frame, write_frame
+from xgcd.model.spi_protocol import SpiStatus, decode, read_frame, write_frame
 
 
 def test_the_frames():
@@ -18,9 +18,9 @@ def test_a_field_that_does_not_fit_is_refused(fields):
 
 
 def test_the_answers():
-    assert decode(bytes.fromhex("0000 58474344 a1")) == (Status.OK, 0x58474344)
-    assert decode(bytes.fromhex("0000 00000000 a3")) == (Status.AGAIN, 0)
-    assert decode(bytes.fromhex("0000 00000000 a5")) == (Status.ERROR, 0)
+    assert decode(bytes.fromhex("0000 58474344 a1")) == (SpiStatus.OK, 0x58474344)
+    assert decode(bytes.fromhex("0000 00000000 a3")) == (SpiStatus.AGAIN, 0)
+    assert decode(bytes.fromhex("0000 00000000 a5")) == (SpiStatus.ERROR, 0)
 
 
 @pytest.mark.parametrize(

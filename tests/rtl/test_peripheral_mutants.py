@@ -8,7 +8,7 @@ from xgcd.rtl import BUSES
 from xgcd.tb.lib.launch import BenchError
 from xgcd.tb.lib.sources import SOURCES
 from xgcd.tb.peripheral.launch import run_benches
-from xgcd.tb.peripheral.test_peripheral_spi import CASES as SPI_CASES
+from xgcd.tb.peripheral.test_peripheral_spi import LONG_ERASING, ONE_LANE
 
 APB, AXI, BLOCK, CONTROL, GCD, POLY, FILE, VDF, WINDOW, WISHBONE = (
     f"rtl/peripheral/{name}.py"
@@ -31,7 +31,7 @@ TWO_WORDS = Design(engine="jump", width=34, steps=2, with_scale=True, with_step_
 ONE_MODULUS = Design(engine="jump", modulus=2**33 + 13, steps=2, with_scale=True)
 LIMB, TOP = "rtl/peripheral/jobs/limb.py", "rtl/writer/top.py"
 BUS_OF = {AXI: "axi4-lite", WISHBONE: "wishbone"}
-ON_SPI = {"spi": SMALL, "spi_poly": SPI_CASES["poly"][0], "spi_ram": SPI_CASES["limb-wide"][0]}
+ON_SPI = {"spi": SMALL, "spi_poly": ONE_LANE, "spi_ram": LONG_ERASING}
 
 
 def mutant(name, bench, test, file, old, new):
@@ -424,7 +424,7 @@ MUTANTS = [
     ),
     mutant(
         "the host is not told to repeat", "spi_ram", "only_a_window_is_put_off", SPI,
-        "Mux(stalled, Status.AGAIN, 0)", "0",
+        "Mux(stalled, SpiStatus.AGAIN, 0)", "0",
     ),
 ]  # fmt: skip
 

@@ -189,7 +189,7 @@ def test_the_port_outlasts_the_longest_erasing(link_to):
     link.spi.exchange = EXCHANGE(watched)
     link.write("a", 5)
     assert link.read("a") == 5
-    assert protocol.Status.AGAIN in statuses
+    assert protocol.SpiStatus.AGAIN in statuses
 
 
 def test_the_manuals_code_compiles(tmp_path):

@@ -8,7 +8,7 @@ from amaranth.lib.wiring import In, Out
 
 from ....model import spi_protocol as protocol
 from ....model.registers import ADDRESS_BITS, WORD_BITS, WORD_BYTES
-from ....model.spi_protocol import FRAME_BITS, FRAME_BYTES, HEADER_BITS, STATUS_BITS, Status
+from ....model.spi_protocol import FRAME_BITS, FRAME_BYTES, HEADER_BITS, STATUS_BITS, SpiStatus
 from ...lib.logic import one_hot, wire
 from .adapter import Adapter
 
@@ -26,7 +26,7 @@ _NOTES = f"""\
 A transfer is {FRAME_BYTES} bytes in mode 0, highest bit first. Any other length does nothing.
   MOSI: the byte offset, plus {protocol.WRITE:#x} to write (2 bytes), the word (4), the strobes (1).
   MISO: zeros (2 bytes), the word that is read (4), the status (1).
-  Status: 0x{Status.OK:X} done, 0x{Status.AGAIN:X} send it again, 0x{Status.ERROR:X} an error.
+  Status: 0x{SpiStatus.OK:X} done, 0x{SpiStatus.AGAIN:X} send again, 0x{SpiStatus.ERROR:X} error.
 The least times, in clock periods:
   spi_sck: {protocol.HALF_PERIOD_CLOCKS} high, and {protocol.HALF_PERIOD_CLOCKS} low.
   spi_cs_n: {protocol.SETUP_CLOCKS} setup, {protocol.HOLD_CLOCKS} hold, {protocol.IDLE_CLOCKS} high.
@@ -136,7 +136,7 @@ class Spi(Adapter):
                 offered.eq(offered | bus.read_data[valid.offset]),
                 peripheral.pop.eq(ends & offered),
             ]
-        status = Status.OK | Mux(refused, Status.ERROR, 0) | Mux(stalled, Status.AGAIN, 0)
+        status = SpiStatus.OK | Mux(refused, SpiStatus.ERROR, 0) | Mux(stalled, SpiStatus.AGAIN, 0)
         return wire(m, "status", status), flags
 
 

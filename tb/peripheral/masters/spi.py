@@ -12,7 +12,7 @@ import cocotb.clock
 from cocotb.triggers import ClockCycles, Timer
 
 from ....model import spi_protocol as protocol
-from ....model.spi_protocol import FRAME_BITS, Status
+from ....model.spi_protocol import FRAME_BITS, SpiStatus
 from .master import Master, Transfer
 
 # The library's last release is for cocotb 1, and needs two things that cocotb 2 has dropped: this
@@ -87,10 +87,10 @@ class SpiMaster(Master):
         await self._host.write(words, burst=True)
         return list(self._host.read_nowait())
 
-    async def _answer(self, transfer: Transfer) -> tuple[Status, int]:
+    async def _answer(self, transfer: Transfer) -> tuple[SpiStatus, int]:
         while True:
             status, word = protocol.decode(await self.exchange(frame(transfer)))
-            if status is not Status.AGAIN:
+            if status is not SpiStatus.AGAIN:
                 return status, word
             assert self.waits and not word
             self.repeats += 1
@@ -101,7 +101,7 @@ class SpiMaster(Master):
             if transfer.idle:
                 await ClockCycles(self.clock, transfer.idle)
             status, word = await self._answer(transfer)
-            assert status is (Status.ERROR if transfer.fails else Status.OK), transfer
+            assert status is (SpiStatus.ERROR if transfer.fails else SpiStatus.OK), transfer
             if transfer.data is None:
                 words.append(word)
             else:
