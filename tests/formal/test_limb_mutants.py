@@ -46,8 +46,8 @@ MUTANTS = [
           "asking & ~bus.stall", "asking"),
     fault("Wishbone does not wait to write", "bus-wishbone-limb", "", f"{BUSES}/wishbone.py",
           "asking &= ~bus.stall", "asking &= ~bus.stall | self.wb_we_i"),
-    fault("SPI writes what it asked for again", "bus-spi-limb", "", f"{BUSES}/spi.py",
-          "~refused & ~stalled", "~refused"),
+    fault("SPI writes before its frame is whole", "bus-spi-limb", "only_a_whole_frame_writes",
+          f"{BUSES}/spi.py", "deselected & (place == _WHOLE)", "deselected & (place > _FIRST + 1)"),
     fault("AXI reads as a wipe takes effect", "bus-axi4-lite-limb", "no_access_to_erasing_ram",
           "rtl/peripheral/jobs/limb.py", "windows.clearing | self.wiping", "windows.clearing"),
 ]
