@@ -4,12 +4,12 @@ import json
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..host import InputError
-from ..host.tools.files import whole_file, writing
+from ..host.tools.files import made_folder, whole_file, writing
 from .circuit import Circuit
 from .hierarchy import checked_top
 from .scratch import open_scratch
@@ -134,20 +134,9 @@ def _keeping(work: Path, folder: Path, circuit: Circuit) -> Iterator[None]:
     # A source may also be included by another, so only an earlier run's netlist may be replaced.
     if (folder / NETLIST).exists() and not (folder / "paths-synthesis.txt").exists():
         raise InputError(f"keeping the reports would overwrite {folder / NETLIST}, not a report")
-    created = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
-    try:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
-        with whole_file(folder / NETLIST) as netlist:
-            yield
-            shutil.copyfile(work / NETLIST, netlist)
-    except BaseException:
-        for each in created:
-            with suppress(OSError):
-                each.rmdir()
-        raise
+    with made_folder(folder), whole_file(folder / NETLIST) as netlist:
+        yield
+        shutil.copyfile(work / NETLIST, netlist)
     for name in _KEPT[1:]:
         if (work / name).exists():
             with writing(folder / name) as draft:

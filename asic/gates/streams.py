@@ -14,11 +14,12 @@ class GateStreams(Backend):
 
     def __init__(self, gates: GateSimulator, design: Design) -> None:
         self._gates, self._max_cycles = gates, make_engine(design).max_cycles
-        self._has_progress = any(port.name == "progress" for port in ports(design))
+        outline = ports(design)
+        self._has_progress = any(port.name == "progress" for port in outline)
         request, self._result = (
             {
                 name: port
-                for port in ports(design)
+                for port in outline
                 if (name := port.name.removeprefix(stream)) not in (port.name, "valid", "ready")
             }
             for stream in ("request_", "result_")

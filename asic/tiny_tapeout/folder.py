@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import ExitStack
 from hashlib import sha256
 from pathlib import Path
 
 from ...host import InputError
-from ...host.tools.files import writing
+from ...host.tools.files import made_folder, writing
 
 #: Has the hash of each file as it was written, in the form of ``sha256sum``.
 HASHES = ".xgcd-project"
@@ -43,7 +43,7 @@ def write_project(folder: str, texts: Mapping[str, str]) -> list[str]:
     # killed among the others can be repeated.
     with ExitStack() as stack:
         for name in (HASHES, *due):
-            stack.enter_context(_made((root / name).parent))
+            stack.enter_context(made_folder((root / name).parent))
         for name, data in {HASHES: listing.encode(), **due}.items():
             stack.enter_context(writing(root / name)).write_bytes(data)
     return edited
@@ -63,21 +63,3 @@ def _read_hashes(path: Path) -> dict[str, str]:
     if len(entries) < len(lines):
         raise InputError(f"{path} is not xgcd's list of hashes: move it away")
     return {entry[2]: entry[1] for entry in entries}
-
-
-@contextmanager
-def _made(folder: Path) -> Iterator[None]:
-    """Make ``folder`` if need be. If the block fails, those that were made for it go again."""
-    created = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
-    try:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            reason = "it is a file" if folder.is_file() else error.strerror
-            raise InputError(f"cannot make the folder {folder}: {reason}") from None
-        yield
-    except BaseException:
-        for each in created:
-            with suppress(OSError):
-                each.rmdir()
-        raise

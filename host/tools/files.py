@@ -83,3 +83,21 @@ def _refusing(name: str) -> Iterator[None]:
         raise
     except OSError as error:
         raise cannot_write(name, error) from None
+
+
+@contextmanager
+def made_folder(folder: Path) -> Iterator[None]:
+    """Make ``folder`` if need be. If the block fails, those that were made for it go again."""
+    created = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
+    try:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            reason = "it is a file" if folder.is_file() else error.strerror
+            raise InputError(f"cannot make the folder {folder}: {reason}") from None
+        yield
+    except BaseException:
+        for each in created:
+            with suppress(OSError):
+                each.rmdir()
+        raise
