@@ -24,7 +24,8 @@ def write_project(folder: str, texts: Mapping[str, str]) -> list[str]:
     """
     if not folder:
         raise InputError("the project's folder needs a name")
-    root = Path(folder)
+    # `new/../old` seems empty until `new` is made, and then has all of `old`'s files.
+    root = Path(os.path.realpath(folder))
     contents = {name: text.encode() for name, text in texts.items()}
     hashes = {name: sha256(data).hexdigest() for name, data in contents.items()}
     before = _read_hashes(root / HASHES)
@@ -33,7 +34,7 @@ def write_project(folder: str, texts: Mapping[str, str]) -> list[str]:
     edited = [name for name in found if found[name] not in (hashes[name], before.get(name))]
     if lost := [name for name in edited if hashes[name] != before.get(name)]:
         raise InputError(
-            f"{root} has files that are edited or not from xgcd, and would be lost: "
+            f"{folder} has files that are edited or not from xgcd, and would be lost: "
             f"{', '.join(lost)}; move them away, or choose another folder"
         )
 

@@ -232,13 +232,17 @@ def test_a_second_run_replaces_only_what_is_unedited(folder):
     assert contents() == after
 
 
-@pytest.mark.parametrize("name", ["a", "src", HASHES])
-def test_a_file_that_xgcd_did_not_make_is_safe(folder, name):
+@pytest.mark.parametrize("path", ["chip", "missing/../chip"])
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [("a", "would be lost: a;"), ("src", "src: it is a file"), (HASHES, "is not xgcd's list")],
+)
+def test_a_file_that_xgcd_did_not_make_is_safe(folder, path, name, reason):
     Path("chip").mkdir()
     Path("chip", name).write_text("mine")
-    with pytest.raises(InputError, match=re.escape(name)):
-        write_project("chip", FIRST)
-    assert contents() == {name: "mine"}
+    with pytest.raises(InputError, match=reason):
+        write_project(path, FIRST)
+    assert contents() == {name: "mine"} and list(folder.iterdir()) == [folder / "chip"]
 
 
 def test_a_link_is_not_followed(folder):
