@@ -2,6 +2,7 @@
 
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from contextlib import ExitStack
 from hashlib import sha256
@@ -27,7 +28,7 @@ def write_project(folder: str, texts: Mapping[str, str]) -> list[str]:
     # `new/../old` seems empty until `new` is made, and then has all of `old`'s files.
     root = Path(os.path.realpath(folder))
     contents = {name: text.encode() for name, text in texts.items()}
-    hashes = {name: sha256(data).hexdigest() for name, data in contents.items()}
+    hashes = {name: _text_hash(data) for name, data in contents.items()}
     before = _read_hashes(root / HASHES)
     found = {name: _hash(root / name) for name in hashes if os.path.lexists(root / name)}
 
@@ -53,14 +54,25 @@ def write_project(folder: str, texts: Mapping[str, str]) -> list[str]:
 def _hash(path: Path) -> str:
     """It is empty for a link or a folder, which xgcd never made."""
     is_plain = path.is_file() and not path.is_symlink()
-    return sha256(path.read_bytes()).hexdigest() if is_plain else ""
+    return _text_hash(path.read_bytes()) if is_plain else ""
+
+
+def _text_hash(data: bytes) -> str:
+    return sha256(_tidied(data)).hexdigest()
+
+
+def _tidied(data: bytes) -> bytes:
+    """Without what git or an editor may add unasked: a byte-order mark, CRLF or trailing blanks."""
+    lines = data.removeprefix(BOM_UTF8).rstrip().splitlines()
+    return b"".join(line.rstrip() + b"\n" for line in lines)
 
 
 def _read_hashes(path: Path) -> dict[str, str]:
     if not os.path.lexists(path):
         return {}
-    lines = path.read_text("utf-8", errors="replace").splitlines() if _hash(path) else [""]
+    text = _tidied(path.read_bytes()).decode(errors="replace") if _hash(path) else ""
+    lines = [line for line in text.splitlines() if line]
     entries = [entry for line in lines if (entry := re.fullmatch(r"([0-9a-f]{64})  (.+)", line))]
-    if len(entries) < len(lines):
+    if not entries or len(entries) < len(lines):
         raise InputError(f"{path} is not xgcd's list of hashes: move it away")
     return {entry[2]: entry[1] for entry in entries}

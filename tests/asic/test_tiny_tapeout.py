@@ -6,6 +6,8 @@ import os
 import re
 import shlex
 import subprocess
+from codecs import BOM_UTF8
+from hashlib import sha256
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -243,6 +245,39 @@ def test_a_file_that_xgcd_did_not_make_is_safe(folder, path, name, reason):
     with pytest.raises(InputError, match=reason):
         write_project(path, FIRST)
     assert contents() == {name: "mine"} and list(folder.iterdir()) == [folder / "chip"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        pytest.param(lambda data: data.replace(b"\n", b"\r\n"), id="crlf"),
+        pytest.param(lambda data: BOM_UTF8 + data, id="bom"),
+        pytest.param(lambda data: data.replace(b"\n", b" \t\n") + b"\n \n", id="blanks"),
+        pytest.param(bytes.rstrip, id="no last newline"),
+    ],
+)
+def test_a_file_that_was_only_saved_again_is_unedited(folder, saved):
+    first = dict.fromkeys(("same", "changing", "indented"), "1\n2\n")
+    write_project("chip", first)
+    Path("chip/indented").write_text("1\n 2\n")
+    for path in Path("chip").iterdir():
+        path.write_bytes(saved(path.read_bytes()))
+    assert write_project("chip", first | {"changing": "3\n"}) == ["indented"]
+    assert contents()["changing"] == "3\n"
+
+
+def test_the_hashes_are_those_of_sha256sum(generate):
+    generate()
+    files = contents()
+    listed = [line.split("  ") for line in files.pop(HASHES).splitlines()]
+    assert listed == [[sha256(files[name].encode()).hexdigest(), name] for name in sorted(files)]
+
+
+def test_an_emptied_list_of_hashes_is_named(folder):
+    write_project("chip", FIRST)
+    Path("chip", HASHES).write_text("")
+    with pytest.raises(InputError, match="is not xgcd's list"):
+        write_project("chip", FIRST | {"a": "3"})
 
 
 def test_a_link_is_not_followed(folder):
