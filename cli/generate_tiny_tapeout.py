@@ -42,7 +42,7 @@ def run(design: Design, args: Namespace) -> None:
     plan = plan_project(design, top=args.top, author=author, tiles=args.tiles, debug=args.debug)
     options = [spelt_out(design), *["--debug"] * args.debug, "--top", plan.top]
     options += ["--tiles", plan.tiles] if args.tiles else []
-    options += [f"--author={shlex.quote(plan.author)}"] if args.author else []
+    options += [f"--author={shlex.quote(plan.author)}"] if plan.author != _NO_AUTHOR else []
     command = f"xgcd generate {' '.join(options)} --tiny-tapeout ."
     kept = write_project(args.tiny_tapeout, project_files(plan, command))
 

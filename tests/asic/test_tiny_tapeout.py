@@ -45,6 +45,11 @@ def info():
     return yaml.safe_load(Path("chip/info.yaml").read_text("utf-8"))
 
 
+def readme_words():
+    """The arguments of the command that the project's README gives."""
+    return shlex.split(re.search("(?m)^xgcd (generate .*)", contents()["README.md"])[1])
+
+
 def failures(*settings):
     """The names of those of the project's own tests that fail."""
     if not find_tool("iverilog"):
@@ -141,19 +146,23 @@ def test_an_author_stays_text_and_the_readme_repeats_the_command(generate, xgcd,
     author = '-Zoë "Z" O\'Neil \\ #1: {{top}} $(id) 😀'
     assert generate(f"{SMALL} --tiles 2x2 --debug", f"--author={author}").status == 0
     assert (info()["project"]["author"], info()["project"]["tiles"]) == (author, "2x2")
-    before = contents()
+    before, words = contents(), readme_words()
     monkeypatch.chdir("chip")
-    _, *words = shlex.split(re.search("(?m)^xgcd generate .*", before["README.md"])[0])
     assert xgcd("", *words).status == 0
     assert contents(".") == before
 
 
 @pytest.mark.parametrize("name", ["A User", ""])
-def test_the_author_is_gits_user_or_plainly_missing(generate, monkeypatch, name):
+def test_the_author_is_gits_user_or_plainly_missing(generate, xgcd, monkeypatch, name):
     for key, value in {"COUNT": "1", "KEY_0": "user.name", "VALUE_0": name}.items():
         monkeypatch.setenv(f"GIT_CONFIG_{key}", value)
     assert ("give --author" in generate().err) == (not name)
     assert info()["project"]["author"] == (name or "AUTHOR NOT SET")
+
+    # The README's command keeps an author, whoever runs it, and fills in one that is missing.
+    monkeypatch.setenv("GIT_CONFIG_VALUE_0", "A Friend")
+    assert xgcd("", *readme_words()[:-1], "chip").status == 0
+    assert info()["project"]["author"] == (name or "A Friend")
 
 
 @pytest.mark.parametrize(
