@@ -156,7 +156,26 @@ def test_a_fault_in_any_transfer_leaves_the_job_to_software(link_to, core, fault
     assert turn > 10
 
 
-@pytest.mark.parametrize("level", [0, 0xFF])
+def test_the_wipe_goes_out_after_a_failure(link_to):
+    link, lost = link_to("sict"), []
+    assert link.probe() is Status.OK
+
+    def refused(_, frame, length):
+        lost.append(bytes(frame[:length]))
+        return 1
+
+    wipe = protocol.write_frame(REGISTERS["command"].offset, WIPE)
+    for turn in count():
+        link.spoil(turn, refused)
+        link.call("invert", 2**39 + 5, 2**40 - 87, 40)
+        if not link.spi.failed:
+            break
+        link.spi.failed = 0
+        assert lost[turn] == wipe or not any(map(link.read, "abx")), f"transfer {turn}"
+    assert turn > 10
+
+
+@pytest.mark.parametrize("level", [0, 0xFF, protocol.SpiStatus.OK])
 def test_a_stuck_miso_is_no_device(link_to, level):
     def stuck(_, frame, length):
         for index in range(length):
