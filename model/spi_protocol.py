@@ -8,7 +8,7 @@ most significant bit first::
     MISO    0                  the word read       the status
 
 The status comes last, so that it also vouches for the word before it: a device that is reset, or
-loses count, does not send it.
+has missed a few bits, does not send ``OK``.
 """
 
 import struct

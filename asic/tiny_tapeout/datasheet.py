@@ -86,7 +86,8 @@ def _purpose(design: Design) -> str:
             "the inverse of A modulo B."
         )
     else:
-        modulus = "the built-in modulus B" if design.modulus else "an odd B of the same width"
+        free = f"an odd B of up to {design.width} bits"
+        modulus = "the built-in modulus B" if design.modulus else free
         text = (
             f"It takes a number A of up to {design.width} bits, and finds its inverse X modulo "
             f"{modulus}, so that `A * X mod B` is 1. If there is none, it says so."
