@@ -16,7 +16,7 @@ from ...rtl.peripheral.buses import BUSES
 from ..tiny_tapeout.top import RESET_CYCLES
 from .buses import MASTERS, TilePins
 from .registers import GateRegisters
-from .simulator import AllowanceSpentError, GateSimulator
+from .simulator import AllowanceSpentError, GatesEndedError, GateSimulator
 from .streams import GateStreams
 from .workload import ordinary_jobs
 
@@ -91,6 +91,8 @@ class GateBench:
             if run.result == expected and run.cycles in cycles:
                 return
             answer = str(run)
+        except GatesEndedError as error:
+            raise ToolError(error.message, self._log) from None
         except ToolError as error:
             answer = str(error)
         with self._log.open("a", encoding="utf-8") as lines:

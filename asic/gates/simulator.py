@@ -39,6 +39,10 @@ class AllowanceSpentError(Exception):
     """The simulator has counted as many cycles as it may."""
 
 
+class GatesEndedError(ToolError):
+    """The simulator's process has ended, so the netlist has given no answer."""
+
+
 class GateSimulator:
     """A running netlist. A cycle goes from a rising edge to just before the next.
 
@@ -105,7 +109,7 @@ class GateSimulator:
         with suppress(BrokenPipeError):
             print(command, file=process.stdin, flush=True)
         if not (reply := process.stdout.readline()).endswith("\n"):
-            raise ToolError(f"the gate simulator {describe_exit(process.wait())}")
+            raise GatesEndedError(f"the gate simulator {describe_exit(process.wait())}")
         return str(reply).split()
 
 

@@ -259,6 +259,13 @@ def test_a_wrong_gate_fails_the_measured_jobs(core, tmp_path):
     assert re.search(r"Request\(a=.*\nnetlist: .*\nmodel: Result", (tmp_path / "log").read_text())
 
 
+def test_a_simulator_that_is_killed_is_not_blamed_on_the_netlist(core, tmp_path):
+    with bench_for(Plan(design=SICT), core, tmp_path) as (gates, bench):
+        gates._process.kill()
+        with pytest.raises(ToolError, match=r"^the gate simulator .*\(log: "):
+            bench.check(1)
+
+
 def test_a_job_on_a_bus_that_cannot_be_driven_is_refused():
     assert Plan(design=SICT, tiles="2x2", simulate=1).runs_jobs and Plan(design=POLY).runs_jobs
     assert not Plan(design=POLY, bus="apb").runs_jobs
