@@ -62,8 +62,8 @@ def read_netlist(verilog: Path, *, top: str, liberty: Path, log: Path) -> GateNe
     """The flat module ``top``.
 
     Raises:
-        ToolError: Yosys cannot read it, a net has no driver, or a cell is neither logic nor a plain
-            flip-flop.
+        ToolError: Yosys cannot read it, a net has no driver or several, or a cell is neither logic
+            nor a plain flip-flop.
     """
     with scratch_folder({"gates.v": verilog, "cells.lib": liberty}) as scratch:
         command: list[str | Path] = [require_tool("yosys"), "-q", "-p", _SCRIPT]
@@ -100,9 +100,12 @@ def read_netlist(verilog: Path, *, top: str, liberty: Path, log: Path) -> GateNe
 
 
 def _check_driven(netlist: GateNetlist) -> None:
-    """The simulator has no unknown value, so it would take an open input for 0."""
-    driven = {cell.pins[output.pin] for cell, output in netlist.gates()}
-    driven = driven.union(_CONSTANTS.values(), *netlist.inputs.values())
+    """The simulator has no unknown value, so it would hide an open or a short."""
+    driven = set(_CONSTANTS.values()).union(*netlist.inputs.values())
+    for cell, output in netlist.gates():
+        if (net := cell.pins[output.pin]) in driven:
+            raise ToolError(f"the net on the pin {output.pin} of {cell.name} has another driver")
+        driven.add(net)
     for cell, output in netlist.gates():
         for pin in output.inputs:
             if cell.pins.get(pin) not in driven:

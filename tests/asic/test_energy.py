@@ -123,12 +123,39 @@ def test_sdf_gives_each_edge_its_delay():
         ("XOR both", "OTHER both", "cannot simulate the cell OTHER"),
         (".Y(late)", ".Y()", "drives the pin B of both"),
         (".Y(q)", ".Y()", "drives a bit of the port q"),
+        ("load(.A(leaf)", "load(.A(leaf), .Y(late)", "has another driver"),
+        ("load(.A(leaf)", "load(.A(leaf), .Y(a)", "pin Y of dummy_load has another driver"),
         ("module xgcd", "module other", "has no module xgcd"),
     ],
 )
 def test_a_netlist_that_would_be_misread_is_refused(tmp_path, old, new, message):
     with pytest.raises(ToolError, match=message):
         toy_cells.read(HAZARD.replace(old, new), tmp_path)
+
+
+def test_the_diodes_fill_and_ties_of_a_routed_netlist_are_simulated(tmp_path, monkeypatch):
+    cells = """cell(ANTENNA) { pin(DIODE) { direction: input; } }
+        cell(TIE) { pin(HI) { direction: output; function: "1"; }
+                    pin(LO) { direction: output; function: "0"; } } }"""
+    monkeypatch.setattr(toy_cells, "LIBERTY", toy_cells.LIBERTY.removesuffix("}") + cells)
+    routed = """module xgcd(input clk, input a, output [1:0] y);
+      wire net1;
+      FILL filler();
+      ANTENNA diode(.DIODE(y[0]));
+      INV flip(.A(a), .Y(y[0]));
+      TIE tie(.HI(net1));
+      assign y[1] = net1;
+    endmodule"""
+    netlist = toy_cells.read(routed, tmp_path)
+    with simulating(netlist, tmp_path) as gates:
+        gates.run()
+        for level in (1, 0, 1):
+            gates.inputs["a"] = level
+            gates.run(counted=True)
+            assert gates["y"] == 3 - level
+        text = saif_text(netlist, gates.activity())
+    assert re.search(r"\(DIODE .*\(TC 3\)", text) and "filler" not in text
+    assert text.count("(TC ") == pin_count(netlist) == 9
 
 
 def test_a_loop_that_oscillates_ends_the_simulation(tmp_path):
