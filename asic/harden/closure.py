@@ -59,7 +59,9 @@ class Timing:
     def after(self, stage: str, plan: Plan, least_ns: float) -> Self:
         """The periods once ``stage`` has found that every corner works at ``least_ns``."""
         changes = {}
-        if not plan.period:
+        if (
+            not plan.period and stage != "gds"
+        ):  # That stage checks the clock, so it may not move it.
             steps = round(1000 * least_ns) // _CLOCK_STEP_PS + 1
             changes["clock_ns"] = steps * _CLOCK_STEP_PS / 1000
             if stage == "synthesis":

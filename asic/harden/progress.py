@@ -34,7 +34,9 @@ def router_progress(log: str) -> str:
         elif line["repair"]:
             repair, doing, left = f"antenna repair {line['repair']}, ", _PIN_ACCESS, ""
         if count := line["left"] or line["found"]:
-            left = f", {int(count):,} violations left"
+            # The first pass knows only of those in the part that it has routed.
+            is_partial = line["found"] and iteration == "iteration 0"
+            left = f", {int(count):,} violations {'so far' if is_partial else 'left'}"
     return repair + doing + left
 
 

@@ -263,6 +263,12 @@ def test_a_fault_fails_the_build_even_if_librelane_passes(asic, fake, stage, met
     assert "xgcd.gds" not in files()
 
 
+def test_the_last_check_does_not_move_the_clock_to_pass(asic, fake):
+    fake.set({"gds": {"metrics": {"timing__setup__ws__corner:max_ss_100C_1v60": -1}}})
+    assert "the clock of 8.55 ns is missed" in refusal(asic(), 3)
+    assert report().clock_ns == config()["CLOCK_PERIOD"] == 8.55
+
+
 def test_the_clock_is_judged_at_the_last_stage_only(asic, fake):
     fake.set({"placement": {"metrics": {"timing__setup__ws__corner:min_ss_100C_1v60": -1}}})
     assert asic("--period", "10").status == 0
@@ -381,7 +387,7 @@ def test_progress_names_the_stage_and_its_step(fake):
 ROUTER = [
     ("[INFO DRT-0165] Start pin access.", "finding its way to the pins"),
     ("[INFO DRT-0195] Start 0th optimization iteration.", "iteration 0"),
-    ("    Completing 90% with 1204 violations.", "iteration 0 at 90%, 1,204 violations left"),
+    ("    Completing 90% with 1204 violations.", "iteration 0 at 90%, 1,204 violations so far"),
     ("[INFO DRT-0199]   Number of violations = 1310.", "iteration 0 at 90%, 1,310 violations left"),
     ("[INFO DRT-0195] Start 12th stubborn tiles iteration.", "iteration 12, 1,310 violations left"),
     ("[INFO DRT-0199]   Number of violations = 0.", "iteration 12, 0 violations left"),
