@@ -79,4 +79,6 @@ def _tile_settings() -> dict[str, object]:
         **{f"{side}_MARGIN_MULT": rows for side in ("TOP", "BOTTOM")},
         "PDN_VPITCH": tiles.STRAP_PITCH,
         "IO_EXCLUDE_PIN_REGION": barred,
+        # A tile's spare room costs nothing, so it goes where small gates crowd their pins together.
+        "GPL_CELL_PADDING": 2,
     }

@@ -27,9 +27,9 @@ PIN_SPAN = (30, 148)
 #: The distance from one pair of power straps to the next, in µm.
 STRAP_PITCH = 38.87
 
-#: The share of the rows that synthesised cells may fill in a size that is chosen for them. With the
-#: taps it is the template's placement density, 60%. The clock tree and buffers take more.
-EASY_FILL = 0.58
+#: The share of the rows that synthesised cells may fill in a size that is chosen for them. The
+#: clock tree and buffers take more. At 56%, the router could not finish a 256-bit ``sict`` core.
+EASY_FILL = 0.50
 #: A size that they would fill further than this is plainly too small. It is the highest placement
 #: density that Tiny Tapeout's configuration reports to have worked.
 MOST_FILL = 0.80

@@ -43,8 +43,8 @@ class Spi(Adapter):
         spi_sck: The serial clock, low at rest. It and the other two inputs are synchronised here.
         spi_cs_n: The select, low throughout a transfer.
         spi_mosi: The host's bits, taken as ``spi_sck`` rises.
-        spi_miso: The answer's bits, which change after ``spi_sck`` falls. It is 0 at all other
-            times, and never floats.
+        spi_miso: The answer's bits, which change after ``spi_sck`` falls. It is 0 outside the
+            answer, and never floats.
     """
 
     TITLE = "SPI"
