@@ -127,6 +127,7 @@ def check_repair_share(share: float) -> None:
 @contextmanager
 def _keeping(work: Path, folder: Path, circuit: Circuit) -> Iterator[None]:
     """Check ``folder`` now, and copy the reports from ``work`` into it if the block succeeds."""
+    folder = Path(os.path.realpath(folder))  # `new/..` would seem empty until `new` was made.
     sources = {source.path.resolve() for source in circuit.sources if source.path}
     for name in _KEPT:
         if (folder / name).resolve() in sources:

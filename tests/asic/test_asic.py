@@ -226,12 +226,13 @@ def test_bad_verilog_is_named_and_leaves_nothing(asic, toolchain, text, options,
     assert not Path("new").exists()
 
 
-def test_the_reports_never_replace_a_source(asic, toolchain):
+@pytest.mark.parametrize("folder", [".", "new/.."])
+def test_the_reports_never_replace_a_source(asic, toolchain, folder):
     Path("netlist.v").write_text(REGISTER)
-    assert "would overwrite" in refusal(asic("--estimate", "netlist.v", "--keep", "."))
+    assert "would overwrite" in refusal(asic("--estimate", "netlist.v", "--keep", folder))
     Path("top.v").write_text('`include "netlist.v"\n')
-    assert "would overwrite" in refusal(asic("--estimate", "top.v", "--keep", "."))
-    assert Path("netlist.v").read_text() == REGISTER
+    assert "would overwrite" in refusal(asic("--estimate", "top.v", "--keep", folder))
+    assert Path("netlist.v").read_text() == REGISTER and not Path("new").exists()
 
 
 @pytest.mark.slow
