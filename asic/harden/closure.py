@@ -59,9 +59,8 @@ class Timing:
     def after(self, stage: str, plan: Plan, least_ns: float) -> Self:
         """The periods once ``stage`` has found that every corner works at ``least_ns``."""
         changes = {}
-        if (
-            not plan.period and stage != "gds"
-        ):  # That stage checks the clock, so it may not move it.
+        # The gds stage checks the clock, so it may not move it.
+        if not plan.period and stage != "gds":
             steps = round(1000 * least_ns) // _CLOCK_STEP_PS + 1
             changes["clock_ns"] = steps * _CLOCK_STEP_PS / 1000
             if stage == "synthesis":
