@@ -226,12 +226,12 @@ def test_bad_verilog_is_named_and_leaves_nothing(asic, toolchain, text, options,
     assert not Path("new").exists()
 
 
-@pytest.mark.parametrize("folder", [".", "new/.."])
-def test_the_reports_never_replace_a_source(asic, toolchain, folder):
+@pytest.mark.parametrize("keep", [".", "new/.."])
+def test_the_reports_never_replace_a_source(asic, toolchain, keep):
     Path("netlist.v").write_text(REGISTER)
-    assert "would overwrite" in refusal(asic("--estimate", "netlist.v", "--keep", folder))
+    assert "would overwrite" in refusal(asic("--estimate", "netlist.v", "--keep", keep))
     Path("top.v").write_text('`include "netlist.v"\n')
-    assert "would overwrite" in refusal(asic("--estimate", "top.v", "--keep", folder))
+    assert "would overwrite" in refusal(asic("--estimate", "top.v", "--keep", keep))
     assert Path("netlist.v").read_text() == REGISTER and not Path("new").exists()
 
 
