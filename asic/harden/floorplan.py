@@ -23,6 +23,10 @@ _SITE_UM, _ROW_UM = 0.46, 2.72
 # What stays clear to the left and right of the core, and above and below it.
 _MARGINS_UM = (12 * _SITE_UM, 4 * _ROW_UM)
 
+# A tile's spare room costs nothing, so it goes where small gates crowd their pins together. Padding
+# adds two fifths to the cells. If they then exceed this density, the placer spreads them evenly.
+_SPREAD = {"GPL_CELL_PADDING": 4, "PL_TARGET_DENSITY_PCT": 50}
+
 
 @dataclass(frozen=True)
 class Floorplan:
@@ -41,7 +45,7 @@ def choose_floorplan(plan: Plan, cells_um2: float, macro: Macro) -> Floorplan:
     """
     if plan.tiles:
         _check_room(tiles.TILES[plan.tiles], tiles.MARGINS, cells_um2, macro.pins)
-        return Floorplan(tiles.TILES[plan.tiles], settings=_tile_settings())
+        return Floorplan(tiles.TILES[plan.tiles], settings=_tile_settings(plan.tiles, cells_um2))
     if plan.die:
         _check_room(plan.die, _MARGINS_UM, cells_um2, macro.pins)
         return Floorplan(plan.die, is_bit_sliced(macro) and ordered_width(macro) <= plan.die[0])
@@ -69,16 +73,16 @@ def _check_room(
         raise ToolError(f"{misfit}: its {pins:,} pins need a perimeter of {edge:,} µm")
 
 
-def _tile_settings() -> dict[str, object]:
+def _tile_settings(size: str, cells_um2: float) -> dict[str, object]:
     """Tiny Tapeout's margins and power straps, and its pins' stretch of the top edge."""
     sites, rows = round(tiles.MARGINS[0] / _SITE_UM), round(tiles.MARGINS[1] / _ROW_UM)
     first, last = tiles.PIN_SPAN
     barred = ["left:*", "right:*", "bottom:*", f"top:*-{first}", f"top:{last}-*"]
+    has_room = cells_um2 <= tiles.EASY_FILL * tiles.row_area(size)
     return {
         **{f"{side}_MARGIN_MULT": sites for side in ("LEFT", "RIGHT")},
         **{f"{side}_MARGIN_MULT": rows for side in ("TOP", "BOTTOM")},
         "PDN_VPITCH": tiles.STRAP_PITCH,
         "IO_EXCLUDE_PIN_REGION": barred,
-        # A tile's spare room costs nothing, so it goes where small gates crowd their pins together.
-        "GPL_CELL_PADDING": 2,
+        **(_SPREAD if has_room else {}),
     }

@@ -195,5 +195,5 @@ def _explain(failure: ToolError, run: Path) -> str:
         return failure.message + (f" in the step {step}" if step else "")
     cause = re.sub(r"(?<![\w.])/\S*/", "", errors.splitlines()[0])
     if _NO_ROOM.search(errors):
-        return f"the design does not fit: lower --utilisation, or enlarge --die: {cause}"
+        return f"the design does not fit: lower --utilisation, or enlarge --die or --tiles: {cause}"
     return f"{failure.message}: {cause}"

@@ -56,3 +56,9 @@ def test_the_order_is_for_wide_ports_on_an_edge_with_room(ports, die, is_ordered
 def test_tiles_that_are_too_small_are_refused():
     with pytest.raises(ToolError, match=r"161.0 × 111.52 µm: its cells need 17,000 µm² of 16,493"):
         choose_floorplan(Plan(design=DESIGN, tiles="1x1"), 17_000, macro({"clk": 1}))
+
+
+@pytest.mark.parametrize(("cells_um2", "is_padded"), [(8000, True), (8500, False)])
+def test_cells_are_padded_only_in_tiles_with_room_to_spare(cells_um2, is_padded):
+    floorplan = choose_floorplan(Plan(design=DESIGN, tiles="1x1"), cells_um2, macro({"clk": 1}))
+    assert ("GPL_CELL_PADDING" in floorplan.settings) == is_padded
