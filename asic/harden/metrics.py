@@ -14,6 +14,8 @@ Figures = dict[str, float]
 CHECKS = {
     "routing_drc_errors": ("routing", "route__drc_errors", "router DRC"),
     "antenna_errors": ("routing", "antenna__violating__nets", "antenna"),
+    # LibreLane only counts these. A routed net with no extracted wire is timed as if it had none.
+    "extraction_errors": ("routing", "timing__unannotated_net_filtered__count", "wire extraction"),
     "magic_drc_errors": ("gds", "magic__drc_error__count", "Magic DRC"),
     "klayout_drc_errors": ("gds", "klayout__drc_error__count", "KLayout DRC"),
     "lvs_errors": ("gds", "design__lvs_error__count", "LVS"),

@@ -247,6 +247,7 @@ def test_tiles_give_the_project_its_name_and_their_outline(asic):
         ("routing", "timing__hold__ws__corner:max_tt_025C_1v80", -0.5, "at the typical corner"),
         ("routing", "antenna__violating__nets", 2, "antenna errors: 2"),
         ("routing", "route__drc_errors", 1, "router DRC errors: 1"),
+        ("routing", "timing__unannotated_net_filtered__count", 7, "wire extraction errors: 7"),
         ("gds", "magic__drc_error__count", 3, "Magic DRC errors: 3"),
         ("gds", "klayout__drc_error__count", 4, "KLayout DRC errors: 4"),
         ("gds", "design__lvs_error__count", 5, "LVS errors: 5"),

@@ -27,6 +27,7 @@ METRICS = {
         "route__wirelength": 30000,
         "route__drc_errors": 0,
         "antenna__violating__nets": 0,
+        "timing__unannotated_net_filtered__count": 0,
         "design__max_slew_violation__count": 0,
         "design__max_cap_violation__count": 0,
     },
