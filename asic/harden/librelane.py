@@ -33,6 +33,14 @@ _STEPS = {
 }
 _THREAD_VARIABLES = ("DRT_THREADS", "STA_THREADS", "KLAYOUT_DRC_THREADS", "KLAYOUT_XOR_THREADS")
 
+# The picture has only the metals. With all of the PDK's layers, a wide core is one flat colour.
+_PICTURE = {
+    "KLAYOUT_PROPERTIES": str(Path(__file__).with_name("picture.lyp")),
+    "KLAYOUT_RENDER_BACKGROUND_COLOR": "black",
+    "KLAYOUT_RENDER_RESOLUTION": "1600",
+    "KLAYOUT_RENDER_OVERSAMPLING": "3",
+}
+
 #: Stands for the output folder in the paths of a state, so that the folder can be moved.
 _HOME = "dir::"
 
@@ -77,7 +85,8 @@ class LibreLane:
         Raises:
             ToolError: The stage did not reach its end.
         """
-        return self._run_steps(stage, _STEPS[stage], {}, home, state, log, notify)
+        settings = _PICTURE if stage == "gds" else {}
+        return self._run_steps(stage, _STEPS[stage], settings, home, state, log, notify)
 
     def analyse(self, name: str, stage: str, home: Path, state: State, log: Path) -> None:
         """Load the ``state`` after ``stage`` at the typical corner, and run a script on it.

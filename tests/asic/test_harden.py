@@ -9,6 +9,7 @@ import sys
 import time
 from functools import cache
 from pathlib import Path
+from xml.etree import ElementTree
 from typing import ClassVar
 
 import pytest
@@ -211,6 +212,13 @@ def test_the_options_reach_the_configuration_and_the_command(asic, fake):
     named = re.findall(r'"dir::(.*?)"', json.dumps(settings))
     assert "mine.v" in named and set(named) <= files()
     assert "--override-config=DRT_THREADS=3" in fake.calls[-1]["arguments"]
+
+
+def test_the_picture_is_drawn_with_the_metals_alone(asic, fake):
+    assert asic().status == 0
+    (file,) = re.findall(r"KLAYOUT_PROPERTIES=(.*)", "\n".join(fake.calls[-1]["arguments"]))
+    layers = [name.text for name in ElementTree.parse(file).iter("name")]
+    assert layers == ["met1", "met2", "met3", "met4"]
 
 
 @pytest.mark.parametrize("bus", ["none", "wishbone", "axi4-lite", "apb", "spi", "tiles"])
