@@ -9,8 +9,8 @@ import sys
 import time
 from functools import cache
 from pathlib import Path
-from xml.etree import ElementTree
 from typing import ClassVar
+from xml.etree import ElementTree
 
 import pytest
 
