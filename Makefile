@@ -68,7 +68,7 @@ test-long: setup-c ## Run the slow tests that `make test` leaves out
 	$(BIN)/pytest -n $(WORKERS) -m slow
 
 formal: setup ## Run the proofs
-	$(BIN)/python -m xgcd.formal
+	$(BIN)/xgcd prove --catalogue
 
 bench: setup-c ## Measure the figures that the manual quotes
 	$(MAKE) -C driver/bench

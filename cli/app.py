@@ -17,7 +17,7 @@ from .streams import replace_closed_streams, settle_output, write_lines
 #: options, and ``run(args) -> status``.
 COMMANDS = (
     *("generate", "registers", "gcd", "invert", "vdf", "poly-invert"),
-    *("fpga", "asic", "sweep", "presets", "choose", "fusesoc"),
+    *("prove", "fpga", "asic", "sweep", "presets", "choose", "fusesoc"),
 )
 
 BAD_INPUT = 2

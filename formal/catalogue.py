@@ -1,49 +1,46 @@
-"""Every proof by name, roughly the slowest first.
+"""Every proof that the project runs, by name.
 
-An engine's own are in ``formal/<engine>/catalogue.py``, as ``HARNESSES`` and any ``CALCULATIONS``.
-Its ``SMALL`` has a narrow design of each kind, by name.
+An engine's are in ``formal/<engine>/catalogue.py``. Each of its ``DESIGNS`` gets its whole
+argument, and ``SMALL`` has a narrow design of each kind. Any ``HARNESSES`` and ``CALCULATIONS`` are
+proofs that stand alone, such as those of a peripheral.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
+from ..model import Design
 from ..model.engines import ENGINES
 from . import bounds, equivalence
+from .argument import argument
 from .lib import sums
-from .lib.families import distinct_presets, each
-from .lib.harness import Harness
+from .lib.proof import Method, Proof
 from .peripheral import catalogue as peripheral
-from .ports import secrecy
 
 
 def _of_engines(kind: str) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for engine in ENGINES:
-        if Path(__file__).with_name(engine).joinpath("catalogue.py").exists():
-            found |= vars(import_module(f".{engine}.catalogue", __package__)).get(kind, {})
+        found |= vars(import_module(f".{engine}.catalogue", __package__)).get(kind, {})
     return found
 
 
-#: The SymbiYosys proofs.
-HARNESSES: dict[str, Callable[[], Harness]] = {
-    **_of_engines("HARNESSES"),
-    **each(secrecy.residue, distinct_presets()),
-    **peripheral.HARNESSES,
-    "sums": partial(sums.against_adders, 3),
-}
+def _alone(method: Method, works: Mapping[str, Any]) -> Iterator[Proof]:
+    return (Proof(name, method, partial(work)) for name, work in works.items())
 
-#: The proofs that the Verilog is what Amaranth makes of the source: of each preset, and of a narrow
-#: core of each engine on each bus and with each reset.
-COMPARISONS: dict[str, Callable[[], equivalence.Comparison]] = {
-    **each(equivalence.equivalence, distinct_presets()),
-    **equivalence.variants(_of_engines("SMALL")),
-}
 
-#: The checks that need no solver. Each returns what it found, or raises.
-CALCULATIONS: dict[str, Callable[[], str]] = {
-    **_of_engines("CALCULATIONS"),
-    **{f"bounds-{name}": check for name, check in bounds.checks().items()},
-}
+def _proofs() -> Iterator[Proof]:
+    for name, design in DESIGNS.items():
+        for proof in argument(design):
+            yield proof if proof.is_shared else replace(proof, name=f"{proof.name}-{name}")
+    harnesses = {"sums": partial(sums.against_adders, 3), **peripheral.HARNESSES}
+    yield from _alone(Method.SOLVER, _of_engines("HARNESSES") | harnesses)
+    yield from _alone(Method.COMPARISON, equivalence.variants(_of_engines("SMALL")))
+    limits = {f"bounds-{name}": check for name, check in bounds.checks().items()}
+    yield from _alone(Method.CALCULATION, _of_engines("CALCULATIONS") | limits)
+
+
+DESIGNS: dict[str, Design] = _of_engines("DESIGNS")
+PROOFS = {proof.name: proof for proof in _proofs()}

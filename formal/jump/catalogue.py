@@ -7,11 +7,11 @@ from typing import Any
 from ...host.sim.netlist import netlist
 from ...model import MIN_WIDTH, PRESETS, Design
 from ...model.jump import MAX_DOWNWARD_STEPS
+from ..lib.circuit import FlatCircuit
 from ..lib.families import distinct_presets, each
 from ..peripheral.wipe import wipe
 from ..ports import results, secrecy, twins
 from . import chooser, count, reducer, verdict
-from .circuit import FlatCircuit
 from .copies import merge_copies, prove_low_bits
 from .digits import simplify_digits
 from .multiples import prove_multiples
@@ -127,7 +127,7 @@ def hold(design: Design) -> str:
 
 def _held(design: Design) -> FlatCircuit:
     """Proves :func:`hold`, and leaves a circuit in which each row selects after its registers."""
-    circuit = FlatCircuit(netlist(design).verilog)
+    circuit = FlatCircuit(netlist(design).verilog, split=["engine.loop.multiple_finder"])
     prove_registers(circuit, design)
     prove_hold(circuit, design)
     merge_copies(circuit)
@@ -135,6 +135,8 @@ def _held(design: Design) -> FlatCircuit:
     retime_lowest(circuit, design)
     return circuit
 
+
+DESIGNS = WIDE | NARROW
 
 HARNESSES = {
     # With 5 steps, two cores are slow to compare.

@@ -5,8 +5,8 @@ from itertools import product
 
 from ...model import Design
 from ...rtl.jump.loop import formats
+from ..lib.circuit import FlatCircuit, Net, counting
 from ..lib.sby import UnprovedError
-from .circuit import FlatCircuit, Net, counting
 
 
 def merge_copies(circuit: FlatCircuit) -> None:

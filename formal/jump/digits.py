@@ -5,9 +5,10 @@ from itertools import product
 
 from ...model import Design
 from ...rtl.jump.loop import formats
+from ..lib.circuit import FlatCircuit, Net
+from ..lib.diagrams import Diagrams
 from ..lib.sby import UnprovedError
-from .circuit import FlatCircuit, Net
-from .diagrams import Diagrams
+from ..lib.symbolic import SymbolicCycle
 
 
 def simplify_digits(circuit: FlatCircuit, design: Design) -> None:
@@ -26,11 +27,13 @@ def simplify_digits(circuit: FlatCircuit, design: Design) -> None:
             below = () if index else pairs[steps - 1]
             places = pairs[steps + digit.start : steps + digit.stop]
             inputs = [*below, *(net for pair in places for net in pair)]
-            diagrams = Diagrams(circuit, inputs)
+            diagrams = Diagrams()
+            given = dict(zip(inputs, diagrams.variables(range(len(inputs))), strict=True))
+            cycle = SymbolicCycle(circuit, diagrams, given)
             results = word[digit.start : digit.stop] + borrows[index : index + 1]
             plain = _ripple(circuit, f"{path}.digit{index}", below, places)
             for net, wanted in zip(results, plain, strict=False):
-                if diagrams[net] != diagrams[wanted]:
+                if cycle.read([net]) != cycle.read([wanted]):
                     raise UnprovedError(f"found a wrong sum in digit {index} of {path}")
                 if net in circuit.gates and net not in inputs:
                     circuit.gates[net] = circuit.gates[wanted]

@@ -8,8 +8,8 @@ from ...model.divsteps import jumps
 from ...model.jump import goes_downward
 from ...rtl.jump.multiples import multiple_slots
 from ...rtl.jump.terms import encode, jump_layout, slots, spare_slot
+from ..lib.circuit import FlatCircuit, Net
 from ..lib.sby import UnprovedError
-from .circuit import FlatCircuit, Net
 
 
 class RowLines:

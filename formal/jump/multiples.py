@@ -11,8 +11,8 @@ from ...model.divsteps import Jump, jumps
 from ...model.jump import digits, goes_downward
 from ...rtl.jump.multiples import clearing_digits
 from ...rtl.jump.terms import encode, jump_layout
+from ..lib.circuit import FlatCircuit, Net, counting
 from ..lib.sby import UnprovedError
-from .circuit import FlatCircuit, Net, counting
 
 _LINES = "engine.loop.multiple_finder.multiples"
 

@@ -7,9 +7,9 @@ from ...model import Design
 from ...model.divsteps import jumps
 from ...rtl.jump.loop import formats
 from ...rtl.jump.terms import encode, jump_layout
+from ..lib.circuit import FlatCircuit, Net
+from ..lib.cycle import GateCycle
 from ..lib.sby import UnprovedError
-from .circuit import FlatCircuit, Net
-from .cycle import GateCycle
 
 _LOADS = ("engine.loop.load", "engine.loop.late_load")
 _REST, _DONE = "engine.reducer.rest", "engine.reducer.done"

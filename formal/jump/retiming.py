@@ -5,8 +5,8 @@ from itertools import product
 
 from ...model import Design
 from ...rtl.jump.loop import formats
+from ..lib.circuit import FlatCircuit, Net
 from ..lib.sby import UnprovedError
-from .circuit import FlatCircuit, Net
 from .lines import RowLines
 
 #: The register of the operand whose multiples each column of coefficients takes.

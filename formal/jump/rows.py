@@ -7,9 +7,9 @@ from functools import cache
 from ...model import Design
 from ...rtl.jump.borrow_save import BorrowSaveFormat
 from ...rtl.jump.loop import formats
+from ..lib.algebra import Polynomial, Terms, expand
+from ..lib.circuit import FlatCircuit, Net
 from ..lib.sby import UnprovedError
-from .algebra import Polynomial, Terms, expand
-from .circuit import FlatCircuit, Net
 from .lines import RowLines
 from .retiming import OPERANDS
 

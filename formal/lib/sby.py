@@ -94,8 +94,13 @@ def _skip_repeated_places(harness: Harness, netlist: Path) -> Iterator[str]:
         yield f"connect -nomap -nounset -set {skipped.name} {len(mask)}'b{mask}"
 
 
+def require_solver() -> Path:
+    """Yices, or a ``ToolError`` that says where to get it."""
+    return require_tool("yices-smt2", "on all but Arm Linux, `make setup`")
+
+
 def _sby(folder: Path, mode: str, depth: int, time_limit: float, script: list[str]) -> None:
-    require_tool("yices-smt2", "on all but Arm Linux, `make setup`")
+    require_solver()
     sections = {
         "options": [f"mode {mode}", f"depth {depth}", "skip_prep on"],
         "engines": ["smtbmc yices"],

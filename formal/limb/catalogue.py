@@ -28,6 +28,8 @@ _WIDE = {
 }
 _UNEVEN = {"limb-uneven": Design(engine="limb", width=72, with_scale=True)}
 
+DESIGNS = distinct_presets("limb") | SMALL
+
 HARNESSES = {
     **each(handshake, _WIDE, whole_job=False),
     **each(handshake, SMALL),

@@ -47,6 +47,8 @@ _WORDS = {
 }
 _WIPED = Design(width=MIN_WIDTH, even=8, odd=4)
 
+DESIGNS = _ALL
+
 HARNESSES = {
     **each(control.control, _USUAL),
     **each(control.triples, {name: d for name, d in _USUAL.items() if needs_triple(d)}),

@@ -1,13 +1,7 @@
-"""The polynomial engine's proofs: its timing does not depend on its operands, and it keeps none."""
+"""The polynomial inverters that the project proves."""
 
-from amaranth.hdl import Const, Signal, Value
-
-from ...host.sim.netlist import netlist
-from ...model import Design, Status
-from ...model.poly import Ring, schedule
-from ..lib.families import distinct_presets, each
-from ..lib.harness import Copy, Harness
-from ..ports import secrecy
+from ...model import Design
+from ..lib.families import distinct_presets
 
 #: Rows in registers, and rows in RAM with and without multipliers. A solver can run a whole job.
 SMALL = {
@@ -15,70 +9,8 @@ SMALL = {
     "poly-paged": Design(engine="poly", ring="2:x^3+x+1", lanes=2),
     "poly-multipliers": Design(engine="poly", ring="5:x^2+2", lanes=2),
 }
-#: Those with RAM, and one with rows of several words, whose number is no power of two.
-PAGED = {
-    **{name: design for name, design in SMALL.items() if design.has_ram},
-    "poly-long": Design(engine="poly", ring="7:x^8+3x^5-1", lanes=3),
-}
 
-# The registers that steer a job. The lemma that two copies agree on them is proved with the claims.
-_CONTROL = r"""(?x) engine\. (
-    count | offering_last | answering | push_1 | has_spare
-    | rows\. (waiting | working_1 | left | clearing | closing | scaling | inverse_valid)
-    | rows\. (lane | padding | holding | past_pivot | slot\d_\w+)
-    | rows\.sweep\. (phase_state | address | timer | bottom | top | lane | closing)
-)"""
+# It has rows of several words, whose number is no power of two.
+_LONG = Design(engine="poly", ring="7:x^8+3x^5-1", lanes=3)
 
-
-def constant_time(design: Design, *, whole_job: bool) -> Harness:
-    """After a reset, no coefficient affects a handshake or ``result_last``.
-
-    The two copies have their own power-up states, RAM included, and their own coefficients, which
-    need not be residues. They share the other inputs. The cover is a ``whole_job`` that ends well
-    in only one of them, or else just its start.
-    """
-    ports = netlist(design)
-    reach = ports.max_cycles + 20 if whole_job else 80
-    # A large table of reciprocals would slow the search for the cover, and no claim depends on it.
-    pivot = [] if whole_job else ["engine.rows.pivot"]
-    h = Harness(ports.verilog, induction=1, reach=reach, cut=pivot)
-    left = h.place("left")
-    shared = {port: left[port] for port in ("rst", "request_valid", "result_ready")}
-    right = h.place("right", **shared)
-
-    reset_seen = Signal()
-    h.m.d.sync += reset_seen.eq(reset_seen | left["rst"])
-    # The cover keeps to a run with one reset and no stall, which the solver finds far sooner.
-    strayed = Signal()
-    steady = (left["rst"] == ~reset_seen) & left["request_valid"] & left["result_ready"]
-    h.m.d.sync += strayed.eq(strayed | ~steady)
-    with h.m.If(reset_seen):
-        h.lemma("same_control", left.matching(_CONTROL) == right.matching(_CONTROL))
-        h.claim("same_ready", left["request_ready"] == right["request_ready"])
-        h.claim("same_valid", left["result_valid"] == right["result_valid"])
-        h.claim("same_last", left["result_last"] == right["result_last"])
-        if whole_job:
-            is_ok, other_is_ok = (copy["result_status"] == Status.OK for copy in (left, right))
-            differ = left["result_valid"] & left["result_last"] & is_ok & ~other_is_ok
-        else:
-            taken = left["request_valid"] & left["request_ready"]
-            differ = taken & (left["request_coefficient"] != right["request_coefficient"])
-        h.cover("different_operands", differ & ~strayed)
-    return h
-
-
-def _words(design: Design) -> int:
-    return schedule.word_count(Ring.parse(design.ring), design.lanes)
-
-
-def _reads_in_range(design: Design, core: Copy) -> Value:
-    return core["engine.rows.sweep.address"] < _words(design) if design.has_ram else Const(1)
-
-
-HARNESSES = {
-    **each(constant_time, distinct_presets("poly"), whole_job=False),
-    **each(constant_time, SMALL, whole_job=True),
-    **each(secrecy.residue, SMALL),
-    **each(secrecy.unaccepted, SMALL, reads_in_range=_reads_in_range),
-    **each(secrecy.cleared_ram, PAGED, limit=lambda design: _words(design) + 10),
-}
+DESIGNS = {**distinct_presets("poly"), **SMALL, "poly-long": _LONG}

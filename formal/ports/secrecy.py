@@ -104,13 +104,13 @@ def unaccepted(
     return h
 
 
-def cleared_ram(design: Design, *, limit: Callable[[Design], int]) -> Harness:
+def cleared_ram(design: Design, *, cycles: int) -> Harness:
     """After a wipe, a core has overwritten all that its RAMs held by the time that it is ready.
 
     Two copies start with any contents in their registers and RAMs, and are reset. By ``residue``,
-    that is also what a job's end leaves. They must be ready within ``limit`` cycles, and alike.
+    that is also what a job's end leaves. They must be ready within ``cycles``, and alike.
     """
-    ports, cycles = netlist(design), limit(design)
+    ports = netlist(design)
     h = Harness(ports.verilog, reach=cycles + 1)
     cycle = Signal(range(cycles + 2))
     h.m.d.sync += cycle.eq(cycle + 1)

@@ -1,10 +1,8 @@
-"""Which proofs the short-iteration engine has, and for which designs."""
+"""The short-iteration cores and peripherals that the project proves."""
 
 from ...model import MIN_WIDTH, Design
 from ..lib.families import distinct_presets, each
 from ..peripheral.wipe import wipe
-from ..ports import results, secrecy, twins
-from . import count
 
 _FULL = Design(engine="sict", width=MIN_WIDTH)
 
@@ -14,16 +12,9 @@ SMALL = {
     "sict-full-narrow": _FULL,
 }
 
+DESIGNS = distinct_presets("sict") | SMALL
+
 HARNESSES = {
-    **each(twins.no_memory, SMALL),
-    **each(twins.constant_time, distinct_presets("sict"), whole_job=False),
-    **each(twins.constant_time, SMALL),
-    **each(count.count, SMALL),
-    **each(results.handshake, SMALL),
-    **each(results.flags, SMALL),
-    **each(secrecy.residue, SMALL),
-    **each(secrecy.unaccepted, SMALL),
     **each(wipe, {"sict": _FULL}, bus="apb"),
     **each(wipe, {"sict-debug": _FULL}, bus="apb", debug=True),
 }
-CALCULATIONS = each(results.all_requests, SMALL)

@@ -1,12 +1,7 @@
-"""Which proofs the squarer has."""
+"""The squarers that the project proves."""
 
 from ...model import Design
-from ..lib.families import each
-from ..ports import secrecy
+from ..lib.families import distinct_presets
 
 SMALL = {"vdf-narrow": Design(engine="vdf", width=64)}
-
-HARNESSES = {
-    **each(secrecy.residue, SMALL),
-    **each(secrecy.unaccepted, SMALL, units=["engine.machine", "engine.gcd"]),
-}
+DESIGNS = distinct_presets("vdf") | SMALL

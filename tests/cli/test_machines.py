@@ -81,7 +81,7 @@ def test_the_cache_needs_no_fcntl(windows):
 def test_a_sweep_says_that_it_needs_fork(windows, tmp_path):
     done = xgcd(f"sweep {SMALL} --stage cycles -o {tmp_path}/sweep.csv", **windows)
     assert done.returncode == 3
-    assert "a sweep needs fork" in done.stderr.splitlines()[-1]
+    assert "this needs fork" in done.stderr.splitlines()[-1]
 
 
 @pytest.mark.parametrize(

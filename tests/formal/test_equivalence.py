@@ -3,8 +3,8 @@
 import pytest
 
 from tests.support.cores import KINDS, core_text, options, variants
+from xgcd.cli.app import run
 from xgcd.formal import catalogue
-from xgcd.formal.__main__ import main
 from xgcd.formal.equivalence import prove_equivalent
 from xgcd.formal.lib.sby import UnprovedError
 from xgcd.host import ToolError
@@ -28,7 +28,7 @@ def test_the_verilog_is_amaranths_circuit(tmp_path, kind, bus, reset):
 
 def test_the_command_runs_it_and_has_every_preset(tmp_path, capsys):
     name = "equivalence-sict-inverse-narrow-bare-sync"
-    assert main([name, "--output", str(tmp_path)]) == 0
+    assert run(["prove", "--catalogue", name, "--output", str(tmp_path)]) == 0
     assert capsys.readouterr().out.startswith(f"ok      {name}: proved")
     assert {proof.args[0] for proof in catalogue.COMPARISONS.values()} >= {*PRESETS.values()}
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from amaranth.hdl import Cat, ClockDomain, Const, Module, Signal
 
+from xgcd.cli.app import run
 from xgcd.formal import bounds, catalogue
-from xgcd.formal.__main__ import main
 from xgcd.formal.lib import sums
 from xgcd.formal.lib.harness import Harness
 from xgcd.formal.lib.sby import UnprovedError, prove, search
@@ -27,7 +27,7 @@ QUICK = ["operators-12", "datapath-p25519-pm-narrow", "constant-time-p25519-pm-n
 
 @pytest.mark.parametrize("name", QUICK)
 def test_quick_proofs(name, tmp_path, capsys):
-    status = main([name, "--output", str(tmp_path)])
+    status = run(["prove", "--catalogue", name, "--output", str(tmp_path)])
     output = capsys.readouterr().out
     assert output.startswith(f"ok      {name}: proved"), output
     assert status == 0
@@ -170,15 +170,14 @@ def test_a_harness_refuses_mistakes(counter):
 
 
 def test_the_command_lists_every_proof_and_the_bounds(capsys):
-    assert main(["--list"]) == 0
+    assert run(["prove", "--catalogue", "--list"]) == 0
     names = capsys.readouterr().out.split()
     assert {*catalogue.HARNESSES, *(f"bounds-{name}" for name in bounds.checks())} <= set(names)
 
 
 @pytest.mark.parametrize("arguments", [["sums", "no-such-proof"], ["--jobs", "0"]])
 def test_the_command_refuses_bad_arguments(arguments, capsys):
-    with pytest.raises(SystemExit, match="2"):
-        main(arguments)
+    assert run(["prove", "--catalogue", *arguments]) == 2
     assert arguments[-1] in capsys.readouterr().err
 
 

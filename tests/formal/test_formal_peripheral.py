@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from tests.support.mutants import Mutant, applying_test, finding_test, kinds_in
-from xgcd.formal import catalogue
+from xgcd.formal.catalogue import PROOFS
 from xgcd.formal.lib.sby import prove
 from xgcd.formal.lib.verilog import flip_flops
 from xgcd.host.sim.netlist import TOP
@@ -168,7 +168,7 @@ MUTANTS = [
 
 @pytest.mark.parametrize("name", QUICK)
 def test_quick_proofs(name, tmp_path):
-    prove(catalogue.HARNESSES[name](), tmp_path)
+    prove(PROOFS[name].work(), tmp_path)
 
 
 test_the_proof_finds_the_fault = finding_test(MUTANTS)

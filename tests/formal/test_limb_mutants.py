@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.mutants import Mutant, applying_test, covering_test, finding_test
+from xgcd.formal.catalogue import PROOFS
 from xgcd.formal.lib.sby import prove
 from xgcd.formal.limb import catalogue
 
@@ -56,7 +57,7 @@ MUTANTS = [
 
 @pytest.mark.parametrize("name", ["constant-time-limb-12", "cleared-ram-limb-12", "bus-apb-limb"])
 def test_quick_proofs(name, tmp_path):
-    prove(catalogue.HARNESSES[name](), tmp_path)
+    prove(PROOFS[name].work(), tmp_path)
 
 
 test_the_proof_finds_the_fault = finding_test(MUTANTS)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.mutants import Mutant, applying_test, finding_test, kinds_in
-from xgcd.formal.__main__ import main
+from xgcd.cli.app import run
 
 INTERFACE, ONE_SHOT, WIPE = "rtl/interface.py", "rtl/one_shot.py", "rtl/lib/wipe.py"
 UNGATED_RESULT = (INTERFACE, "Mux(valid, self.answer, 0)", "self.answer")
@@ -123,4 +123,6 @@ def test_every_kind_of_proof_has_a_mutant():
     "name", ["residue-sict-inverse-narrow", "unaccepted-poly-flat", "cleared-ram-poly-paged"]
 )
 def test_quick_proofs(name, tmp_path, capsys):
-    assert main([name, "--output", str(tmp_path)]) == 0, capsys.readouterr().out
+    assert run(["prove", "--catalogue", name, "--output", str(tmp_path)]) == 0, (
+        capsys.readouterr().out
+    )

@@ -12,6 +12,9 @@ from typing import NamedTuple
 import pytest
 
 from xgcd.formal import catalogue
+from xgcd.formal.argument import argument
+from xgcd.formal.equivalence import equivalence
+from xgcd.formal.lib.proof import Method
 from xgcd.formal.peripheral.wipe import erased, wipe
 from xgcd.formal.ports import secrecy
 from xgcd.tb.lib.sources import SOURCES, copy_package
@@ -76,7 +79,7 @@ def assert_caught(mutant, folder):
     package = copy_package(folder)
     (package / mutant.file).write_text(mutated_text(mutant), encoding="utf-8")
     # A failed induction would not show that the claim itself can fail, so ask for a real run.
-    search = ["--search"] if mutant.proof in catalogue.HARNESSES else []
+    search = ["--search"] * (catalogue.PROOFS[mutant.proof].method is Method.SOLVER)
     done = subprocess.run(
         [sys.executable, "-m", "xgcd.formal", *search, mutant.proof],
         cwd=folder,
@@ -116,11 +119,15 @@ def covering_test(engine_catalogue, mutants):
     """The test that each kind of proof in an engine's catalogue has a mutant."""
 
     def test():
-        proofs = engine_catalogue.HARNESSES | vars(engine_catalogue).get("CALCULATIONS", {})
-        aimed_at = {proofs[mutant.proof].func for mutant in mutants if mutant.proof in proofs}
+        joined = [p for design in engine_catalogue.DESIGNS.values() for p in argument(design)]
+        works = [proof.work for proof in joined if proof.method is not Method.INFERENCE]
+        for kind in ("HARNESSES", "CALCULATIONS"):
+            works += vars(engine_catalogue).get(kind, {}).values()
+        kinds = {work.func for work in works if ".bounds." not in work.func.__module__}
+        aimed_at = {catalogue.PROOFS[mutant.proof].work.func for mutant in mutants}
         # The mutants of these are in code that all engines share, and have tests of their own.
-        shared = {secrecy.residue, secrecy.unaccepted, wipe, erased}
-        missing = {proof.func for proof in proofs.values()} - aimed_at - shared
+        shared = {secrecy.residue, secrecy.unaccepted, secrecy.cleared_ram}
+        missing = kinds - aimed_at - shared - {wipe, erased, equivalence}
         assert not missing, missing
 
     return test
@@ -128,5 +135,5 @@ def covering_test(engine_catalogue, mutants):
 
 def kinds_in(package):
     """The kinds of proof that this module or package defines, by the name of each proof."""
-    kinds = {name: proof.func for name, proof in catalogue.HARNESSES.items()}
+    kinds = {name: proof.work.func for name, proof in catalogue.PROOFS.items()}
     return {name: kind for name, kind in kinds.items() if kind.__module__.startswith(package)}

@@ -8,8 +8,8 @@ carries cancel as they appear, whatever the shape of the tree, and only the sum 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from ..lib.sby import UnprovedError
 from .circuit import FlatCircuit, Net
+from .sby import UnprovedError
 
 #: Each term is a coefficient and the nets that it multiplies.
 Terms = Sequence[tuple[int, Sequence[Net]]]

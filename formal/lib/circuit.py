@@ -13,8 +13,8 @@ from ...host.errors import ToolError
 from ...host.sim.netlist import TOP
 from ...host.tools.installed import require_tool
 from ...host.tools.processes import run_process
-from ..lib.sby import UnprovedError
-from ..lib.verilog import field_paths
+from .sby import UnprovedError
+from .verilog import field_paths, module_name
 
 #: As in Yosys's JSON, a net is a number and a constant is a string. An adder's carries are tuples.
 Net = Hashable
@@ -31,14 +31,14 @@ LOGIC: Mapping[str, Callable[..., int]] = {
     "carry": lambda a, b, c: (a & b) | (c & (a | b)),
 }
 
-_SCRIPT = (
-    f"read_verilog design.v; hierarchy -check -top {TOP}; proc -norom; techmap *__multiple_finder;"
-    " flatten -noscopeinfo; simplemap t:$reduce_* t:$logic_* t:$eq t:$ne; write_json gates.json"
-)
-
 
 class FlatCircuit:
     """The gates of a flattened design. A net from any other kind of cell counts as an input.
+
+    Args:
+        split: The paths of modules in which every kind of cell becomes gates. Elsewhere only logic,
+            equality and addition do.
+        cut: The paths of modules to empty, which saves time. Their outputs count as inputs.
 
     Attributes:
         gates: For each net, the kind of gate that drives it and the nets that this reads. An adder
@@ -47,8 +47,8 @@ class FlatCircuit:
         initial: What each flip-flop takes in a wipe.
     """
 
-    def __init__(self, verilog: str) -> None:
-        module = _flatten(verilog)
+    def __init__(self, verilog: str, *, split: Sequence[str] = (), cut: Sequence[str] = ()) -> None:
+        module = _flatten(verilog, split, cut)
         self._names = module["netnames"]
         self.gates: dict[Net, tuple[str, Sequence[Net]]] = {}
         self.registers: dict[Net, Net] = {}
@@ -139,11 +139,21 @@ def counting(width: int) -> list[int]:
     return bits
 
 
-def _flatten(verilog: str) -> Any:
+def _flatten(verilog: str, split: Sequence[str], cut: Sequence[str]) -> Any:
+    script = [
+        "read_verilog design.v",
+        *(f"blackbox {module_name(path)}" for path in cut),
+        f"hierarchy -check -top {TOP}",
+        "proc -norom",
+        *(f"techmap {module_name(path)}" for path in split),
+        "flatten -noscopeinfo",
+        "simplemap t:$reduce_* t:$logic_* t:$eq t:$ne",
+        "write_json gates.json",
+    ]
     with TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "design.v").write_text(verilog, encoding="utf-8")
-        done = run_process([require_tool("yosys"), "-q", "-p", _SCRIPT], cwd=folder)
+        done = run_process([require_tool("yosys"), "-q", "-p", "; ".join(script)], cwd=folder)
         if done.returncode:
             raise ToolError(f"Yosys cannot read the design: {done.stderr.strip()}")
         return json.loads((folder / "gates.json").read_bytes())["modules"][TOP]

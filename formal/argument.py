@@ -1,0 +1,29 @@
+"""All the proofs about one design's Verilog.
+
+An engine's own are ``proofs(design)`` in ``formal/<engine>/argument.py``.
+"""
+
+from importlib import import_module
+
+from ..model import Design
+from . import promises
+from .equivalence import equivalence
+from .lib.joining import check_joins
+from .lib.proof import Method, Proof, proof, solved
+from .ports.secrecy import residue
+
+
+def argument(design: Design) -> list[Proof]:
+    """The proofs, roughly the slowest first.
+
+    Raises:
+        UnprovedError: They do not join up.
+    """
+    kept = [fact for fact in (promises.HIDDEN, promises.WIPED) if fact in promises.promises(design)]
+    found: list[Proof] = [
+        proof(Method.COMPARISON, equivalence, design, gives=[promises.VERILOG]),
+        solved(residue, design, gives=kept),
+        *import_module(f".{design.engine}.argument", __package__).proofs(design),
+    ]
+    check_joins(found)
+    return found

@@ -1,0 +1,46 @@
+"""The proofs at the ports that any integer engine with one transfer to a request can have."""
+
+from ...model import MIN_WIDTH, Design
+from .. import promises
+from ..lib.proof import Proof, calculated, solved
+from . import results, secrecy, twins
+
+EACH_ONCE = "One run of each request that keeps the rules, in a simulator, has the right result."
+NO_MEMORY = "A result and its timing depend on nothing but the request."
+
+
+def is_narrow(design: Design) -> bool:
+    """Whether a solver can compare two whole cores, and search the longest job."""
+    return design.width == MIN_WIDTH
+
+
+def handshakes(design: Design, *, whole_job: bool) -> list[Proof]:
+    """Those of the handshakes and the flag. Their covers are a ``whole_job``, or else its start."""
+    on_time = [promises.LATENCY] * design.has_bound
+    return [
+        solved(results.flags, design, whole_job=whole_job, gives=[promises.FLAGS]),
+        solved(
+            results.handshake, design, whole_job=whole_job, gives=[promises.HANDSHAKE, *on_time]
+        ),
+    ]
+
+
+def secrets(design: Design) -> list[Proof]:
+    """Those that compare two cores with different operands."""
+    narrow, found = is_narrow(design), []
+    if design.has_bound:
+        gives = [promises.CONSTANT_TIME]
+        found.append(solved(twins.constant_time, design, whole_job=narrow, gives=gives))
+    if narrow:
+        found.append(solved(secrecy.unaccepted, design, gives=[promises.UNACCEPTED]))
+    return found
+
+
+def every_request(design: Design) -> list[Proof]:
+    """Those that try each request in turn, if there are few enough."""
+    if not is_narrow(design) or design.with_scale or design.with_step_count:
+        return []
+    return [
+        solved(twins.no_memory, design, gives=[NO_MEMORY]),
+        calculated(results.all_requests, design, gives=[EACH_ONCE]),
+    ]
