@@ -10,6 +10,7 @@ from amaranth.lib.wiring import In, Out
 
 from ..model import Design
 from .lib.logic import documented
+from .lib.parity import guard
 from .lib.wipe import wiped
 
 
@@ -53,6 +54,7 @@ class Engine(wiring.Component):
         answer: What it drives in place of the result's.
         wipe: High when the next edge gives every register its reset value.
         wipe_copies: Copies of that line, each with the registers that obey it instead.
+        alarm: With the self-check, high in a cycle in which a flip-flop has flipped.
     """
 
     #: What the Verilog's header calls it, before the word "core" or "peripheral".
@@ -77,6 +79,8 @@ class Engine(wiring.Component):
         self.answer = Signal(self.result_layout(design), name="answer")
         self.wipe = Signal(name="wipe")
         self.wipe_copies: list[tuple[Value, list[Signal]]] = []
+        self.alarm = Signal(name="alarm")
+        documented(self.alarm, "Some flip-flop is not what the last edge wrote.")
         documented(self.operands, "A field of the request, in the cycle that takes it.")
         documented(self.wipe, "The next edge gives every register its reset value.")
 
@@ -96,8 +100,11 @@ class Engine(wiring.Component):
         if self.PUBLIC:
             return m
         m.d.comb += self.wipe.eq(no_job | ResetSignal(allow_reset_less=True))
+        circuit = Fragment.get(m, platform)
+        if self.design.self_check:
+            guard(circuit, self.alarm)
         return wiped(
-            m, self.wipe, platform, skip_memories=self.design.has_ram, apart=self.wipe_copies
+            circuit, self.wipe, platform, skip_memories=self.design.has_ram, apart=self.wipe_copies
         )
 
     def join_streams(self, m: Module) -> Value:

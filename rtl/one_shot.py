@@ -1,10 +1,12 @@
 """The handshakes of an engine whose request and result are one transfer each."""
 
-from amaranth.hdl import Const, Module, ResetSignal, Signal, Value
+from collections.abc import Sequence
+
+from amaranth.hdl import Cat, Const, Module, ResetSignal, Signal, Value
 
 from ..model import Design
 from .interface import Engine
-from .lib.logic import copied, documented, wire
+from .lib.logic import copied, documented, voted, wire
 
 
 class OneShotEngine(Engine):
@@ -15,6 +17,8 @@ class OneShotEngine(Engine):
     cycle is the one that accepts a request, and the wide operands need no gates of their own.
 
     Attributes:
+        faulty: With the self-check, high from the cycle of an alarm until the wipe. The result is
+            then on offer within two cycles, and ``show_answer`` must show that it is void.
         wide_registers: Those to which ``build`` gives a copy of the wipe each. Synthesis merges the
             wipe with a register's load, and with only one line their buffer trees lie in series.
     """
@@ -22,17 +26,22 @@ class OneShotEngine(Engine):
     def __init__(self, design: Design) -> None:
         super().__init__(design)
         self.finishing = Signal(name="finishing")
+        self.faulty = Signal(name="faulty")
+        documented(self.faulty, "A flip-flop has flipped since the last wipe.")
         self.wide_registers: list[Signal] = []
 
     def join_streams(self, m: Module) -> Value:
         assert not self.design.has_ram, "clearing RAM needs the streams of Engine.join_streams"
         request, result = self.request, self.result
+        ending = self.finishing | result.valid
+        if self.design.self_check:
+            noticed = Cat(copied(m, "fault", self.faulty, 2)).any()
+            m.d.comb += self.faulty.eq(self.alarm | noticed)
+            ending |= noticed
         # The wipe reaches every register within a cycle, so it starts from two that drive no word.
         count = len(self.wide_registers)
-        busy, *busies = copied(m, "busy", Const(1), 1 + count)
-        offering, showing, *offerings = copied(
-            m, "offering", self.finishing | result.valid, 2 + count
-        )
+        busy, *busies = self._flags(m, "busy", Const(1), 1 + count)
+        offering, showing, *offerings = self._flags(m, "offering", ending, 2 + count)
         for index, register in enumerate(self.wide_registers):
             no_job = (~busies[index] & ~request.valid) | (offerings[index] & result.ready)
             line = wire(m, f"wipe{index}", no_job | ResetSignal(allow_reset_less=True))
@@ -45,3 +54,8 @@ class OneShotEngine(Engine):
         ]
         self.show_answer(m, showing)
         return (request.ready & ~request.valid) | (result.valid & result.ready)
+
+    def _flags(self, m: Module, name: str, value: Value, count: int) -> Sequence[Value]:
+        """Copies of a flag. An alarm cannot undo a handshake or a wipe, so there they also vote."""
+        copies = copied(m, name, value, count)
+        return voted(m, name, copies) if self.design.self_check else copies

@@ -12,7 +12,7 @@ from typing import Any
 from ..jobs import GCD, JobKind
 from ..options import GcdOptions, Scaling, Width, listed, options_of
 from .description import Description
-from .jump import JumpModulus, JumpOptions, JumpPorts
+from .jump import JumpChecks, JumpModulus, JumpOptions, JumpPorts
 from .limb import LimbOptions
 from .pm import PmFactors, PmSwitches
 from .poly import PolyOptions
@@ -25,6 +25,7 @@ DEFAULT_IN_PYTHON, DEFAULT_IN_COMMANDS = "pm", "jump"
 
 @dataclass(frozen=True, kw_only=True)
 class AllOptions(
+    JumpChecks,
     JumpModulus,
     LimbOptions,
     PolyOptions,

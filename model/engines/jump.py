@@ -49,6 +49,15 @@ class JumpPorts:
 
 
 @dataclass(frozen=True, kw_only=True)
+class JumpChecks:
+    """What guards a core against faults. It changes no result of a job that has none."""
+
+    self_check: bool = option(
+        False, "notice a flipped flip-flop, and void the job", noun="with a self-check"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class JumpModulus:
     """A core with a modulus only inverts, and only modulo that. A design keeps it as text."""
 
@@ -89,7 +98,7 @@ DESCRIPTION = GcdDescription(
     summary="is the fastest",
     number=2,
     widths=WIDTHS,
-    groups=(Width, GcdOptions, JumpOptions, Scaling, JumpPorts, JumpModulus),
+    groups=(Width, GcdOptions, JumpOptions, Scaling, JumpPorts, JumpModulus, JumpChecks),
     settle=lambda d: _settle_spacing(d) | _settle_modulus(d),
     tuning=Tuning(
         lambda d: f"{d.steps} step{'s' * (d.steps > 1)}, spacing {d.carry_spacing}",

@@ -76,8 +76,15 @@ class JumpEngine(GcdEngine):
         """The numbers need no second gate, since the one that inverts them is shut until then."""
         for name, _ in self.answer.shape():
             field = self.answer[name]
-            shown = field if name in ("x", "y", "gcd") else Mux(valid, field, 0)
+            if name == "status" and self.design.self_check:
+                shown = Mux(valid, Mux(self.faulty, Status.NOT_CONVERGED, field), 0)
+            else:
+                shown = field if name in ("x", "y", "gcd") else Mux(self._trusted(valid), field, 0)
             m.d.comb += Value.cast(self.result.payload[name]).eq(shown)
+
+    def _trusted(self, line: Value) -> Value:
+        """``line``, unless the self-check has found a fault."""
+        return line & ~self.faulty if self.design.self_check else line
 
     def _hold_request(self, m: Module) -> dict[str, Value]:
         """Registers for all that a job needs of its request, once the loop has its first values."""
@@ -133,6 +140,7 @@ class JumpEngine(GcdEngine):
         # Any edge with no result on offer shuts both gates, even before the first reset.
         upright = latched(m, "upright", sound & ~reducer.negate, ~self.result.valid)
         inverted = latched(m, "inverted", sound & reducer.negate, ~self.result.valid)
+        upright, inverted = map(self._trusted, (upright, inverted))
         for name, register in numbers.items():
             m.d.comb += self.answer[name].eq(one_hot([(upright, register), (inverted, ~register)]))
         status = Signal(Status, reset_less=True)

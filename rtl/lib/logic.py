@@ -1,6 +1,6 @@
 """Small word-wide circuits that several units share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import isqrt
 
 from amaranth.hdl import Cat, Const, Module, Mux, ShapeLike, Signal, Value
@@ -63,8 +63,22 @@ def copied(m: Module, name: str, value: Value, count: int) -> list[Signal]:
     """
     copies = [delayed(m, f"{name}_copy{index}", value) for index in range(count)]
     for copy in copies:
-        copy.attrs.update(_KEEP)
+        keep_apart(copy)
     return copies
+
+
+def keep_apart(register: Signal) -> None:
+    """Tells synthesis not to merge ``register`` with any other that takes the same."""
+    register.attrs.update(_KEEP)
+
+
+def voted(m: Module, name: str, copies: Sequence[Value]) -> list[Value]:
+    """For each of three or more copies of a bit, the majority of it and the next two."""
+    triples = zip(copies, [*copies[1:], *copies], [*copies[2:], *copies], strict=False)
+    return [
+        wire(m, f"{name}_vote{index}", (a & b) | (c & (a | b)))
+        for index, (a, b, c) in enumerate(triples)
+    ]
 
 
 def add(a: Value, b: Value, carry: Value) -> Value:

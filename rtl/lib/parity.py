@@ -1,0 +1,113 @@
+"""Noticing a flipped bit in any register of a circuit, in the cycle in which it flips."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from amaranth.hdl import Cat, Const, Fragment, Module, Signal, Value
+from amaranth.hdl._ast import Assign, Concat, Operator, SignalDict, Slice
+from amaranth.hdl._xfrm import LHSMaskCollector, StatementTransformer
+
+from .logic import all_equal, documented, keep_apart, pieces, wire
+
+#: The module that gathers every check. Its one output is the alarm.
+GATHERER = "parity"
+
+# The most flip-flops under one parity bit. More would save little area, and cost gates in series.
+_GROUP = 16
+
+
+def guard(circuit: Fragment, alarm: Signal) -> None:
+    """Adds the checks, so that ``alarm`` is high if one flip-flop is not what its last edge wrote.
+
+    The registers are found in the elaborated circuit, so that a new one cannot be forgotten. The
+    copies of a register are compared with each other. All other flip-flops are put in groups, each
+    with one more that takes the parity of what they take. A part that has its own guard is left to
+    that. Whatever resets, wipes or holds a module's registers, beyond their own statements, must do
+    so to all of them.
+    """
+    m = Module()
+    m.d.comb += alarm.eq(Cat(_guard_each(circuit)).any())
+    circuit.add_subfragment(Fragment.get(m, None), GATHERER)
+
+
+def _guard_each(fragment: Fragment) -> Iterator[Signal]:
+    """Guards each module that has registers, and gives the line that it raises."""
+    if type(fragment) is not Fragment:
+        raise TypeError("parity cannot guard a memory or an instance")
+    if any(name == GATHERER for _, name, _ in fragment.subfragments):
+        return
+    for inner, *_ in fragment.subfragments:
+        yield from _guard_each(inner)
+    if fragment.statements.get("sync"):
+        m = Module()
+        upset = wire(m, "upset", Cat(_checks(m, fragment)).any())
+        documented(upset, "A flip-flop of that module is not what the last edge wrote.")
+        for domain, statements in Fragment.get(m, None).statements.items():
+            fragment.add_statements(domain, statements)
+        yield upset
+
+
+def _checks(m: Module, fragment: Fragment) -> Iterator[Value]:
+    """Bits that are all low unless one of the module's own flip-flops has flipped."""
+    assigned = LHSMaskCollector()
+    assigned.visit_stmt(fragment.statements["sync"])
+    families: dict[object, list[Signal]] = defaultdict(list)
+    for register, mask in assigned.masks():
+        if mask + 1 != 1 << len(register):
+            raise TypeError(f"parity needs all of {register.name} to be a register")
+        # Two flip-flops that synthesis had merged would flip together, and keep their parity.
+        keep_apart(register)
+        copy = re.fullmatch(r"(.*)_copy\d+", register.name)
+        families[copy[1] if copy else id(register)].append(register)
+
+    alone = []
+    for name, family in families.items():
+        if isinstance(name, str) and len(family) > 1:
+            yield from (~all_equal(Cat(bits)) for bits in zip(*family, strict=True))
+        else:
+            alone += family
+    if alone:
+        yield _parities(m, fragment, alone)
+
+
+def _parities(m: Module, fragment: Fragment, registers: Sequence[Signal]) -> Value:
+    """For each group of the registers' bits, whether it disagrees with its parity bit."""
+    taken = SignalDict((r, Signal(len(r), name=f"{r.name}_next")) for r in registers)
+    statements = fragment.statements["sync"]
+    fragment.statements["sync"] = _Moved(taken, others=True).on_statement(statements)
+    fragment.add_statements("comb", [value.eq(register) for register, value in taken.items()])
+    fragment.add_statements("comb", _Moved(taken, others=False).on_statement(statements))
+    m.d.sync += [register.eq(value) for register, value in taken.items()]
+
+    held, written = wire(m, "guarded", Cat(registers)), wire(m, "written", Cat(taken.values()))
+    initial = Const.cast(Cat(Const(each.init, len(each)) for each in registers)).value
+    groups = pieces(range(len(held)), _GROUP)
+    odd = [(initial >> group.start & (1 << len(group)) - 1).bit_count() % 2 for group in groups]
+    parity = Signal(len(groups), name="parity", init=sum(b << at for at, b in enumerate(odd)))
+    keep_apart(parity)
+    m.d.sync += parity.eq(Cat(written[group.start : group.stop].xor() for group in groups))
+    return parity ^ Cat(held[group.start : group.stop].xor() for group in groups)
+
+
+class _Moved(StatementTransformer):
+    """The assignments to some registers, made to their stand-ins, or else all the ``others``."""
+
+    def __init__(self, stand_ins: SignalDict, *, others: bool) -> None:
+        self._stand_ins, self._others = stand_ins, others
+
+    def on_Assign(self, statement: Assign) -> list[Assign]:  # noqa: N802 (Amaranth's name)
+        is_moved = any(each in self._stand_ins for each in statement.lhs._lhs_signals())
+        if self._others:
+            return [] if is_moved else [statement]
+        return [self._target(statement.lhs).eq(statement.rhs)] if is_moved else []
+
+    def _target(self, target: Value) -> Value:
+        match target:
+            case Slice():
+                return self._target(target.value)[target.start : target.stop]
+            case Concat():
+                return Cat(map(self._target, target.parts))
+            case Operator():  # Only a cast can be assigned to.
+                return self._target(target.operands[0])
+        return self._stand_ins[target]
