@@ -18,6 +18,7 @@ from .exhaustive import divstep_extremes, longest_run
 from .replay import replay, replay_divsteps
 from .search import divstep_hulls, plus_minus_hulls
 from .slow import slow_operands, slow_start
+from .table import prove_table
 
 #: Returns one line that says what holds, or raises ``NotProvedError``.
 Check = Callable[[], str]
@@ -160,7 +161,11 @@ def divsteps_tight() -> str:
 def jump_table(max_steps: int = MAX_STEPS) -> str:
     """A jump from the table is that many divsteps."""
     cases = sum(map(jumps.check_table, range(1, max_steps + 1)))
-    return f"look_up equals take_steps in all {cases} cases, for 1 to {max_steps} steps"
+    entries = sum(map(prove_table, range(1, max_steps + 1)))
+    return (
+        f"all {entries} jumps are the moves that the hulls bound, and look_up equals take_steps in"
+        f" all {cases} cases, for 1 to {max_steps} steps"
+    )
 
 
 def jump_coefficients(max_steps: int = MAX_STEPS) -> str:

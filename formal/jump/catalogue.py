@@ -1,34 +1,14 @@
-"""Which proofs the jump engine has, and for which designs."""
+"""The ``jump`` cores and peripherals that the project proves."""
 
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ...host.sim.netlist import netlist
 from ...model import MIN_WIDTH, PRESETS, Design
 from ...model.jump import MAX_DOWNWARD_STEPS
-from ..lib.circuit import FlatCircuit
 from ..lib.families import distinct_presets, each
 from ..peripheral.wipe import wipe
-from ..ports import results, secrecy, twins
-from . import chooser, count, reducer, verdict
-from .copies import merge_copies, prove_low_bits
-from .digits import simplify_digits
-from .multiples import prove_multiples
-from .registers import prove_hold, prove_registers
-from .retiming import retime_lowest
-from .rows import prove_rows
-
-WIDE = distinct_presets("jump")
-
-#: Those that are narrow enough to repeat the slower proofs on.
-TYPICAL = {name: d for name, d in WIDE.items() if d.width < 1024}
-
-# The curves' presets differ only in width, and this one is also `p25519`.
-_CURVE = {"inverse255": PRESETS["inverse255"]}
-
-# With a built-in modulus every job has the full width, which here is too long for a cover.
-_FIXED = {name: d for name, d in TYPICAL.items() if d.modulus}
+from .loop import hold
 
 _narrow = partial(Design, engine="jump", width=MIN_WIDTH)
 
@@ -90,75 +70,29 @@ EVERY_STEP = {
     **{f"jump-chains-{k}": _chained(k) for k in range(1, 9)},
 }
 
-_PACES: dict[str, dict[str, Any]] = {
-    "quickest": {"steps": 5, "carry_spacing": 2, "width": 12},
-    "quick": {"steps": 3, "carry_spacing": 2},
-    "slow": {"steps": 1, "carry_spacing": 3},
-    "slow-short-digits": {"steps": 1, "carry_spacing": 1},
+#: With the others, these have each kind of reducer at each pace that it can have.
+PACES = {
+    "jump-quickest": _QUICKEST_DIGITS,
+    "jump-full-quickest": _narrow(steps=5, carry_spacing=2, width=12),
+    "jump-inverse-slow": _narrow(steps=1, carry_spacing=3, inverse_only=True),
 }
 
-#: Each kind of reducer at each pace that it can have. Each has three digits or more in d.
-REDUCED = {
-    **{
-        f"{kind}-{pace}": _narrow(inverse_only=kind == "inverse", **options)
-        for kind in ("full", "inverse")
-        for pace, options in _PACES.items()
-    },
-    "downward": SMALL["jump-sparse-narrow"],
+#: At full width, a scale with each kind of modulus, and the self-check.
+OPTIONS = {
+    "jump-scaled": replace(PRESETS["inverse255"], with_scale=True),
+    "jump-fixed-scaled": replace(PRESETS["p25519-fixed"], with_scale=True),
+    "jump-checked": replace(PRESETS["inverse255"], self_check=True),
+    "jump-checked-narrow": replace(_OPTIONS, steps=2, carry_spacing=3, self_check=True),
+    "jump-checked-fixed-narrow": replace(SMALL["jump-sparse-narrow"], self_check=True),
 }
+
+DESIGNS = distinct_presets("jump") | OPTIONS | NARROW | PACES | SPARSE | CHAINED
 
 # A wipe has to reach every kind of unit that the engine can have.
 _WIPED = replace(_OPTIONS, steps=2, carry_spacing=3)
 
-
-def loop(design: Design) -> str:
-    """Given the model's jump, the loop's registers take the model's next state."""
-    circuit = _held(design)
-    for prove in (prove_multiples, simplify_digits, prove_rows):
-        prove(circuit, design)
-    return "the registers, the multiples and every row are the model's, and row f can rest"
-
-
-def hold(design: Design) -> str:
-    """The parts of :func:`loop` that are quick at any number of steps."""
-    _held(design)
-    return "the registers start and follow their rows, and row f can rest"
-
-
-def _held(design: Design) -> FlatCircuit:
-    """Proves :func:`hold`, and leaves a circuit in which each row selects after its registers."""
-    circuit = FlatCircuit(netlist(design).verilog, split=["engine.loop.multiple_finder"])
-    prove_registers(circuit, design)
-    prove_hold(circuit, design)
-    merge_copies(circuit)
-    prove_low_bits(circuit, design)
-    retime_lowest(circuit, design)
-    return circuit
-
-
-DESIGNS = WIDE | NARROW
-
 HARNESSES = {
-    # With 5 steps, two cores are slow to compare.
-    **each(twins.no_memory, {n: d for n, d in NARROW.items() if d != _QUICKEST}),
-    **each(twins.constant_time, WIDE, whole_job=False),
-    **each(twins.constant_time, {n: d for n, d in NARROW.items() if n not in SMALL}),
-    **each(chooser.chooser, {**TYPICAL, **NARROW}),
-    **each(count.count, {**{n: d for n, d in TYPICAL.items() if n not in _FIXED}, **NARROW}),
-    **each(count.count, _FIXED, whole_job=False),
-    **each(results.handshake, {**_CURVE, **NARROW}),
-    **each(results.handshake, _FIXED, whole_job=False),
-    **each(results.flags, {**_CURVE, **NARROW}),
-    **each(results.flags, _FIXED, whole_job=False),
-    **each(verdict.verdict, {**NARROW, "jump-quickest": _QUICKEST_DIGITS}),
-    **each(reducer.reducer, REDUCED),
-    **each(secrecy.residue, NARROW),
-    **each(secrecy.unaccepted, NARROW),
-    **each(wipe, {**_CURVE, **_FIXED}, bus="wishbone"),
+    **each(wipe, {name: PRESETS[name] for name in ("inverse255", "p25519-fixed")}, bus="wishbone"),
     **each(wipe, {"jump-debug": _WIPED}, bus="axi4-lite", debug=True),
 }
-CALCULATIONS = {
-    **each(results.all_requests, SMALL),
-    **each(loop, {**WIDE, **NARROW, **SPARSE, **CHAINED}),
-    **each(hold, EVERY_STEP),
-}
+CALCULATIONS = each(hold, EVERY_STEP)

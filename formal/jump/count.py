@@ -4,7 +4,7 @@ from amaranth.hdl import Const, Mux, Signal, Value
 
 from ...model import Design, Status
 from ...rtl.gcd.engine import ITERATION_BITS
-from ...rtl.lib.logic import wire
+from ...rtl.lib.logic import ALL_SET_LATENCY, wire
 from ...rtl.lib.table import table
 from ..lib.harness import Copy, Harness
 from ..ports.contract import job_bits
@@ -23,6 +23,8 @@ def count(design: Design, *, whole_job: bool = True) -> Harness:
     - The loop loads while the core is idle, which is just after a wipe, and at no other time.
     - Until the reducer starts, it asks nothing of the loop, which by then has run at least the
       reported iterations. Once it has the loop rest, it asks for no move until the job ends.
+    - The sequencer decides to stop on the state that follows the reported iterations. Unless the
+      count is fixed, that is the first in which the test finds g zero, or else the limit's.
     - The raw state is copied after the reported iterations, if the count is fixed.
 
     The cover is a ``whole_job``, or else only its first iteration.
@@ -41,6 +43,8 @@ def count(design: Design, *, whole_job: bool = True) -> Harness:
     load, rest = core["engine.loop.load"], core["engine.loop.rest"]
     moves = core["engine.loop.add"] | core["engine.loop.subtract"]
     wiped, rested = h.past(core["engine.wipe"]), h.past(rest)
+    is_zero = core["engine.sequencer.is_zero"]
+    was_zero = h.past(is_zero)
     reducing = core["engine.reducer.start"] | phases.stopped
     if design.with_raw_state:
         _claim_run(h, core, jobs, fixed)
@@ -54,8 +58,13 @@ def count(design: Design, *, whole_job: bool = True) -> Harness:
         h.lemma("options_held", holds_options(design, core, jobs.request))
         with m.If(phases.since(2)):
             h.lemma("counts_to_limit", counted <= limit)
+        is_tested = jobs.age >= _FIRST_STATE + ALL_SET_LATENCY
+        h.claim("stops_at_zero", reducing | fixed | ~(is_tested & is_zero))
+        h.claim("operands_are_tested", ~reducing | (jobs.age > ALL_SET_LATENCY))
+        with m.If(phases.reducing[0]):
+            h.claim("loop_has_run", jobs.age == reported + _FIRST_STATE + engine.sequencer.lag + 1)
+            h.claim("stops_for_a_reason", (reported == limit) | (was_zero & ~fixed))
         with m.If(phases.stopped):
-            h.claim("loop_has_run", jobs.age > reported + _FIRST_STATE)
             h.claim("within_limit", reported <= limit)
             early = core["engine.sequencer.converged"] & ~fixed
             h.lemma("stops", (reported == limit) | early)

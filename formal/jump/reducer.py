@@ -1,113 +1,100 @@
-# amaranth: UnusedElaboratable=no
-"""The reducer gives the model's ``finish``, for any row in its range."""
+"""The reducer asks for the moves that bring d into range, and reads the row once it holds still."""
 
-from amaranth.hdl import Cat, ClockDomain, Const, Module, Mux, Signal, Value
-from amaranth.lib import data
-from amaranth.lib.wiring import In
+from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value, signed
 
-from ...host.sim.netlist import TOP
 from ...model import Design
 from ...model.jump import goes_downward
-from ...rtl.jump.borrow_save import BorrowSaveFormat
-from ...rtl.jump.loop import formats
-from ...rtl.jump.reducer import Reducer
-from ...rtl.lib.logic import wire
-from ...rtl.writer.convert import to_verilog
-from ..lib.harness import Harness
+from ...rtl.jump.binary import pace
+from ..lib.harness import Copy, Harness
+from ..ports.jobs import one_core
+from ..ports.lemmas import lemmas_for
+from .binary import sign_of
+from .lemmas import JumpPhases
 
-# Cycle 0 resets, and this one starts.
-_START = 2
+
+class _Row:
+    """All that the reducer's control can learn of the last row. The solver picks it at the start.
+
+    Attributes:
+        is_negative: f is.
+        is_unit: f is ±1.
+        b_is_zero: There is no modulus to move by.
+        quotient: d, less 1 if f is negative, divided by b and rounded down. It follows the moves,
+            which show two cycles after they are asked for.
+    """
+
+    def __init__(self, h: Harness, design: Design, core: Copy) -> None:
+        m, start = h.m, core["engine.reducer.start"]
+        self.is_negative, self.is_unit, self.b_is_zero = (
+            _picked(m, start, h.free(name)) for name in ("is_negative", "is_unit", "b_is_zero")
+        )
+        if design.inverse_only:
+            self.b_is_zero = Const(0)
+        least = -2 if goes_downward(design) else -1
+        first = h.free("first_quotient", signed(2))
+        h.assume("in_range", (first >= least) & (first <= least + 2))
+        add, subtract = (h.past(core[f"engine.loop.{name}"]) for name in ("add", "subtract"))
+        self.quotient = Signal(signed(5), name="quotient")
+        m.d.sync += self.quotient.eq(Mux(start, first, self.quotient + add - subtract))
 
 
 def reducer(design: Design) -> Harness:
-    """From any state with no reduction under way, and for any way of writing the row.
+    """In any job, for any row that the bounds allow, with its signs from the solver:
 
-    f is odd with |f| < 2^width. Either −b < d < 2·b, or b is 0, f is positive and d is 0 or 1.
-    An inverse-only reducer gets an odd b, and its x matters only if f is ±1. Where the multiples go
-    downward, −2·b < d < b instead.
+    - One move at most is asked for at a time, none if b is zero, and |d| stays within 4·b.
+    - For as long as the conversion needs before ``done``, ``negate`` says whether f is negative,
+      the loop has rested, and d less that bit lies in [0, b), or for a negative f in [−b, 0).
 
-    In place of the loop stands what ``loop`` proves of it. A move shows two cycles after it is
-    asked for, and is right only modulo 2 to the format's width, so any overflow is here too. Each
-    number is written anew with any borrows in each cycle, until the loop rests.
+    The signs are assumed to be as ``binary`` and ``zero_tests`` prove. A number has the sign of its
+    quotient by b. An inverse-only core's row matters only if f is ±1.
     """
-    unit, width = Reducer(design), design.width
-    verilog, ports = _verilog(unit)
-    end = _START + unit.latency
-    h = Harness(verilog, reach=end + 2)
-    m, cycle = h.m, Signal(range(end + 3))
-    m.d.sync += cycle.eq(cycle + 1)
+    registers, latency = pace(design), lemmas_for(design).engine.reducer.latency
+    signs = {name: sign_of(design, name) for name in ["de", "fg"][: 2 - design.inverse_only]}
+    cut = ["engine.loop", "engine.sequencer.counter", *(path for path, _ in signs.values())]
+    cut += ["engine.reducer.b_is_zero"] * (not design.inverse_only)
+    h, core, jobs = one_core(design, induction=latency + 2, cut=cut)
+    m, row, stage = h.m, _Row(h, design, core), JumpPhases(core).reducing
+    negate, rest = core["engine.reducer.negate"], core["engine.loop.rest"]
+    add, subtract = core["engine.loop.add"], core["engine.loop.subtract"]
+    sign = {name: core[path][place] for name, (path, place) in signs.items()}
 
-    a, b = (_constant(h, name, width, cycle) for name in "ab")
-    given = {name: Signal.like(ports[name]) for name in ports if name[:2] in ("f_", "d_", "m_")}
-    operand = {} if design.inverse_only else {"b": b}
-    copy = h.place("unit", rst=cycle == 0, start=cycle == _START, **given, **operand)
-    add, subtract, rest = (copy[name] & (cycle > 0) for name in ("add", "subtract", "rest"))
-    moves = Signal(range(-end, end), name="moves")
-    m.d.sync += moves.eq(moves + h.past(add) - h.past(subtract))
-    held = h.past(h.past(rest))
+    def since(cycles: int) -> Value:
+        """Whether that many cycles of a reduction have passed."""
+        return jobs.reset_seen & Cat(core["engine.reducer.start"], stage)[cycles:].any()
 
-    row, steps = {}, {"f": Const(0), "d": b, "m": -a}
-    for letters, form in formats(design).items():
-        name = letters[0]
-        row[name] = _constant(h, name, form.width, cycle).as_signed()
-        is_valid = cycle >= _START + (name != "f")
-        number = Cat(given[f"{name}_word"], given[f"{name}_borrows"])
-        written = _written(h, name, form, row[name] + moves * steps[name])
-        written = Mux(is_valid, written, h.free(f"{name}_before", len(number)))
-        m.d.comb += number.eq(Mux(held, h.past(number), written))
+    # f is there from the start, and d a cycle later. f is odd, so less 1 it has the same sign.
+    was_below = h.past(row.quotient < 0) if registers.before else row.quotient < 0
+    with m.If(since(1 + registers.before) & (negate == row.is_negative)):
+        h.assume("sign_of_d", sign["de"] == was_below)
+    if design.inverse_only:
+        with m.If(since(0) & row.is_unit):
+            h.assume("sign_of_f", core["engine.reducer.f_word"][1] == row.is_negative)
+    else:
+        with m.If(since(registers.before)):
+            h.assume("sign_of_f", sign["fg"] == row.is_negative)
+        with m.If(since(0)):
+            h.assume("b_is_zero", core["engine.reducer.b_is_zero"] == row.b_is_zero)
 
-    def result(name: str) -> Value:
-        return Mux(copy["negate"], ~copy[name], copy[name])
-
-    f, d = row["f"], row["d"]
-    x, coprime = Mux(f < 0, -d, d), (f == 1) | (f == -1)
-    least, most = (-2 * b, b) if goes_downward(design) else (-b, 2 * b)
-    in_range = Mux(b == 0, (f > 0) & (d >= 0) & (d <= 1), (d > least) & (d < most))
-    in_range &= f[0] & (abs(f) < 1 << width) & (b[0] if design.inverse_only else 1)
-    excess = wire(m, "excess", Mux(b == 0, 0, (x >= b) - (x < 0) - (x < -b)))
-    with m.If(cycle > 0):
-        h.claim("done_on_time", copy["done"] == (cycle == end))
-        h.claim("one_thing_at_a_time", add + subtract + rest <= (cycle >= _START))
-    with m.If((cycle >= _START + 2) & in_range):
-        h.claim("coprime", copy["coprime"] == coprime)
-        with m.If(copy["done"] & (coprime if design.inverse_only else 1)):
-            h.claim("x", result("x") == x - excess * b)
-            h.cover("two_additions", (excess == -2) & given["d_borrows"].all())
-            if not design.inverse_only:
-                y = Mux(f < 0, -row["m"], row["m"]) + excess * a
-                h.claim("gcd", result("gcd") == abs(f))
-                h.claim("y", result("y") == y[: width + 1])
+    landed = row.b_is_zero | (row.quotient == -row.is_negative)
+    ready, rested = landed & (negate == row.is_negative), h.past(h.past(rest))
+    steady, negated = ready, h.past(negate)
+    for _ in range(sum(registers)):
+        steady = ready & rested & h.past(steady)
+    with m.If(since(0)):
+        h.claim("one_move", add + subtract <= ~row.b_is_zero)
+    with m.If(since(1) & (row.is_unit if design.inverse_only else 1)):
+        h.claim("fits", (row.quotient >= -4) & (row.quotient < 4))
+        with m.If(core["engine.reducer.done"]):
+            h.claim("reduced", steady)
+            h.claim("rests", rest)
+            h.claim("negate_in_time", negated == negate)
+            h.cover("negative_row", row.is_negative & ~row.b_is_zero)
     return h
 
 
-def _constant(h: Harness, name: str, width: int, cycle: Value) -> Value:
-    """A word that the solver picks once."""
-    word = Signal(width, name=f"held_{name}")
-    h.m.d.comb += word.eq(Mux(cycle == 0, h.free(f"free_{name}", width), h.past(word)))
-    return word
-
-
-def owed(form: BorrowSaveFormat, borrows: Value) -> Value:
-    """What a number's ``borrows`` take off its word."""
-    return sum(bit.shift_left(at) for bit, at in zip(borrows, form.borrow_places, strict=True))
-
-
-def _written(h: Harness, name: str, form: BorrowSaveFormat, value: Value) -> Value:
-    """A word and any borrows, which stand for ``value`` modulo 2 to the format's width."""
-    borrows = h.free(f"free_{name}_borrows", len(form.borrow_places))
-    return Cat(wire(h.m, f"{name}_written", value + owed(form, borrows), form.width), borrows)
-
-
-def _verilog(unit: Reducer) -> tuple[str, dict[str, Signal]]:
-    """A top module around ``unit``, and its ports by name."""
-    m, ports = Module(), {}
-    m.domains.sync = sync = ClockDomain()
-    m.submodules.reducer = unit
-    for path, member, inner in unit.signature.flatten(unit):
-        is_number = isinstance(inner, data.View)
-        fields = {(*path, n): inner[n] for n, _ in inner.shape()} if is_number else {path: inner}
-        for parts, field in fields.items():
-            name = "_".join(parts)
-            ports[name] = outer = Signal(len(field), name=name)
-            m.d.comb += field.eq(outer) if member.flow is In else outer.eq(field)
-    return to_verilog(m, TOP, [sync.clk, sync.rst, *ports.values()]), ports
+def _picked(m: Module, start: Value, free: Signal) -> Value:
+    """``free`` as it was at the last ``start``."""
+    held = Signal.like(free, name=f"{free.name}_held")
+    now = Mux(start, free, held)
+    m.d.sync += held.eq(now)
+    return now

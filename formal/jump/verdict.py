@@ -1,54 +1,62 @@
-"""All that goes into a result is ready by the time that the reducer is done."""
+"""What the ports show of the tests and of the reducer's numbers."""
 
-from amaranth.hdl import Mux, Value
+from amaranth.hdl import Cat, Mux, Value
 
 from ...model import Design, Status
-from ...rtl.jump.loop import formats
 from ...rtl.lib.logic import ALL_SET_LATENCY
 from ..lib.harness import Copy, Harness
 from ..ports.jobs import one_core
 from ..ports.lemmas import lemmas_for
-from .reducer import owed
+from .numbers import arithmetic_units
 
 
 def verdict(design: Design) -> Harness:
-    """The status is taken when the reducer is done, and what shows the numbers a cycle before.
+    """In a result's first cycle, whatever the loop, the tests and the reducer's conversions give:
 
-    - In both cycles, ``converged`` says whether g was zero after the iterations that are reported.
-    - In both, ``bad`` is the same. ``flags`` shows that it is right in the second.
-    - With a fixed count and good operands, each raw port gives its copy's word less its borrows.
-      Otherwise it gives zero.
+    - Unless it is ``BAD_OPERANDS``, the status is ``NOT_CONVERGED`` if g was not zero when the
+      sequencer decided to stop. Otherwise it says whether the reducer found f to be ±1.
+    - The numbers are the reducer's, with their bits inverted if it says so. They are zero if the
+      status does not vouch for them.
+    - With a fixed count and good operands, each raw port gives its copy. Otherwise it gives zero.
+
+    Row f holds still once g is zero, so the test of f and ``negate`` are then assumed to do so.
     """
-    latency = lemmas_for(design).engine.reducer.latency
-    h, core, jobs = one_core(design, induction=latency + ALL_SET_LATENCY + 2)
-    m, done = h.m, core["engine.reducer.done"]
+    engine = lemmas_for(design).engine
+    numbers = ["x"] if design.inverse_only else ["x", "y", "gcd"]
+    cut = [*arithmetic_units(design), "engine.sequencer.counter", "engine.is_zero"]
+    cut += [f"engine.reducer.{name}" for name in (*numbers, "coprime", "negate")]
+    h, core, jobs = one_core(design, induction=engine.reducer.latency + 4, cut=cut)
+    m, done = h.m, jobs.reset_seen & core["engine.reducer.done"]
+    coprime, negate = core["engine.reducer.coprime"], core["engine.reducer.negate"]
 
-    form = formats(design)["fg"]
-    was_zero: Value = _value(core, design, "fg", "engine.loop.fg.second")[: form.width] == 0
-    for _ in range(latency + jobs.lemmas.engine.sequencer.lag):
-        was_zero = h.past(was_zero)
-    converged = core["engine.sequencer.converged"]
-    in_time = {"converged": (converged == was_zero) & (h.past(converged) == was_zero)}
-    if design.with_scale or not design.built_in_modulus:
-        in_time["bad"] = h.past(core["engine.bad"]) == core["engine.bad"]
-    with m.If(jobs.reset_seen & done):
-        for name, fact in in_time.items():
-            h.claim(f"{name}_in_time", fact)
-        h.cover("converged", converged)
+    converged: Value = core["engine.is_zero"]
+    for _ in range(engine.reducer.latency + engine.sequencer.lag - ALL_SET_LATENCY):
+        converged = h.past(converged)
+    findings = Cat(coprime, negate & (coprime if design.inverse_only else 1))
+    h.assume("row_holds_still", ~(done & converged) | (findings == h.past(findings)))
 
-    if design.with_raw_state:
-        is_new = h.past(jobs.reset_seen & done & ~core["rst"])
-        shown = core["engine.sequencer.fixed"] & (core["result_status"] != Status.BAD_OPERANDS)
-        for letters in ("fg", "de"):
-            for letter in letters:
-                port = core[f"result_raw_{letter}"].as_unsigned()
-                copied = h.past(_value(core, design, letters, f"engine.last_{letter}"))
-                with m.If(is_new):
-                    h.claim(f"raw_{letter}", port == Mux(shown, copied[: len(port)], 0))
-        h.cover("raw_state", is_new & (core["result_raw_e"] != 0))
+    status = core["result_status"]
+    is_bad, is_new = status == Status.BAD_OPERANDS, h.past(done & ~core["rst"])
+    found = h.past(Mux(converged, Mux(coprime, Status.OK, Status.NO_INVERSE), Status.NOT_CONVERGED))
+    is_vouched = (status == Status.OK) | (status == Status.NO_INVERSE) & (not design.inverse_only)
+    given = {name: core[f"engine.reducer.{name}"] for name in numbers}
+    given = {name: h.past(Mux(negate, ~bits, bits)) for name, bits in given.items()}
+    was_valid = h.past(core["result_valid"])
+    with m.If(jobs.reset_seen):
+        h.claim("follows_done", is_new == (core["result_valid"] & ~was_valid))
+    with m.If(is_new):
+        h.claim("status", is_bad | (status == found))
+        for name, bits in given.items():
+            h.claim(name, core[f"result_{name}"].as_unsigned() == Mux(is_vouched, bits, 0))
+        h.cover("inverse", (status == Status.OK) & core["result_x"].any())
+        if design.with_raw_state:
+            _claim_raw_state(h, core, core["engine.sequencer.fixed"] & ~is_bad)
     return h
 
 
-def _value(core: Copy, design: Design, letters: str, path: str) -> Value:
-    """The word at ``path`` less its borrows, in the format of the column ``letters``."""
-    return core[f"{path}_word"] - owed(formats(design)[letters], core[f"{path}_borrows"])
+def _claim_raw_state(h: Harness, core: Copy, is_shown: Value) -> None:
+    for letter in "fgde":
+        port = core[f"result_raw_{letter}"].as_unsigned()
+        copy = core[f"engine.last_{letter}_word"][: len(port)]
+        h.claim(f"raw_{letter}", port == Mux(is_shown, copy, 0))
+    h.cover("raw_state", core["result_raw_e"] != 0)

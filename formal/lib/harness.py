@@ -9,6 +9,7 @@ from amaranth.hdl import Cat, ClockDomain, Const, Instance, Module, Shape, Signa
 from amaranth.lib import data
 
 from ...host.sim.netlist import TOP
+from ...rtl.lib.parity import GATHERER
 from .verilog import declarations, field_paths
 
 _CELLS = {"claim": "$assert", "lemma": "$assert", "assume": "$assume", "cover": "$cover"}
@@ -69,8 +70,10 @@ class Harness:
         induction: How many cycles the induction step looks back on. With 0 there is no induction,
             and the claims are proved for the first ``reach`` cycles only.
         clock: The name of the design's clock port.
-        cut: The paths of modules to empty. The solver drives their outputs, so the claims hold
-            whatever is in them.
+        cut: The paths of modules to empty, or of signals to cut from what drives them. The solver
+            drives those outputs, so the claims hold whatever is behind them.
+        upsets: Lets the solver raise the alarm of a self-check. Otherwise that stays low, as
+            ``parity`` proves it does from a reset on, if no flip-flop is flipped.
     """
 
     def __init__(
@@ -81,18 +84,24 @@ class Harness:
         induction: int = 0,
         clock: str = "clk",
         cut: Sequence[str] = (),
+        upsets: bool = False,
     ) -> None:
         self.verilog = verilog
         self.reach = reach
         self.induction = induction
-        self.cut = cut
         self.m = Module()
         self.copies: list[Copy] = []
         #: For each :meth:`claim_places`, an output with its word and an input that excuses places.
         self.words: list[tuple[Signal, Signal]] = []
         self._declared = declarations(verilog)
-        if unknown := set(cut) - self._declared.inputs.keys():
-            raise KeyError(f"the design has no module {min(unknown)}")
+        modules = self._declared.inputs.keys()
+        if unknown := set(cut) - modules - self._declared.shapes.keys():
+            raise KeyError(f"the design has no module or signal {min(unknown)}")
+        inside = tuple(f"{path}." for path in cut)
+        guards = [p for p in modules if p.endswith(f".{GATHERER}") and not p.startswith(inside)]
+        self._quiet = [] if upsets else self.ports_of(guards)[1]
+        self.cut_modules = [*(path for path in cut if path in modules), *guards]
+        self.cut_signals = [path for path in cut if path not in modules]
         self._clock = clock
         self._domain = ClockDomain("sync", reset_less=True)
         self._free: list[Signal] = []
@@ -110,8 +119,10 @@ class Harness:
                 self.m.d.comb += signal.eq(given[port])
             else:
                 self._free.append(signal)
-        self.copies.append(Copy(name, shapes, inputs))
-        return self.copies[-1]
+        self.copies.append(copy := Copy(name, shapes, inputs))
+        if self._quiet:
+            self.assume(f"no_alarm_in_{name}", ~Cat(copy[path] for path in self._quiet).any())
+        return copy
 
     def ports_of(self, modules: Sequence[str]) -> tuple[list[str], list[str]]:
         """The paths of these modules' inputs, and of their outputs."""

@@ -1,5 +1,7 @@
 """Following an engine's jobs from its ports."""
 
+from collections.abc import Sequence
+
 from amaranth.hdl import Const, Signal, Value
 
 from ...host.sim.netlist import netlist
@@ -67,11 +69,11 @@ def copies_agree(core: Copy) -> Value:
 
 
 def one_core(
-    design: Design, induction: int = 0, reach: int = 0
+    design: Design, induction: int = 0, reach: int = 0, cut: Sequence[str] = ()
 ) -> tuple[Harness, Copy, JobMonitor]:
     """A harness with one watched core. The engine's lemmas give any depth that is left out."""
     lemmas = lemmas_for(design)
     induction, reach = induction or lemmas.settling(), reach or lemmas.reach()
-    h = Harness(netlist(design).verilog, induction=induction, reach=reach)
+    h = Harness(netlist(design).verilog, induction=induction, reach=reach, cut=cut)
     core = h.place("core")
     return h, core, JobMonitor(h, design, core)

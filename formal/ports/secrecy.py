@@ -28,7 +28,7 @@ def residue(design: Design) -> Harness:
     The flip-flops are those of the Verilog's text, not those that the generator found.
     """
     ports, kind = netlist(design), engine_class(design)
-    h = Harness(ports.verilog, induction=1, reach=2)
+    h = Harness(ports.verilog, induction=1, reach=2, upsets=True)
     core = h.place("core")
     payload = Cat(core[f"result_{field.name}"] for field in ports.result)
     with h.m.If(h.past(1) & ~core["result_valid"]):

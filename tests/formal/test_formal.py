@@ -108,7 +108,7 @@ def test_the_solver_drives_the_outputs_of_a_module_that_is_cut(tmp_path):
     prove(always_zero([]), tmp_path)
     with pytest.raises(UnprovedError, match="breaks claim_zero"):
         prove(always_zero(["inner"]), tmp_path)
-    with pytest.raises(KeyError, match="no module outer"):
+    with pytest.raises(KeyError, match="no module or signal outer"):
         always_zero(["outer"])
 
 
