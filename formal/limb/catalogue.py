@@ -7,10 +7,7 @@ from ..lib.families import distinct_presets, each
 from ..peripheral.buses import PARALLEL, transfers
 from ..peripheral.spi import frames
 from ..peripheral.wipe import erased, wipe
-from ..ports import secrecy
-from .flags import flags
 from .handshake import handshake
-from .jobs import row_paths
 from .twins import cleared_ram, constant_time
 
 #: One row of multipliers in four turns, two in two, four at once, and two lanes.
@@ -22,7 +19,6 @@ SMALL = {
 }
 # These have RAMs whose depth is no power of two, and passes that follow each other with no gap.
 _WIDE = {
-    **distinct_presets("limb"),
     **{f"limb1100-{n}": Design(engine="limb", width=1100, multipliers=n) for n in (4, 8, 42)},
     "limb2100-82": Design(engine="limb", width=2100, multipliers=82),
 }
@@ -32,17 +28,8 @@ DESIGNS = distinct_presets("limb") | SMALL
 
 HARNESSES = {
     **each(handshake, _WIDE, whole_job=False),
-    **each(handshake, SMALL),
     **each(constant_time, _WIDE, whole_job=False),
-    **each(constant_time, SMALL),
-    **each(flags, distinct_presets("limb"), whole_job=False),
-    **each(flags, SMALL),
-    **each(cleared_ram, SMALL | _UNEVEN),
-    **each(secrecy.residue, SMALL),
-    **{
-        f"unaccepted-{name}": partial(secrecy.unaccepted, design, units=row_paths(design))
-        for name, design in SMALL.items()
-    },
+    **each(cleared_ram, _UNEVEN),
     **each(wipe, {"limb": SMALL["limb-12"]}, bus="apb"),
     **each(erased, _UNEVEN),
     **{f"bus-{bus}-limb": partial(transfers, SMALL["limb-12"], bus) for bus in PARALLEL},

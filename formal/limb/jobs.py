@@ -8,6 +8,8 @@ from ...model.limb.schedule import ARRANGEMENTS, limbs
 from ..lib.harness import Copy, Harness
 from ..ports.contract import job_bits
 
+RAMS = ("engine.number_ram", "engine.modulus_ram")
+
 
 def row_paths(design: Design) -> list[str]:
     """The modules that multiply. A claim that is not about numbers holds whatever they give."""
@@ -22,8 +24,7 @@ def control_harness(design: Design, *, induction: int, whole_job: bool) -> Harne
     ports = netlist(design)
     clearing = ARRANGEMENTS[design.multipliers].depth(design.width) + 2
     reach = 4 + (clearing + ports.max_cycles) * whole_job
-    cut = [*row_paths(design), "engine.number_ram", "engine.modulus_ram"]
-    return Harness(ports.verilog, induction=induction, reach=reach, cut=cut)
+    return Harness(ports.verilog, induction=induction, reach=reach, cut=[*row_paths(design), *RAMS])
 
 
 class RequestMonitor:
