@@ -3,6 +3,7 @@
 An engine's own are ``proofs(design)`` in ``formal/<engine>/argument.py``.
 """
 
+from dataclasses import replace
 from importlib import import_module
 
 from ..model import Design
@@ -10,6 +11,7 @@ from . import promises
 from .equivalence import equivalence
 from .lib.joining import check_joins
 from .lib.proof import Method, Proof, proof, solved
+from .ports import upsets
 from .ports.secrecy import residue
 
 
@@ -25,5 +27,14 @@ def argument(design: Design) -> list[Proof]:
         solved(residue, design, gives=kept),
         *import_module(f".{design.engine}.argument", __package__).proofs(design),
     ]
+    if design.self_check:
+        # A harness ties the alarm low.
+        found = [_assuming(each, upsets.NO_ALARM) for each in found] + upsets.proofs(design)
     check_joins(found)
     return found
+
+
+def _assuming(proof: Proof, fact: str) -> Proof:
+    return (
+        replace(proof, assumes=[*proof.assumes, fact]) if proof.method is Method.SOLVER else proof
+    )

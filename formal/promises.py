@@ -20,12 +20,14 @@ ITERATIONS = (
 RAW_STATE = "After a fixed count on good operands, the raw ports give the loop's last numbers."
 CONSTANT_TIME = "In constant time, no operand affects when the core is ready or offers a result."
 HIDDEN = "The result's ports are zero unless it is valid."
-WIPED = "A reset, and the edge that takes a job's result, leave no flip-flop with a trace of it."
+WIPED = (
+    "A reset, and the edge that takes a job's result, leave no flip-flop with a trace of the job."
+)
 RAM_CLEARED = "A core has overwritten its RAMs by the time that it is ready for the next job."
 UNACCEPTED = "A request's fields affect no output and no storage unless it is accepted."
 UPSETS = (
-    "If any one flip-flop is flipped in any cycle of a job, that job ends within two cycles with"
-    " the status NOT_CONVERGED and zeros, and the next job is unharmed."
+    "If any one flip-flop is flipped in any cycle of a job, the result is on offer within two"
+    " cycles, with the status NOT_CONVERGED and zeros. The next job is unharmed."
 )
 VERILOG = "The Verilog is the circuit that Amaranth makes of the generator's source."
 
@@ -62,6 +64,7 @@ def promises(design: Design) -> list[str]:
         ZEROS: is_integer,
         ITERATIONS: is_integer,
         RAW_STATE: design.with_raw_state,
+        UPSETS: design.self_check,
         HANDSHAKE: True,
         LATENCY: True,
         CONSTANT_TIME: is_secret and design.has_bound,

@@ -100,12 +100,12 @@ class Engine(wiring.Component):
         if self.PUBLIC:
             return m
         m.d.comb += self.wipe.eq(no_job | ResetSignal(allow_reset_less=True))
-        circuit = Fragment.get(m, platform)
+        circuit = wiped(
+            m, self.wipe, platform, skip_memories=self.design.has_ram, apart=self.wipe_copies
+        )
         if self.design.self_check:
             guard(circuit, self.alarm)
-        return wiped(
-            circuit, self.wipe, platform, skip_memories=self.design.has_ram, apart=self.wipe_copies
-        )
+        return circuit
 
     def join_streams(self, m: Module) -> Value:
         """Connects ``operands`` and ``answer``. Returns whether the next edge leaves no job."""

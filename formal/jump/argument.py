@@ -5,12 +5,14 @@ from .. import promises
 from ..bounds import claims
 from ..lib.proof import Proof, calculated, inferred, solved
 from ..ports import argument as ports
+from ..ports.twins import constant_time
 from . import facts
 from .binary import binary
 from .chooser import chooser
 from .count import count
 from .loop import loop
 from .reducer import reducer
+from .request import unaccepted
 from .verdict import verdict
 from .zero_tests import zero_tests
 
@@ -34,12 +36,19 @@ _STEPS_TO_COMPARE = 4
 
 def proofs(design: Design) -> list[Proof]:
     """Those of ``design``."""
+    is_narrow = ports.is_narrow(design)
     # With a built-in modulus every job has the full width, which may be too long for a cover.
-    whole_job = ports.is_narrow(design) or not design.modulus
+    whole_job = is_narrow or not design.modulus
     return [
         *(ports.every_request(design) if design.steps <= _STEPS_TO_COMPARE else []),
         *ports.handshakes(design, whole_job=whole_job),
-        *ports.secrets(design),
+        solved(constant_time, design, whole_job=is_narrow, gives=[promises.CONSTANT_TIME]),
+        calculated(
+            unaccepted,
+            design,
+            assumes=[facts.SCHEDULE, promises.WIPED],
+            gives=[promises.UNACCEPTED],
+        ),
         solved(count, design, whole_job=whole_job, gives=[facts.SCHEDULE]),
         *_of_the_loop(design),
         *_of_the_result(design),

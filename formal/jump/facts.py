@@ -10,8 +10,6 @@ RANGES = (
     " the allowed multiples, |d| and |e| stay below 2*max(b, 1), and |m| and |n| below"
     " 2*max(a, s, 1). Unless b is 0, -b < d < 2*b, or -2*b < d < b if the multiples go downward."
 )
-NO_ALARM = "From a reset on, the self-check raises no alarm unless a flip-flop is flipped."
-ALARM = "One flipped flip-flop raises the self-check's alarm in that same cycle."
 SCHEDULE = (
     "The loop loads once, just after a wipe, and is left alone for the reported iterations. Those"
     " are the fixed count, or else the fewest after which the test finds g zero, within the budget."

@@ -52,6 +52,7 @@ class JumpLemmas(Lemmas):
             "wipe_copies": copies_agree(core),
             "same_wipe": all_equal(core.matching(r"engine\.wipe\d*")),
             "rest": core["engine.reducer.rest"] == resting,
+            **({"no_fault": ~core["engine.faulty"]} if self.design.self_check else {}),
         }
 
     def on_time(self, core: Copy, age: Value) -> dict[str, Value]:

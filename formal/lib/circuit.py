@@ -16,6 +16,9 @@ from ...host.tools.processes import run_process
 from .sby import UnprovedError
 from .verilog import field_paths, module_name
 
+#: For ``split``, the top module and all those below it.
+EVERYWHERE = ("", "*")
+
 #: As in Yosys's JSON, a net is a number and a constant is a string. An adder's carries are tuples.
 Net = Hashable
 
@@ -43,7 +46,8 @@ class FlatCircuit:
     Attributes:
         gates: For each net, the kind of gate that drives it and the nets that this reads. An adder
             is a "carry" gate for each place, and a "sum" gate that also names the carry out.
-        registers: What each flip-flop takes but for a reset or a wipe, by the net at its output.
+        flip_flops: What each flip-flop takes, by the net at its output.
+        registers: What each takes but for a reset or a wipe.
         initial: What each flip-flop takes in a wipe.
     """
 
@@ -56,13 +60,25 @@ class FlatCircuit:
             self._add(
                 name, cell["type"].strip("$_").lower(), cell["parameters"], cell["connections"]
             )
+        self.flip_flops = dict(self.registers)
         self.initial: dict[Net, Net] = {}
         for clear in ("rst", *self.paths(r"engine\.wipe\d*")):
             (line,) = self[clear]
             for net, written in self.registers.items():
-                kind, reads = self.gates.get(written, ("", ()))
-                if kind == "mux" and reads[2] == line:
-                    self.registers[net], self.initial[net] = reads[:2]
+                if choices := self._chosen_by(line, written):
+                    self.registers[net], self.initial[net] = choices
+
+    def _chosen_by(self, line: Net, net: Net) -> Sequence[Net]:
+        """What ``net`` is while ``line`` is low, and while it is high, if its last gate chooses."""
+        kind, reads = self.gates.get(net, ("", ()))
+        if net == line:
+            return "0", "1"
+        if kind == "mux" and reads[2] == line:
+            return reads[:2]
+        # A multiplexer of one bit and a constant is written as a plain gate, with its select first.
+        if kind == "and" and self.gates.get(reads[0]) == ("not", (line,)):
+            return reads[1], "0"
+        return (reads[1], "1") if kind == "or" and reads[0] == line else ()
 
     def paths(self, pattern: str) -> list[str]:
         """The named signals that match a regular expression."""

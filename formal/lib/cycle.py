@@ -21,6 +21,7 @@ class GateCycle:
     ) -> None:
         self._circuit, self._before = circuit, before
         self._found: dict[Net, Net] = {"0": "0", "1": "1", **given}
+        self._labelled: dict[Net, Net] = {}
 
     def __getitem__(self, path: str) -> list[Net]:
         return self.read(self._circuit[path])
@@ -34,6 +35,18 @@ class GateCycle:
         nets = (net for path in paths for net in self._circuit[path])
         return self.read(self._circuit.registers[net] for net in nets)
 
+    def sources(self, nets: Iterable[Net]) -> set[Net]:
+        """The inputs and flip-flops from which a path to these nets is open."""
+        found, seen, waiting = set(), set(), list(nets)
+        while waiting:
+            if (label := self._value(waiting.pop())) not in seen:
+                seen.add(label)
+                if net := self._labelled.get(label):
+                    _, reads = self._circuit.gates.get(net, ("", ()))
+                    waiting += reads
+                    found.update([] if reads else [net])
+        return found
+
     def then(self, given: Mapping[Net, Net]) -> "GateCycle":
         """The next cycle."""
         return GateCycle(self._circuit, given, self)
@@ -45,7 +58,9 @@ class GateCycle:
                 value = self._gate(*circuit.gates[net])
             elif self._before and net in circuit.registers:
                 (value,) = self._before.read([circuit.registers[net]])
-            self._found[net] = (id(self), net) if value is None else value
+            if value is None:
+                self._labelled[value := (id(self), net)] = net
+            self._found[net] = value
         return self._found[net]
 
     def _gate(self, kind: str, reads: Sequence[Net]) -> Net | None:

@@ -98,7 +98,7 @@ def field_paths(path: str, shape: ShapeLike) -> list[str]:
 
 def module_name(path: str) -> str:
     """The name of the Verilog module whose instance is at ``path``."""
-    return "__".join([TOP, *path.split(".")])
+    return "__".join([TOP, *filter(None, path.split("."))])
 
 
 def _path(suffix: str, name: str) -> str:

@@ -8,10 +8,14 @@ from amaranth.hdl import Cat, Const, Fragment, Module, Signal, Value
 from amaranth.hdl._ast import Assign, Concat, Operator, SignalDict, Slice
 from amaranth.hdl._xfrm import LHSMaskCollector, StatementTransformer
 
-from .logic import all_equal, documented, keep_apart, pieces, wire
+from .logic import all_equal, documented, keep_apart, wire
 
 #: The module that gathers every check. Its one output is the alarm.
 GATHERER = "parity"
+#: The register that each guarded module gains.
+PARITY_BITS = "parity_bits"
+#: The attribute of a flip-flop that is left unguarded, since a check would sample its pin again.
+SYNCHRONISER = "async_reg"
 
 # The most flip-flops under one parity bit. More would save little area, and cost gates in series.
 _GROUP = 16
@@ -54,6 +58,8 @@ def _checks(m: Module, fragment: Fragment) -> Iterator[Value]:
     assigned.visit_stmt(fragment.statements["sync"])
     families: dict[object, list[Signal]] = defaultdict(list)
     for register, mask in assigned.masks():
+        if SYNCHRONISER in register.attrs:
+            continue
         if mask + 1 != 1 << len(register):
             raise TypeError(f"parity needs all of {register.name} to be a register")
         # Two flip-flops that synthesis had merged would flip together, and keep their parity.
@@ -82,12 +88,18 @@ def _parities(m: Module, fragment: Fragment, registers: Sequence[Signal]) -> Val
 
     held, written = wire(m, "guarded", Cat(registers)), wire(m, "written", Cat(taken.values()))
     initial = Const.cast(Cat(Const(each.init, len(each)) for each in registers)).value
-    groups = pieces(range(len(held)), _GROUP)
-    odd = [(initial >> group.start & (1 << len(group)) - 1).bit_count() % 2 for group in groups]
-    parity = Signal(len(groups), name="parity", init=sum(b << at for at, b in enumerate(odd)))
+    # Neighbours are the likeliest to flip together, so they go to different groups.
+    spans = [range(len(held))[at:][: 2 * _GROUP] for at in range(0, len(held), 2 * _GROUP)]
+    groups = [group for span in spans for group in (span[::2], span[1::2]) if group]
+    odd = [sum(initial >> place & 1 for place in group) % 2 for group in groups]
+    parity = Signal(len(groups), name=PARITY_BITS, init=sum(b << at for at, b in enumerate(odd)))
     keep_apart(parity)
-    m.d.sync += parity.eq(Cat(written[group.start : group.stop].xor() for group in groups))
-    return parity ^ Cat(held[group.start : group.stop].xor() for group in groups)
+
+    def of_groups(word: Value) -> Value:
+        return Cat(Cat(word[place] for place in group).xor() for group in groups)
+
+    m.d.sync += parity.eq(of_groups(written))
+    return parity ^ of_groups(held)
 
 
 class _Moved(StatementTransformer):

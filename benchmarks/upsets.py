@@ -1,0 +1,102 @@
+"""Flips flip-flops in jump cores, with and without the self-check, and counts the outcomes."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import product
+from random import Random
+
+from xgcd.formal.campaign import OTHER, RIGHT, VOID, WRONG_OK, Campaign, Flip
+from xgcd.host.sim.netlist import netlist
+from xgcd.model import MODULI, PRESETS, Design, Request
+from xgcd.rtl import make_engine
+
+NARROW = Design(engine="jump", width=8, steps=2, carry_spacing=3)
+WIDE = PRESETS["inverse255"]
+
+#: The runs for one request, from a seeded generator, the job's cycles and the flip-flops.
+Runs = Callable[[Random, range, range], list[list[Flip]]]
+
+
+def every_flip(draw: Random, cycles: range, places: range) -> list[list[Flip]]:
+    """Each flip-flop in each cycle."""
+    return [[flip] for flip in product(cycles, places)]
+
+
+def sampled(pick: Callable[[Random, range, range], list[Flip]], count: int = 25_000) -> Runs:
+    """So many runs from ``pick``."""
+    return lambda draw, cycles, places: [pick(draw, cycles, places) for _ in range(count)]
+
+
+def one(draw: Random, cycles: range, places: range) -> list[Flip]:
+    """Any flip-flop in any cycle."""
+    return [(draw.choice(cycles), draw.choice(places))]
+
+
+def two_apart(draw: Random, cycles: range, places: range) -> list[Flip]:
+    """Two, each in a cycle of its own choosing."""
+    return [(draw.choice(cycles), place) for place in draw.sample(places, 2)]
+
+
+def two_at_once(draw: Random, cycles: range, places: range) -> list[Flip]:
+    """Any two in one cycle."""
+    return list(product([draw.choice(cycles)], draw.sample(places, 2)))
+
+
+def neighbours(draw: Random, cycles: range, places: range) -> list[Flip]:
+    """Two neighbouring bits in one cycle."""
+    first = draw.choice(places[:-1])
+    return list(product([draw.choice(cycles)], (first, first + 1)))
+
+
+def narrow_requests(draw: Random) -> Iterator[Request]:
+    """Any operands, so that some are bad and some have no inverse, in both kinds of time."""
+    while True:
+        yield Request(draw.getrandbits(8), draw.getrandbits(8), constant_time=draw.random() < 0.5)
+
+
+def wide_requests(draw: Random) -> Iterator[Request]:
+    """Any number modulo 2^255 − 19."""
+    while True:
+        yield Request(draw.randrange(1, MODULI["p25519"]), MODULI["p25519"])
+
+
+def measure(design: Design, runs: Runs, requests: int, jobs: int) -> Counter[str]:
+    """The outcomes over so many requests."""
+    campaign, draw, endings = Campaign(netlist(design)), Random(1), Counter[str]()
+    source = (narrow_requests if design.width == NARROW.width else wide_requests)(draw)
+    for _ in range(requests):
+        right = design.model(request := next(source))
+        cycles = campaign.cycles(make_engine(design).cycles(right.iterations)[0])
+        flips = runs(draw, cycles, range(campaign.flip_flops))
+        endings += campaign.run(request, right, flips, jobs=jobs)
+    return endings
+
+
+def main() -> None:
+    """Prints a table."""
+    checked = replace(WIDE, self_check=True)
+    rows = [
+        ("8 bits, no check", "one, each in turn", NARROW, every_flip, 100, 2),
+        ("8 bits", "one, each in turn", replace(NARROW, self_check=True), every_flip, 100, 2),
+        ("255 bits, no check", "one, at random", WIDE, sampled(one, 10_000), 1, 1),
+        ("255 bits", "one, at random", checked, sampled(one), 10, 1),
+        ("255 bits", "two, at any two times", checked, sampled(two_apart), 4, 1),
+        ("255 bits", "two neighbours at once", checked, sampled(neighbours), 4, 1),
+        ("255 bits", "any two at once", checked, sampled(two_at_once), 4, 1),
+    ]
+    print(
+        "| Core | Flips | Runs | Right | Void | Wrong with `OK` | Other |",
+        "|---" * 7 + "|",
+        sep="\n",
+    )
+    for core, flips, design, runs, requests, jobs in rows:
+        endings = measure(design, runs, requests, jobs)
+        counts = [endings.total(), *(endings[name] for name in (RIGHT, VOID, WRONG_OK, OTHER))]
+        print(
+            f"| {core} | {flips} |", " | ".join(f"{count:,}" for count in counts), "|", flush=True
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+"""No path leads from a request's fields into a busy core."""
+
+from ...host.sim.netlist import netlist
+from ...model import Design
+from ..lib.circuit import EVERYWHERE, FlatCircuit, Net
+from ..lib.cycle import GateCycle
+from ..lib.sby import UnprovedError
+
+
+def unaccepted(design: Design) -> str:
+    """The fields reach no output, and no flip-flop unless the core is idle and a request is valid.
+
+    The cover is that they then do reach one.
+    """
+    ports = netlist(design)
+    circuit = FlatCircuit(ports.verilog, split=EVERYWHERE)
+    fields = {net for field in ports.request for net in circuit[f"request_{field.name}"]}
+    outputs = ["request_ready", "result_valid", *(f"result_{each.name}" for each in ports.result)]
+    written = list(circuit.flip_flops.values())
+
+    def reach(nets: list[Net], levels: dict[Net, Net]) -> bool:
+        return not fields.isdisjoint(GateCycle(circuit, levels).sources(nets))
+
+    (idle,) = circuit["engine.loop.load"]
+    wipes = [circuit[path][0] for path in circuit.paths(r"engine\.wipe\d*")]
+    if reach([net for path in outputs for net in circuit[path]], {}):
+        raise UnprovedError("found a path from a request to an output")
+    if reach(written, {idle: "0"}):
+        raise UnprovedError("found a path from a request into a busy core")
+    if reach(written, dict.fromkeys(wipes, "1")):
+        raise UnprovedError("found a path from a request past the wipe")
+    if not reach(written, {idle: "1"}):
+        raise UnprovedError("no request reaches cover_taken")
+    return "only a request that is taken reaches a flip-flop"
