@@ -47,7 +47,7 @@ class Campaign:
     ) -> Counter[str]:
         """How many of the ``runs`` end in each way. Each asks for ``jobs`` jobs, back to back.
 
-        - ``WRONG_OK``: In some cycle it offers the status OK with anything but the ``right`` result.
+        - ``WRONG_OK``: In some cycle it offers the status OK, but not the ``right`` result.
         - ``OTHER``: It does not, but it breaks a handshake, or gives another wrong result, or none.
         - ``VOID``: The first job ends with ``NOT_CONVERGED`` and zeros, and any others are right.
         - ``RIGHT``: All are.

@@ -18,6 +18,7 @@ def core(width, steps, spacing, *, slow=True, **options):
 DESIGNS = [
     core(21, 3, 3, slow=False, **OPTIONS),
     core(17, 4, 5, slow=False, **INVERTER),
+    core(19, 2, 4, self_check=True, **OPTIONS),
     core(8, 1, 1),  # A borrow at every place.
     core(8, 8, 8),  # More steps than a digit has room for.
     core(15, 2, 2, inverse_only=True),  # `operand_bits` cannot be too large.

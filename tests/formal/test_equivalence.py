@@ -30,7 +30,8 @@ def test_the_command_runs_it_and_has_every_preset(tmp_path, capsys):
     name = "equivalence-sict-inverse-narrow-bare-sync"
     assert run(["prove", "--catalogue", name, "--output", str(tmp_path)]) == 0
     assert capsys.readouterr().out.startswith(f"ok      {name}: proved")
-    assert {proof.args[0] for proof in catalogue.COMPARISONS.values()} >= {*PRESETS.values()}
+    compared = [proof for name, proof in catalogue.PROOFS.items() if name.startswith("equivalence")]
+    assert {proof.work.args[0] for proof in compared} >= {*PRESETS.values()}
 
 
 # The core, its reset, some text, the fault, and where that must show.

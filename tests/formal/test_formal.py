@@ -9,12 +9,16 @@ import pytest
 from amaranth.hdl import Cat, ClockDomain, Const, Module, Signal
 
 from xgcd.cli.app import run
-from xgcd.formal import bounds, catalogue
+from xgcd.formal import promises
+from xgcd.formal.argument import argument
+from xgcd.formal.catalogue import PROOFS
 from xgcd.formal.lib import sums
 from xgcd.formal.lib.harness import Harness
 from xgcd.formal.lib.sby import UnprovedError, prove, search
+from xgcd.formal.peripheral.wipe import wipe
 from xgcd.formal.ports.lemmas import Lemmas, lemmas_for
 from xgcd.host.sim.netlist import TOP
+from xgcd.model import PRESETS
 from xgcd.model.engines import ENGINES, engines_for
 from xgcd.model.jobs import GCD
 from xgcd.rtl.engines import engine_class
@@ -169,44 +173,31 @@ def test_a_harness_refuses_mistakes(counter):
         h.rtlil()
 
 
-def test_the_command_lists_every_proof_and_the_bounds(capsys):
-    assert run(["prove", "--catalogue", "--list"]) == 0
-    names = capsys.readouterr().out.split()
-    assert {*catalogue.HARNESSES, *(f"bounds-{name}" for name in bounds.checks())} <= set(names)
-
-
-@pytest.mark.parametrize("arguments", [["sums", "no-such-proof"], ["--jobs", "0"]])
-def test_the_command_refuses_bad_arguments(arguments, capsys):
-    assert run(["prove", "--catalogue", *arguments]) == 2
-    assert arguments[-1] in capsys.readouterr().err
-
-
-def test_proofs_that_lean_on_each_other_cover_the_same_designs():
-    proofs = catalogue.HARNESSES | catalogue.CALCULATIONS
-
-    def designs(kind):
-        return {proof.args[0] for name, proof in proofs.items() if name.startswith(kind)}
-
-    controlled = {design for design in designs("control") if design.engine == "pm"}
-    assert controlled <= designs("datapath") & designs("registers") & designs("count")
-    assert {d for d in controlled if 8 in (d.even, d.odd)} <= designs("triples")
-    assert designs("all-requests") <= designs("no-memory") & designs("flags") & designs("handshake")
+def test_the_solver_drives_a_signal_that_is_cut(counter, tmp_path):
+    h = Harness(counter, reach=2, cut=["count"])
+    unit = h.place("unit")
+    h.claim("reset", ~h.past(unit["rst"]) | (unit["count"] == 0))
+    h.cover("any", unit["count"].any())
+    with pytest.raises(UnprovedError, match="breaks claim_reset"):
+        prove(h, tmp_path)
 
 
 def test_the_manual_lists_every_proof():
-    page = (Path(__file__).parents[2] / "docs/how-it-works/proofs.md").read_text(encoding="utf-8")
-    patterns = re.findall(r"^- `([\w*-]+)` ", page, re.MULTILINE)
-    names = [*catalogue.HARNESSES, *catalogue.COMPARISONS, *catalogue.CALCULATIONS]
-    assert all(any(fnmatchcase(name, pattern) for pattern in patterns) for name in names)
-    assert all(any(fnmatchcase(name, pattern) for name in names) for pattern in patterns)
+    pages = (Path(__file__).parents[2] / "docs/how-it-works").glob("proofs*.md")
+    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    patterns = re.findall(r"^- `([\w*-]+)` ", text, re.MULTILINE)
+    assert [n for n in PROOFS if not any(fnmatchcase(n, pattern) for pattern in patterns)] == []
+    assert [p for p in patterns if not any(fnmatchcase(name, p) for name in PROOFS)] == []
 
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_an_engine_has_its_proofs(engine):
     module = import_module(f"xgcd.formal.{engine}.catalogue")
-    designs = {proof.func.__name__: proof.args[0] for proof in module.HARNESSES.values()}
-    is_integer = engine in engines_for(GCD)
-    missing = {"residue", "unaccepted", *["wipe"] * is_integer} - designs.keys()
-    assert not missing, f"formal/{engine}/catalogue.py lacks these kinds of proof: {missing}"
-    if issubclass(engine_class(designs["unaccepted"]), GcdEngine):
-        assert isinstance(lemmas_for(designs["unaccepted"]), Lemmas)
+    assert {d for d in PRESETS.values() if d.engine == engine} <= {*module.DESIGNS.values()}
+    for design in module.SMALL.values():
+        assert design in module.DESIGNS.values()
+        assert any(promises.UNACCEPTED in proof.gives for proof in argument(design))
+    if engine in engines_for(GCD):
+        assert wipe in {proof.func for proof in module.HARNESSES.values()}
+    if issubclass(engine_class(design), GcdEngine):
+        assert isinstance(lemmas_for(design), Lemmas)

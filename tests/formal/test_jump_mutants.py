@@ -2,7 +2,10 @@
 
 from itertools import product
 
+from tests.formal.test_jump_result_mutants import MUTANTS as OF_THE_RESULT
+from tests.formal.test_self_check import MUTANTS as OF_THE_SELF_CHECK
 from tests.support.mutants import Mutant, applying_test, covering_test, finding_test
+from xgcd.formal.catalogue import PROOFS
 from xgcd.formal.jump import catalogue
 from xgcd.model import Design
 from xgcd.model.engines.jump import MAX_STEPS
@@ -278,87 +281,6 @@ MUTANTS = [
         slow=True,
     ),
     Mutant(
-        "a negative f gets no last move",
-        "reducer-inverse-quick",
-        "claim_x",
-        REDUCER,
-        "subtract | (third & ~below & negate)",
-        "subtract",
-        slow=True,
-    ),
-    Mutant(
-        "downward multiples keep the usual first moves",
-        "reducer-downward",
-        "claim_x",
-        REDUCER,
-        "if goes_downward(self.design):",
-        "if False:",
-        slow=True,
-    ),
-    Mutant(
-        "a sign of one cycle is read after two",
-        "reducer-inverse-quickest",
-        "claim_(x|one_thing_at_a_time)",
-        REDUCER,
-        "stage[self.pace.before :]",
-        "stage[1:]",
-        slow=True,
-    ),
-    Mutant(
-        "a sign of one cycle leaves out the 1 that negates",
-        "reducer-inverse-quickest",
-        "claim_x",
-        "rtl/jump/binary.py",
-        "across.carry, across.pending)",
-        "across.carry, Const(0, 1))",
-        slow=True,
-    ),
-    Mutant(
-        "the test for a zero g is too late for the quickest reducer",
-        "verdict-jump-quickest-narrow",
-        "claim_converged_in_time",
-        SEQUENCER,
-        "ALL_SET_LATENCY - self.lag)",
-        "ALL_SET_LATENCY + 1 - self.lag)",
-        slow=True,
-    ),
-    Mutant(
-        "the operands' verdict is in time only for the status",
-        "verdict-jump-options-narrow",
-        "claim_bad_in_time",
-        ENGINE,
-        'delayed(m, "bad", Cat(faults).any())',
-        'wire(m, "bad", delayed(m, "found", Cat(faults).any()) & self.reducer.done)',
-        slow=True,
-    ),
-    Mutant(
-        "the raw state keeps its borrows",
-        "verdict-jump-quickest",
-        "claim_raw_",
-        ENGINE,
-        "copy.word[:-1].eq(bits)",
-        "copy.word[:-1].eq(Mux(copy.borrows.any(), copy.word, bits))",
-        slow=True,
-    ),
-    Mutant(
-        "a digit of 1 that owes 2 does not borrow",
-        "reducer-inverse-slow",
-        "claim_x",
-        "rtl/jump/binary.py",
-        "is_small & (~lowest | saved)",
-        "is_small & ~lowest",
-        slow=True,
-    ),
-    Mutant(
-        "the loop rests a cycle late",
-        "reducer-inverse-slow",
-        "claim_x",
-        REDUCER,
-        "self.rest | third",
-        "self.rest | stage[4]",
-        slow=True,
-    ),
-    Mutant(
         "the loop rests for only a cycle",
         "count-jump-sparse-narrow",
         "claim_rests_to_the_end",
@@ -392,24 +314,6 @@ MUTANTS = [
         RATIO,
         "pow(2 * half + 1, -1, 1 << steps)",
         "2 * half + 1",
-        slow=True,
-    ),
-    Mutant(
-        "a row with b = 0 is reduced too",
-        "reducer-full-quick",
-        "claim_y",
-        REDUCER,
-        '~all_set(m, "b_is_zero", ~self.b)',
-        "Const(1)",
-        slow=True,
-    ),
-    Mutant(
-        "f = -1 is not coprime",
-        "reducer-inverse-slow",
-        "claim_coprime",
-        REDUCER,
-        "f.matches(-1)",
-        "f.matches(1)",
         slow=True,
     ),
     Mutant(
@@ -488,11 +392,13 @@ MUTANTS = [
 
 test_the_proof_finds_the_fault = finding_test(MUTANTS)
 test_every_mutant_applies = applying_test(MUTANTS)
-test_every_kind_of_proof_has_a_mutant = covering_test(catalogue, MUTANTS)
+test_every_kind_of_proof_has_a_mutant = covering_test(
+    catalogue, [*MUTANTS, *OF_THE_RESULT, *OF_THE_SELF_CHECK]
+)
 
 
 def test_the_loop_of_a_narrow_core_is_proved():
-    assert catalogue.CALCULATIONS["loop-jump-inverse-narrow"]()
+    assert PROOFS["loop-jump-inverse-narrow"].work()
 
 
 def test_every_kind_of_reducer_is_proved():
@@ -506,4 +412,4 @@ def test_every_kind_of_reducer_is_proved():
             [1 << n for n in range(3, 13)], range(1, MAX_STEPS + 1), (False, True), kinds
         )
     }
-    assert possible == set(map(kind, catalogue.REDUCED.values()))
+    assert possible == set(map(kind, catalogue.DESIGNS.values()))

@@ -1,13 +1,8 @@
-"""Which proofs the plain engine has."""
+"""The plain cores and peripherals that are proved."""
 
 from ...model import MIN_WIDTH, Design
 from ..lib.families import each
 from ..peripheral.wipe import wipe
-from ..ports import secrecy
 
-SMALL = {"plain": Design(engine="plain", width=MIN_WIDTH)}
-HARNESSES = {
-    **each(secrecy.residue, SMALL),
-    **each(secrecy.unaccepted, SMALL),
-    **each(wipe, SMALL, bus="apb"),
-}
+DESIGNS = SMALL = {"plain": Design(engine="plain", width=MIN_WIDTH)}
+HARNESSES = each(wipe, SMALL, bus="apb")
