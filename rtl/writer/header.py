@@ -11,6 +11,11 @@ from .top import TopLevel
 # A ring's or a modulus's spelling can be far longer than a line.
 _DESIGN_COLUMNS = 190
 
+_SELF_CHECK = (
+    "If a flip-flop flips, the result is status 3 and zeros, even one that is already on offer.",
+    "Synthesis must not merge or retime any register.",
+)
+
 
 def header(level: TopLevel, top: str) -> str:
     """Says what the module is and all that decides its text, and then how to drive it."""
@@ -51,6 +56,7 @@ def _modulus_lines(modulus: int | None) -> list[str]:
 def _core_notes(engine: Engine, reset: str) -> list[str]:
     return [
         f"Nothing is transferred while {reset} is active, whatever the handshake shows.",
+        *(_SELF_CHECK if engine.design.self_check else ()),
         "",
         "Latency, in clock edges from accepting a request to offering its result:",
         *(f"  {line}" for line in engine.latency_lines()),
