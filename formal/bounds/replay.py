@@ -23,7 +23,7 @@ def replay(even: int, odd: int) -> int:
         A_low, B_low = rng.choice(OPERAND_PARITIES)
         A, B = 2 * _magnitude(rng) + A_low, 2 * _magnitude(rng) + B_low
         _compare_start(A, B)
-        _compare_step(_state(rng, A, B, delta), A, B, even, odd)
+        compare_step(_state(rng, A, B, delta), A, B, even, odd)
     return len(deltas)
 
 
@@ -59,7 +59,8 @@ def _compare_start(A: int, B: int) -> None:
     require(pm.start(A, B) == expected, f"the model starts otherwise for A = {A}, B = {B}")
 
 
-def _compare_step(state: pm.PmState, A: int, B: int, even: int, odd: int) -> None:
+def compare_step(state: pm.PmState, A: int, B: int, even: int, odd: int) -> None:
+    """Require that the model's ``step`` from ``state`` is the one that its low bits choose."""
     complaint = f"the model steps otherwise from {state}, with A = {A}, B = {B}"
     size = len(residues(even, odd))
     branch = pm.choose(state.a % size, state.b % size, -1 if state.delta < 0 else 0, even, odd)

@@ -3,14 +3,15 @@
 from amaranth.hdl import Cat, Const, Module, Mux, Value, signed
 
 from ...model import Design, pm
+from ...model.pm_sizes import delta_bits
 from ...rtl.lib.logic import one_hot, wire
 from ...rtl.lib.table import table
 from ...rtl.pm.decision import max_shift
+from ...rtl.pm.step import needs_triple
 from ..lib.harness import Copy, Harness
-from ..lib.sums import represents, terms
 from ..ports.jobs import one_core
-from ..ports.lemmas import lemmas_for
 from .choice import Choice, columns, select_lines
+from .sequencing import ZERO_FLAGS
 
 # Enough cycles for a reset, a request, and the first few iterations.
 _REACH = 14
@@ -20,12 +21,12 @@ def control(design: Design) -> Harness:
     """In a job whose operands have the parity that the core takes:
 
     - The select lines are those of the model's branch and k, for the state in the registers.
-    - δ starts at zero, and moves as in the model.
+    - δ starts at zero, and moves as in the model, modulo 2 to ``delta_bits``.
     - The loop loads in the job's first cycle, and then writes no row outside its iterations.
 
-    This assumes what ``datapath`` proves: that the iterations so far were exact.
+    This assumes what ``triples`` proves.
     """
-    h, core, jobs = one_core(design, induction=1, reach=_REACH)
+    h, core, jobs = one_core(design, induction=1, reach=_REACH, cut=ZERO_FLAGS)
     m = h.m
     A, B, delta = core["engine.job_a"], core["engine.job_b"], core["engine.loop.control.delta"]
     selects = select_lines(core, design)
@@ -39,10 +40,9 @@ def control(design: Design) -> Harness:
         (iterating & (choice.branch == index), Const(kind.delta_change, signed(3)))
         for index, kind in enumerate(kinds)
     )
-    model_delta = h.past(wire(m, "model_delta", Mux(load, 0, delta + change), len(delta)))
+    model_delta = h.past(wire(m, "model_delta", Mux(load, 0, delta + change), delta_bits(design)))
 
     look_ahead = _look_ahead(m, core, choice, iterating)
-    exact_step = _exact_step(m, core, choice)
     accepted = h.past(core["request_ready"])
 
     with m.If(jobs.reset_seen & jobs.busy):
@@ -53,27 +53,13 @@ def control(design: Design) -> Harness:
             h.claim("selects", selects == wanted)
             h.cover("widest_shift", choice.has_shift(max_shift(design)) & (choice.k != 0))
             h.cover("delta_negative", delta[-1])
-        with m.If(iterating & (selects == wanted)):
-            h.assume("exact_step", exact_step)
+        if needs_triple(design):
+            with m.If(iterating):
+                h.assume("low_triples", _low_triples(design, core))
         with m.If(taken & ~load):
             h.claim("delta", delta == model_delta)
             for name, fact in look_ahead.items():
                 h.lemma(name, fact)
-    return h
-
-
-def triples(design: Design) -> Harness:
-    """With a factor of 8, a column's ``triple`` is three times its operand in each iteration."""
-    settling = lemmas_for(design).engine.loop.columns["uy"].settling
-    h, core, jobs = one_core(design, induction=settling + 1, reach=_REACH)
-    iterating = h.past(core["engine.loop.run"])
-    with h.m.If(jobs.reset_seen & jobs.busy & iterating):
-        for column in columns(design)[1:]:
-            operand, triple = core[column.operand], core[f"{column.path}.triple"]
-            width = max(len(triple), len(operand) + 2)
-            words = [wire(h.m, "word", operand.shift_left(s), width) for s in (0, 1)]
-            h.claim(f"{column.name}_triple", represents(h.m, [*words, Const(0)], triple).all())
-            h.cover(f"{column.name}_top_bit", triple[len(operand) + 1])
     return h
 
 
@@ -83,21 +69,11 @@ def _low_bits(m: Module, design: Design, core: Copy, bits: int) -> list[list[Val
     return [[wire(m, "low", sum(t[:bits] for t in row), bits) for row in pair] for pair in rows]
 
 
-def _exact_step(m: Module, core: Copy, choice: Choice) -> Value:
-    """That the low bits of each column's quotient are right, if its numerator is divisible."""
-    design, bits = choice.design, max_shift(choice.design)
-    right = []
-    for column, rows in zip(columns(design), _low_bits(m, design, core, 2 * bits), strict=True):
-        numerator = one_hot((choice.has_source(source), source.of(*rows)) for source in pm.Source)
-        if column.sign:
-            numerator += column.sign * choice.k * core[column.operand][: 2 * bits]
-        numerator = wire(m, "numerator", numerator, 2 * bits)
-        parts = terms(core, f"{column.path}.step.quotient_")
-        quotient = wire(m, "quotient", sum(part[:bits] for part in parts), bits)
-        for s in range(1, bits + 1):
-            divides = choice.has_shift(s) & (numerator[:s] == 0)
-            right.append(~divides | (quotient == numerator[s : s + bits]))
-    return Cat(right).all()
+def _low_triples(design: Design, core: Copy) -> Value:
+    """That each column's ``triple`` is right in the bits that the control can see."""
+    bits = 2 * max_shift(design)
+    pairs = ((core[c.operand], core[f"{c.path}.triple"]) for c in columns(design)[1:])
+    return Cat(triple[:bits] == (3 * operand[:bits])[:bits] for operand, triple in pairs).all()
 
 
 def _look_ahead(m: Module, core: Copy, choice: Choice, iterating: Value) -> dict[str, Value]:

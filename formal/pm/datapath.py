@@ -1,13 +1,16 @@
 """Each branch of the loop computes its equation, and meets the preconditions of its shift."""
 
-from amaranth.hdl import Cat, Const, Mux, Value, signed
+from functools import partial
+
+from amaranth.hdl import Cat, Mux, Value, signed
 
 from ...host.sim.netlist import netlist
 from ...model import Design
-from ...model.pm import Source, branches
+from ...model.pm import Source, branches, start
 from ...model.pm_sizes import coefficient_bits, value_bits
 from ...rtl.lib.logic import one_hot, wire
 from ...rtl.lib.shift import GUARD_BITS
+from ...rtl.lib.table import table
 from ...rtl.pm.decision import max_shift, multiples, quotients
 from ..lib.harness import Copy, Harness
 from ..lib.sums import congruent, implies, represents, terms, when
@@ -160,12 +163,13 @@ def _update(h: Harness, core: Copy, design: Design, column: ColumnSignals, row: 
         h.claim_places(f"{letter}_written", ~wanted ^ Cat(upcoming))
     with m.Else():
         A, B = core["engine.job_a"], core["engine.job_b"]
-        first = {
-            "a": [A, *when(~A[0], [B])],
-            "b": [B, *when(~B[0], [A])],
-            "u": [Const(1)],
-            "m": [~A[0]],
-            "y": [~B[0]],
-            "n": [Const(1)],
-        }
+        first = {name: [table(partial(_first, name), [A[0], B[0]])] for name in "umyn"}
+        for value, (of_A, of_B) in (("a", "um"), ("b", "yn")):
+            first[value] = [*when(first[of_A][0], [A]), *when(first[of_B][0], [B])]
         h.claim_places(f"{letter}_loaded", congruent(m, len(upcoming[0]), upcoming, first[letter]))
+
+
+def _first(coefficient: str, A: int, B: int) -> int:
+    """What the model starts ``coefficient`` at, for operands of these parities."""
+    entry: int = getattr(start(A, B), coefficient)
+    return entry

@@ -1,0 +1,50 @@
+"""The hardware's proofs and the bounds are about the same loop.
+
+Both call the model's ``choose`` and ``multiple`` on low bits alone, but the bounds on more or fewer
+of them. Once those agree, no proof depends on what the model does with a wide number.
+"""
+
+from itertools import product
+
+from ...model import MIN_WIDTH, Design, pm
+from ...rtl.pm.decision import max_shift, multiples
+from ..bounds.loops import residues
+from ..bounds.replay import compare_step
+from .gates import expect
+
+
+def rules(even: int, odd: int) -> str:
+    """Tries every pattern of the bits that either kind of proof gives the model."""
+    design = Design(width=MIN_WIDTH, even=even, odd=odd)
+    _check_branches(design)
+    _check_multiples(design)
+    # Only for these two does a bound take a whole step of the model.
+    for A, B in product(residues(even, odd), (0, 1)):
+        if A % 2 or B:
+            compare_step(pm.start(A, B), A, B, even, odd)
+    return f"the branches and multiples read only {max_shift(design)} low bits"
+
+
+def _check_branches(design: Design) -> None:
+    factors, size = (design.even, design.odd), 1 << max_shift(design)
+    for a, b, delta in product(residues(*factors), residues(*factors), (-1, 0)):
+        branch = pm.choose(a, b, delta, *factors)
+        is_same = branch == pm.choose(a % size, b % size, delta, *factors)
+        expect(is_same, f"a branch that reads more than the control does, for {a, b}")
+        if (a + b) % 2:
+            own = (pm.Source.B, True) if a % 2 else (pm.Source.A, False)
+            is_alone = branch == pm.choose(a, b, ~delta, *factors)
+            is_alone &= (branch.source, branch.into_b) == own
+            expect(is_alone, f"a branch that does more than divide the even value of {a, b}")
+
+
+def _check_multiples(design: Design) -> None:
+    bits, known = max_shift(design), {0, *multiples(design)}
+    for shift, numbers in product(range(1, bits + 1), product(range(1 << bits), repeat=4)):
+        u, m, A, B = (number % (1 << shift) for number in numbers)
+        if A % 2 or B % 2:
+            k = pm.multiple(*numbers, shift)
+            expect(k in known, f"the multiple {k}, for which there is no select line")
+            is_same = k == pm.multiple(u, m, A, B, shift)
+            expect(is_same, f"a multiple that reads more bits than it clears, for {numbers}")
+            expect(not B % 2 or k == pm.multiple(u, 0, A, B, shift), "that an odd B needs m")
