@@ -2,31 +2,75 @@
 
 from ...model import Design
 from .. import promises
-from ..lib.proof import Proof, solved
+from ..bounds import claims
+from ..lib.proof import Proof, calculated, solved
 from ..ports import secrecy
 from . import facts
+from .carries import carries
+from .erasure import erasure
+from .factors import factors, multiples
+from .finder import finder
 from .flags import flags
 from .handshake import handshake
+from .inferences import inferences
 from .jobs import RAMS, row_paths
+from .operands import operands
+from .reciprocal import reciprocal
+from .storage import storage
+from .timetable import timetable
+from .totals import totals
 from .twins import cleared_ram, constant_time
+from .unloading import unloading
+from .words import rams
 
-# The widths at which a solver can search a whole job, and can compare two cores' RAMs.
+# The widths at which a solver can search a whole job from a reset, and compare two cores' RAMs.
 _SHORT_JOB, _SMALL_RAM = 40, 72
 
 
 def proofs(design: Design) -> list[Proof]:
     """Those of ``design``."""
-    whole_job = design.width <= _SHORT_JOB
-    timed = [facts.TIMETABLE, promises.HANDSHAKE, promises.LATENCY, promises.ITERATIONS]
+    return [*_of_control(design), *_of_numbers(design), *_bounds(), *inferences(design)]
+
+
+def _of_control(design: Design) -> list[Proof]:
+    whole_job, timed = design.width <= _SHORT_JOB, [facts.TIMETABLE]
+    answered = [promises.HANDSHAKE, promises.ITERATIONS, facts.LENGTH]
     units = [*row_paths(design), *RAMS]
     found = [
-        solved(handshake, design, whole_job=whole_job, gives=timed),
+        solved(timetable, design, whole_job=whole_job, gives=timed),
+        solved(handshake, design, whole_job=whole_job, assumes=timed, gives=answered),
+        solved(flags, design, whole_job=whole_job, assumes=timed, gives=[promises.FLAGS]),
         solved(constant_time, design, whole_job=whole_job, gives=[promises.CONSTANT_TIME]),
-        solved(
-            flags, design, whole_job=whole_job, assumes=[facts.TIMETABLE], gives=[promises.FLAGS]
-        ),
         solved(secrecy.unaccepted, design, units=units, gives=[promises.UNACCEPTED]),
     ]
     if design.width <= _SMALL_RAM:
-        found.append(solved(cleared_ram, design, gives=[promises.RAM_CLEARED, facts.NO_TRACE]))
+        found.append(solved(cleared_ram, design, gives=[facts.NO_TRACE]))
     return found
+
+
+def _of_numbers(design: Design) -> list[Proof]:
+    timed, stored = [facts.TIMETABLE], [facts.TIMETABLE, facts.PLAIN_RAMS]
+    return [
+        solved(unloading, design, assumes=stored, gives=[facts.UNLOADING, promises.ZEROS]),
+        solved(
+            storage, design, assumes=[*stored, facts.ERASED, facts.QUIET], gives=[facts.STORAGE]
+        ),
+        solved(carries, design, assumes=[*timed, facts.IDLE], gives=[facts.CARRIES, facts.QUIET]),
+        solved(finder, design, assumes=[*timed, facts.LOWEST], gives=[facts.FINDER]),
+        solved(factors, design, assumes=timed, gives=[facts.FACTORS]),
+        solved(multiples, design, assumes=timed, gives=[facts.MULTIPLES]),
+        solved(operands, design, assumes=timed, gives=[facts.OPERANDS, facts.LOWEST]),
+        solved(erasure, design, assumes=stored, gives=[facts.ERASED, promises.RAM_CLEARED]),
+        calculated(totals, design, gives=[facts.TOTALS]),
+        calculated(reciprocal, design, gives=[facts.RECIPROCAL]),
+        calculated(rams, design, gives=[facts.PLAIN_RAMS]),
+    ]
+
+
+def _bounds() -> list[Proof]:
+    return [
+        calculated(claims.limb_budget, shared_as="bounds-limb-budget", gives=[facts.BUDGET]),
+        calculated(
+            claims.limb_coefficients, shared_as="bounds-limb-coefficients", gives=[facts.RANGES]
+        ),
+    ]

@@ -7,8 +7,7 @@ from ..lib.families import distinct_presets, each
 from ..peripheral.buses import PARALLEL, transfers
 from ..peripheral.spi import frames
 from ..peripheral.wipe import erased, wipe
-from .handshake import handshake
-from .twins import cleared_ram, constant_time
+from .twins import cleared_ram
 
 #: One row of multipliers in four turns, two in two, four at once, and two lanes.
 SMALL = {
@@ -24,11 +23,9 @@ _WIDE = {
 }
 _UNEVEN = {"limb-uneven": Design(engine="limb", width=72, with_scale=True)}
 
-DESIGNS = distinct_presets("limb") | SMALL
+DESIGNS = distinct_presets("limb") | _WIDE | SMALL
 
 HARNESSES = {
-    **each(handshake, _WIDE, whole_job=False),
-    **each(constant_time, _WIDE, whole_job=False),
     **each(cleared_ram, _UNEVEN),
     **each(wipe, {"limb": SMALL["limb-12"]}, bus="apb"),
     **each(erased, _UNEVEN),

@@ -31,7 +31,8 @@ class RequestMonitor:
     """Watches the requests of one copy of the engine, and states the lemmas about its loader.
 
     Attributes:
-        reset_seen: There has been a reset since power-up. Until then nothing is claimed.
+        reset_seen: There has been a reset since power-up, or with ``any_wipe`` a job's end. Until
+            then nothing is claimed.
         taken: The next edge takes a transfer of a request.
         waits: One is on offer, and is not taken.
         ends: The next edge ends any job, by a reset or by taking the last transfer of its result.
@@ -42,7 +43,7 @@ class RequestMonitor:
         last_limb: The place of the limb with which the result must end.
     """
 
-    def __init__(self, h: Harness, design: Design, core: Copy) -> None:
+    def __init__(self, h: Harness, design: Design, core: Copy, *, any_wipe: bool = False) -> None:
         m, room = h.m, limbs(design.width)
         self._h = h
         self.reset_seen, self.busy = Signal(name="reset_seen"), Signal(name="busy")
@@ -54,7 +55,7 @@ class RequestMonitor:
         self.bits = job_bits(design, {"operand_bits": self.asked})
         self.last_limb = Mux(self.sent > room, room - 1, self.sent - self.sent.any())
 
-        m.d.sync += self.reset_seen.eq(self.reset_seen | core["rst"])
+        m.d.sync += self.reset_seen.eq(self.reset_seen | (self.ends if any_wipe else core["rst"]))
         self.keep(self.busy, core["request_last"], self.taken)
         self.keep(self.sent, self.sent + (self.sent <= room), self.taken)
         self.keep(self.asked, core["request_operand_bits"], self.taken & (self.sent == 0))
@@ -81,6 +82,12 @@ class RequestMonitor:
             self.keep(held := Signal(value.shape(), name="earlier"), value)
             value = held
         return value
+
+    def assume(self, **facts: Value) -> None:
+        """States what another proof shows to hold after the first reset."""
+        with self._h.m.If(self.reset_seen):
+            for name, fact in facts.items():
+                self._h.assume(name, fact)
 
     def lemmas(self, **facts: Value) -> None:
         """States what holds after the first reset."""
