@@ -54,7 +54,6 @@ _HOLDING = (
 def proofs(design: Design) -> list[Proof]:
     """Those of ``design``."""
     return [
-        *ports.every_request(design),
         *ports.secrets(design),
         *_of_the_loop(design),
         *_of_the_sequence(design),
@@ -70,7 +69,7 @@ def _of_the_loop(design: Design) -> list[Proof]:
     widths = sorted({bits(design) + GUARD_BITS for bits in (value_bits, coefficient_bits)})
     return [
         solved(datapath, design, gives=[facts.DATAPATH]),
-        solved(control, design, assumes=job if tripled else [], gives=[facts.CONTROL]),
+        solved(control, design, assumes_earlier=[facts.LOOP], gives=[facts.CONTROL]),
         solved(registers, design, gives=[facts.REGISTERS]),
         *([calculated(triples, design, gives=tripled)] if tripled else []),
         *(

@@ -7,6 +7,7 @@ from ...model import MIN_WIDTH, Design
 from ...model.engines.pm import FACTORS
 from ..lib.families import distinct_presets, each
 from ..peripheral.wipe import wipe
+from ..ports import results, twins
 
 WIDE = distinct_presets("pm")
 
@@ -40,7 +41,10 @@ DESIGNS = {
     "plain-inverse-40": replace(_PLAIN, width=40, inverse_only=True),
 }
 
+# The small cores' results are also proved in a second way, by running every request.
+CALCULATIONS = each(results.all_requests, SMALL)
 HARNESSES = {
+    **each(twins.no_memory, SMALL),
     **each(wipe, {"pm": _WIPED}, bus="wishbone"),
     **each(wipe, {"pm-debug": _WIPED}, bus="wishbone", debug=True),
 }

@@ -50,6 +50,11 @@ def columns(design: Design) -> list[ColumnSignals]:
     return found[:2] if design.inverse_only else found
 
 
+def steps(design: Design) -> list[str]:
+    """The paths of the modules that hold an iteration's arithmetic."""
+    return [f"{column.path}.step" for column in columns(design)]
+
+
 @dataclass(frozen=True, eq=False)
 class Choice:
     """``branch`` is an index into the model's ``branches``, and ``k`` is the model's multiple."""

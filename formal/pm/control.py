@@ -7,10 +7,10 @@ from ...model.pm_sizes import delta_bits
 from ...rtl.lib.logic import one_hot, wire
 from ...rtl.lib.table import table
 from ...rtl.pm.decision import max_shift
-from ...rtl.pm.step import needs_triple
 from ..lib.harness import Copy, Harness
+from ..lib.sums import terms
 from ..ports.jobs import one_core
-from .choice import Choice, columns, select_lines
+from .choice import Choice, columns, select_lines, steps
 from .sequencing import ZERO_FLAGS
 
 # Enough cycles for a reset, a request, and the first few iterations.
@@ -24,9 +24,10 @@ def control(design: Design) -> Harness:
     - δ starts at zero, and moves as in the model, modulo 2 to ``delta_bits``.
     - The loop loads in the job's first cycle, and then writes no row outside its iterations.
 
-    This assumes what ``triples`` proves.
+    The solver drives the quotients. This assumes that those of the iterations so far were exact.
     """
-    h, core, jobs = one_core(design, induction=1, reach=_REACH, cut=ZERO_FLAGS)
+    cut = [*steps(design), *ZERO_FLAGS]
+    h, core, jobs = one_core(design, induction=1, reach=_REACH, cut=cut)
     m = h.m
     A, B, delta = core["engine.job_a"], core["engine.job_b"], core["engine.loop.control.delta"]
     selects = select_lines(core, design)
@@ -44,6 +45,8 @@ def control(design: Design) -> Harness:
 
     look_ahead = _look_ahead(m, core, choice, iterating)
     accepted = h.past(core["request_ready"])
+    is_asked = jobs.started & taken & iterating & (selects == wanted)
+    h.assume("exact_so_far", ~h.past(is_asked & ~_exact_step(m, core, choice)))
 
     with m.If(jobs.reset_seen & jobs.busy):
         h.claim("loads_first", load == accepted)
@@ -53,9 +56,6 @@ def control(design: Design) -> Harness:
             h.claim("selects", selects == wanted)
             h.cover("widest_shift", choice.has_shift(max_shift(design)) & (choice.k != 0))
             h.cover("delta_negative", delta[-1])
-        if needs_triple(design):
-            with m.If(iterating):
-                h.assume("low_triples", _low_triples(design, core))
         with m.If(taken & ~load):
             h.claim("delta", delta == model_delta)
             for name, fact in look_ahead.items():
@@ -69,11 +69,21 @@ def _low_bits(m: Module, design: Design, core: Copy, bits: int) -> list[list[Val
     return [[wire(m, "low", sum(t[:bits] for t in row), bits) for row in pair] for pair in rows]
 
 
-def _low_triples(design: Design, core: Copy) -> Value:
-    """That each column's ``triple`` is right in the bits that the control can see."""
-    bits = 2 * max_shift(design)
-    pairs = ((core[c.operand], core[f"{c.path}.triple"]) for c in columns(design)[1:])
-    return Cat(triple[:bits] == (3 * operand[:bits])[:bits] for operand, triple in pairs).all()
+def _exact_step(m: Module, core: Copy, choice: Choice) -> Value:
+    """That the low bits of each column's quotient are right, if its numerator is divisible."""
+    design, bits = choice.design, max_shift(choice.design)
+    right = []
+    for column, rows in zip(columns(design), _low_bits(m, design, core, 2 * bits), strict=True):
+        numerator = one_hot((choice.has_source(source), source.of(*rows)) for source in pm.Source)
+        if column.sign:
+            numerator += column.sign * choice.k * core[column.operand][: 2 * bits]
+        numerator = wire(m, "numerator", numerator, 2 * bits)
+        parts = terms(core, f"{column.path}.step.quotient_")
+        quotient = wire(m, "quotient", sum(part[:bits] for part in parts), bits)
+        for s in range(1, bits + 1):
+            divides = choice.has_shift(s) & (numerator[:s] == 0)
+            right.append(~divides | (quotient == numerator[s : s + bits]))
+    return Cat(right).all()
 
 
 def _look_ahead(m: Module, core: Copy, choice: Choice, iterating: Value) -> dict[str, Value]:

@@ -14,7 +14,7 @@ from ...rtl.lib.table import table
 from ...rtl.pm.decision import max_shift, multiples, quotients
 from ..lib.harness import Copy, Harness
 from ..lib.sums import congruent, implies, represents, terms, when
-from .choice import Choice, ColumnSignals, columns, select_lines
+from .choice import Choice, ColumnSignals, columns, select_lines, steps
 
 # What `ColumnStep` calls each source.
 _SOURCES = {Source.A: "a", Source.B: "b", Source.SUM: "a_plus_b", Source.DIFFERENCE: "a_minus_b"}
@@ -53,7 +53,7 @@ def datapath(design: Design) -> Harness:
 
 def registers(design: Design) -> Harness:
     """Short of a wipe, only an idle core changes its operands."""
-    h = Harness(netlist(design).verilog, cut=[f"{column.path}.step" for column in columns(design)])
+    h = Harness(netlist(design).verilog, cut=steps(design))
     core = h.place("core")
     taken = Cat(core.next(f"engine.job_{name}") for name in "ab")
     offered, held = (Cat(core[f"{place}_{n}"] for n in "ab") for place in ("request", "engine.job"))

@@ -45,8 +45,9 @@ DATAPATH = (
 )
 LOOP = (
     "After i iterations of a job whose parities the core takes, the registers hold the loop's rows"
-    " after i iterations, and a = u*A + m*B and b = y*A + n*B. An inverse-only core keeps no m or"
-    " n. Once a value is zero it stays zero, and the other row is not written."
+    " after i iterations, and a = u*A + m*B and b = y*A + n*B. Each quotient was exact. An"
+    " inverse-only core keeps no m or n. Once a value is zero it stays zero, and the other row is"
+    " not written."
 )
 
 COMPARISONS = (

@@ -7,7 +7,7 @@ from ...model import Design
 from ..lib.circuit import FlatCircuit
 from ..lib.diagrams import Bit, Diagrams, Word
 from ..lib.sby import UnprovedError
-from .choice import columns
+from .choice import steps
 
 FINISHER = "engine.finisher"
 #: The register that lets the answer out to the ports.
@@ -17,8 +17,8 @@ PARTS = ("sum", "carry", "pending")
 
 def around_the_steps(design: Design) -> FlatCircuit:
     """The core's gates, but for the arithmetic of an iteration."""
-    steps = [f"{column.path}.step" for column in columns(design)]
-    return FlatCircuit(netlist(design).verilog, split=[FINISHER, "engine.check"], cut=steps)
+    split = [FINISHER, "engine.check"]
+    return FlatCircuit(netlist(design).verilog, split=split, cut=steps(design))
 
 
 def finisher_numbers(design: Design) -> list[str]:

@@ -8,7 +8,7 @@ from ...model import Design
 from ...model.bounds import UNITS_PER_BIT
 from ..lib.harness import Copy
 from ..ports.lemmas import Lemmas
-from .choice import columns
+from .choice import steps
 
 
 class PmPhase(IntEnum):
@@ -120,7 +120,7 @@ class PmLemmas(Lemmas):
         }
 
     def wide_logic(self) -> list[str]:
-        return [f"{column.path}.step" for column in columns(self.design)]
+        return steps(self.design)
 
 
 def _last_stage(design: Design) -> int:

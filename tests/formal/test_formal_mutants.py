@@ -121,7 +121,7 @@ MUTANTS = [
     Mutant(
         "count is an iteration short",
         "count-p25519-pm-narrow",
-        "claim_whole_count",
+        "claim_stops",
         "rtl/gcd/counter.py",
         "self.budget.slack - 1",
         "self.budget.slack - 1 - self.budget.cost",
@@ -271,12 +271,12 @@ MUTANTS = [
         slow=True,
     ),
     Mutant(
-        "stated latency has no time for the last pass",
+        "stated latency leaves out the passes that reduce x",
         "schedule-plain-narrow",
         "claim_time_to_finish",
         "rtl/gcd/finisher.py",
         "(excess + 4)",
-        "(excess + 3)",
+        "4",
         slow=True,
     ),
     Mutant(
