@@ -41,10 +41,10 @@ def _check_branches(design: Design) -> None:
 def _check_multiples(design: Design) -> None:
     bits, known = max_shift(design), {0, *multiples(design)}
     for shift, numbers in product(range(1, bits + 1), product(range(1 << bits), repeat=4)):
-        u, m, A, B = (number % (1 << shift) for number in numbers)
+        u, m, A, B = numbers
         if A % 2 or B % 2:
-            k = pm.multiple(*numbers, shift)
+            k, size = pm.multiple(u, m, A, B, shift), 1 << shift
             expect(k in known, f"the multiple {k}, for which there is no select line")
-            is_same = k == pm.multiple(u, m, A, B, shift)
+            is_same = k == pm.multiple(u % size, m % size, A % size, B % size, shift)
             expect(is_same, f"a multiple that reads more bits than it clears, for {numbers}")
             expect(not B % 2 or k == pm.multiple(u, 0, A, B, shift), "that an odd B needs m")
