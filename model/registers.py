@@ -5,7 +5,7 @@ registers that identify a peripheral, start a job and tell of its end lie alike 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 WORD_BITS = 32
@@ -53,12 +53,17 @@ class Access(Enum):
 
 @dataclass(frozen=True)
 class Field:
-    """``width`` bits of a register, from bit ``offset`` up."""
+    """``width`` bits of a register, from bit ``offset`` up.
+
+    Attributes:
+        needs: The flag of ``capabilities`` without which a core lacks it, and its bits are 0.
+    """
 
     name: str
     offset: int
     meaning: str
     width: int = 1
+    needs: str | None = None
 
     @property
     def mask(self) -> int:
@@ -121,6 +126,15 @@ class RegisterMap:
     minor: int
     registers: Mapping[str, Register]
 
+    def for_core(self, capabilities: Mapping[str, int]) -> "RegisterMap":
+        """The map without the fields that a core with these ``capabilities`` lacks."""
+
+        def trimmed(register: Register) -> Register:
+            fields = (f for f in register.fields if f.needs is None or capabilities[f.needs])
+            return replace(register, fields=tuple(fields))
+
+        return replace(self, registers={name: trimmed(r) for name, r in self.registers.items()})
+
 
 def _make_map(
     name: str,
@@ -150,7 +164,7 @@ def _make_map(
 
 
 def _error(
-    *,
+    *more: Field,
     no_inverse: str,
     bad_operands: str,
     not_converged: str,
@@ -165,7 +179,7 @@ def _error(
         Field("unsupported", 3, unsupported),
         Field("ignored_write", 4, ignored_write),
     )
-    return Register("error", 0x1C, _READ, "What went wrong since the last start", causes)
+    return Register("error", 0x1C, _READ, "What went wrong since the last start", causes + more)
 
 
 def _status(*more: Field) -> Register:
@@ -222,6 +236,7 @@ _GCD_CAPABILITIES = (
     Field("calls", 24, "It can take an inversion as a call"),
     Field("keeping", 25, "It can keep a modulus from one call to the next"),
     Field("built_in", 26, "It has one modulus built in, which B reads as, and flags any other"),
+    Field("self_check", 27, "It notices a flipped flip-flop, and has the sums", needs="self_check"),
 )
 _CONFIG = (
     Field("operand_bits", 0, "A width that both operands fit, or 0 for n", 16),
@@ -261,13 +276,32 @@ _CALLS = (
         needs="keeping",
     ),
 )  # fmt: skip
+_FAULT = Field(
+    "fault", 5,
+    "A flip-flop flipped, so the core wiped itself. It runs no job until COMMAND.WIPE.",
+    needs="self_check",
+)  # fmt: skip
+_SUMMARY = (
+    Field("no_inverse", 0, "ERROR.NO_INVERSE again"),
+    Field("answered", 1, "The core has run a job to its end"),
+    Field("writes", 4, "The writes that WRITE_SUM has taken, modulo 16", 4),
+    Field("cycles", 8, "CYCLES again", 24),
+)
+_SUMS = (
+    Register("write_sum", 0x50, _READ, "A sum of the writes since the wipe", needs="self_check"),
+    Register("summary", 0x54, _READ, "The job in one word", _SUMMARY, "self_check"),
+    Register("x_sum", 0x58, _READ, "A sum of the words of X", needs="self_check"),
+    Register("gcd_sum", 0x5C, _READ, "That of GCD, or 0 without BEZOUT", needs="self_check"),
+)
 _GCD = (
     *_DEBUG,
     *_CALLS,
+    *_SUMS,
     _status(),
     Register("max_cycles", 0x0C, _READ, "No job takes more cycles than this"),
     Register("config", 0x10, _IDLE, "How to run the next job", _CONFIG),
     _error(
+        _FAULT,
         no_inverse="The GCD is above 1. A core with BEZOUT still gives GCD, X and Y.",
         bad_operands="The parities are wrong, an operand, width or scale is too large, "
         "or a core with BUILT_IN got another modulus or width",

@@ -49,7 +49,10 @@ class GateRegisters(Generic[RequestT, ResultT]):
             widths = {name: design.width + more for name, more in _RAW_STATE.items()}
             values |= {name: to_signed(self._read(name, n), n) for name, n in widths.items()}
         result = job.from_registers(design, self._statuses[error], values)
-        return TimedResult(result, self._read("cycles"))
+        cycles = self._read("cycles")
+        if design.self_check and (last := self._read("error")) != error:
+            raise ToolError(f"the peripheral reported ERROR {last:#x} after its results")
+        return TimedResult(result, cycles)
 
     def _set(self, name: str, **fields: int) -> None:
         self._write(name, self._registers[name].word(**fields), WORD_BITS)

@@ -71,7 +71,8 @@ def datasheet(plan: TapeoutPlan, peripheral: Peripheral) -> str:
         operands=f"Write the number to `A`{', and the modulus to `B`' * (not design.modulus)}.",
         start=start,
         results="read the inverse from `X`."
-        + " `GCD`, `X` and `Y` are also valid after `NO_INVERSE`." * (not design.inverse_only),
+        + " `GCD`, `X` and `Y` are also valid after `NO_INVERSE`." * (not design.inverse_only)
+        + " Then read `ERROR` again, since a fault wipes the result." * design.self_check,
         wipe=command["wipe"].mask,
         example_modulus=example_modulus(design),
         example=markdown_table([["MOSI", "MISO", "Step"], *frames]).rstrip(),
@@ -129,7 +130,9 @@ def _fields(peripheral: Peripheral) -> str:
     absent |= set() if peripheral.debug else {"resume", "paused"}
     rows = [["Field", "Mask", "Meaning"]]
     for name in _WITH_FIELDS:
-        for field in GCD_MAP.registers[name].fields if name in peripheral.sizes else ():
+        for field in (
+            peripheral.register_map.registers[name].fields if name in peripheral.sizes else ()
+        ):
             if field.name not in absent:
                 rows.append([f"`{name}.{field.name}`".upper(), f"0x{field.mask:X}", field.meaning])
     return markdown_table(rows).rstrip()

@@ -62,6 +62,8 @@
 #define XGCD_CAPABILITIES_KEEPING UINT32_C(0x2000000)
 /* It has one modulus built in, which B reads as, and flags any other */
 #define XGCD_CAPABILITIES_BUILT_IN UINT32_C(0x4000000)
+/* It notices a flipped flip-flop, and has the sums */
+#define XGCD_CAPABILITIES_SELF_CHECK UINT32_C(0x8000000)
 /* It has the debug mode */
 #define XGCD_CAPABILITIES_DEBUG UINT32_C(0x800000)
 /* 1 for pm, 2 for jump, 3 for sict, 6 for limb */
@@ -115,6 +117,8 @@
 #define XGCD_ERROR_UNSUPPORTED UINT32_C(0x8)
 /* A write or a start came while busy. The job is unharmed. */
 #define XGCD_ERROR_IGNORED_WRITE UINT32_C(0x10)
+/* A flip-flop flipped, so the core wiped itself. It runs no job until COMMAND.WIPE. */
+#define XGCD_ERROR_FAULT UINT32_C(0x20)
 
 /* The job's cycles, from request to result (read) */
 #define XGCD_REG_CYCLES UINT32_C(0x20)
@@ -176,6 +180,28 @@
 
 /* Stored before the modulus. A different one after it closes the call. (write when ready; needs KEEPING) */
 #define XGCD_REG_FINGERPRINT UINT32_C(0x4C)
+
+/* A sum of the writes since the wipe (read; needs SELF_CHECK) */
+#define XGCD_REG_WRITE_SUM UINT32_C(0x50)
+
+/* The job in one word (read; needs SELF_CHECK) */
+#define XGCD_REG_SUMMARY UINT32_C(0x54)
+/* ERROR.NO_INVERSE again */
+#define XGCD_SUMMARY_NO_INVERSE UINT32_C(0x1)
+/* The core has run a job to its end */
+#define XGCD_SUMMARY_ANSWERED UINT32_C(0x2)
+/* The writes that WRITE_SUM has taken, modulo 16 */
+#define XGCD_SUMMARY_WRITES UINT32_C(0xF0)
+#define XGCD_SUMMARY_WRITES_SHIFT 4
+/* CYCLES again */
+#define XGCD_SUMMARY_CYCLES UINT32_C(0xFFFFFF00)
+#define XGCD_SUMMARY_CYCLES_SHIFT 8
+
+/* A sum of the words of X (read; needs SELF_CHECK) */
+#define XGCD_REG_X_SUM UINT32_C(0x58)
+
+/* That of GCD, or 0 without BEZOUT (read; needs SELF_CHECK) */
+#define XGCD_REG_GCD_SUM UINT32_C(0x5C)
 
 /* The inverse's next word, or 0 if there is none (read, which consumes; needs CALLS) */
 #define XGCD_REG_RESULT UINT32_C(0x80)

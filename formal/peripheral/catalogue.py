@@ -5,6 +5,7 @@ from functools import partial
 from ...model import MIN_WIDTH, Design
 from .buses import transfers
 from .call import call
+from .fault import fault
 from .job import job
 from .spi import frames
 from .wipe import wipe
@@ -18,6 +19,7 @@ _PM = Design(width=MIN_WIDTH, even=2, odd=2)
 _SICT = Design(engine="sict", width=72, inverse_only=True)
 # Two words, with bytes of 0 in each, which firmware may leave out.
 _BUILT_IN = Design(engine="jump", modulus=2**33 + 13, steps=1, with_scale=True)
+_CHECKING = Design(engine="jump", width=MIN_WIDTH, steps=1, self_check=True)
 # The top bit of its MODULUS is set, as RESULT.VALID would be. So one frame can raise `pop`.
 _POLY = Design(engine="poly", ring="3:x^4+x^2-x-1")
 
@@ -34,6 +36,7 @@ HARNESSES = {
     "bus-axi4-lite": partial(transfers, _SICT, "axi4-lite"),
     "bus-apb": partial(transfers, _JUMP, "apb", debug=True),
     "bus-wishbone": partial(transfers, _SICT, "wishbone", debug=True),
+    "fault-wishbone": partial(fault, _CHECKING, "wishbone"),
     "bus-spi": partial(frames, _PM),
     "bus-spi-poly": partial(frames, _POLY),
 }

@@ -19,6 +19,7 @@ class PeripheralCopy:
     """One copy of a peripheral. ``device["control.busy"]`` reads a signal of its register block.
 
     Without ``engine``, the solver drives the engine's outputs, and the claims hold for any engine.
+    With ``upsets``, it drives the alarms of a self-check.
 
     Attributes:
         sizes: The words in each register that is mapped.
@@ -31,13 +32,23 @@ class PeripheralCopy:
     """
 
     def __init__(
-        self, design: Design, bus: str, *, debug: bool, engine: bool, reach: int, induction: int
+        self,
+        design: Design,
+        bus: str,
+        *,
+        debug: bool,
+        engine: bool,
+        reach: int,
+        induction: int,
+        upsets: bool = False,
     ) -> None:
         adapter = make_peripheral(design, bus, debug=debug)
         text = verilog(design, TOP, bus=bus, debug=debug)
         cut = [] if engine else [ENGINE]
         self.design, self.debug = design, debug
-        self.h = Harness(text, reach=reach, induction=induction, clock=adapter.CLOCK, cut=cut)
+        self.h = Harness(
+            text, reach=reach, induction=induction, clock=adapter.CLOCK, cut=cut, upsets=upsets
+        )
         self.core = self.h.place("core")
         self.reset = Reset(self.h, self.core[adapter.RESET] == adapter.RESET_LEVEL)
         self.sizes: dict[str, int] = adapter.peripheral.sizes

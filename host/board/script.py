@@ -38,12 +38,10 @@ class Script:
         register = self._registers[name]
         self.commands.append(command(Operation.WAIT, register.offset, register[flag].mask))
 
-    def read(self, name: str, bits: int = WORD_BITS) -> None:
-        """Have the reply bring a register."""
-        self._read[name] = _words(bits)
-        self.commands.append(
-            command(Operation.READ, self._registers[name].offset, self._read[name])
-        )
+    def read(self, name: str, bits: int = WORD_BITS, *, label: str = "") -> None:
+        """Have the reply bring a register, under its name or, to read it again, a ``label``."""
+        self._read[label or name] = words = _words(bits)
+        self.commands.append(command(Operation.READ, self._registers[name].offset, words))
 
     def values(self, reply: Sequence[int]) -> dict[str, int]:
         """Each register that was read, as an unsigned number, from the ``reads`` words."""

@@ -14,6 +14,7 @@ from typing import Generic
 
 from ...model import Design, DesignError, Status
 from ...model.jobs.kind import BoardJobKind, JobKind, RequestT, ResultT
+from ...model.registers import REGISTERS
 from ..errors import InputError, ToolError
 from ..sim.backend import Progress
 from ..sim.session import TimedResult
@@ -23,6 +24,7 @@ from .port import SerialPort
 from .script import Script
 
 _FLAGS = (Status.NO_INVERSE, Status.BAD_OPERANDS, Status.NOT_CONVERGED)
+_FAULT = REGISTERS["error"]["fault"].mask
 
 
 class BoardSession(Generic[RequestT, ResultT]):
@@ -59,6 +61,8 @@ class BoardSession(Generic[RequestT, ResultT]):
         if not values.pop("status") & self._map.registers["status"]["done"].mask:
             raise ToolError(f"the core on {self._device} did not finish its job")
         error, cycles = values.pop("error"), values.pop("cycles")
+        if values.pop("last_error", error) != error or error & _FAULT:
+            raise ToolError(f"the core on {self._device} found a fault in itself, and was wiped")
         if error not in self._statuses:
             raise ToolError(f"the core on {self._device} reported ERROR {error:#x}")
         return TimedResult(
@@ -117,6 +121,8 @@ def job_script(job: BoardJobKind[RequestT, ResultT], design: Design, request: Re
         script.read(name)
     for name, bits in job.result_registers(design, request).items():
         script.read(name, bits)
+    if design.self_check:  # A fault may have wiped the results while they were read.
+        script.read("error", label="last_error")
     script.set("command", wipe=1)
     return script
 

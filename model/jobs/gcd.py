@@ -28,7 +28,7 @@ class _Gcd(BoardJobKind[Request, Result]):
     outputs = "gcd, x, y"
     usage = "`xgcd gcd`, `xgcd invert` or Core"
     revealed = (
-        *("width", "constant_time", "inverse_only", "modulus"),
+        *("width", "constant_time", "inverse_only", "modulus", "self_check"),
         *(f"with_{name}" for name in _EXTRAS),
     )
 
@@ -87,7 +87,8 @@ class _Gcd(BoardJobKind[Request, Result]):
         lacks = (not capabilities[name] for name in ("variable_time", "bezout"))
         width = capabilities["width"]
         modulus = read("b", width) if capabilities["built_in"] else ""
-        return [width, *lacks, modulus, *(bool(capabilities[name]) for name in _EXTRAS)]
+        flags = (bool(capabilities[name]) for name in ("self_check", *_EXTRAS))
+        return [width, *lacks, modulus, *flags]
 
     def to_registers(self, design: Design, request: Request) -> dict[str, tuple[int, int]]:
         _check_modulus(design, request)

@@ -13,16 +13,20 @@ from ...model.registers import CLEARING_BIT, WORD_BITS
 from ..engines import make_engine
 from ..interface import Stored
 from ..lib.logic import delayed, documented, one_hot, wire
+from ..lib.parity import guard
 from ..lib.wipe import wiped
+from ..one_shot import OneShotEngine
 from .calls import CallPort
 from .control import JobControl
+from .fault import FaultReport
 from .jobs.binding import JobBinding
 from .jobs.gcd import GcdBinding
 from .jobs.limb import LimbBinding
 from .jobs.modulus import ModulusBinding
 from .jobs.poly import PolyBinding
 from .jobs.vdf import VdfBinding
-from .register_file import BUS, RegisterFile
+from .register_file import BUS, RegisterFile, is_at
+from .sums import show_sums
 
 # For each kind of job, the binding of an engine that takes it whole, and of one that takes a run.
 _WHOLE: dict[object, type[JobBinding]] = {GCD: GcdBinding, VDF: VdfBinding}
@@ -43,7 +47,8 @@ class Peripheral(wiring.Component):
     Args:
         design: The engine to build.
         debug: Add the debug mode, which pauses a job and shows the loop's numbers.
-        calls: Give an integer engine its calls, which only a processor on the bus gains by.
+        calls: Give an integer engine its calls, which only a processor on the bus gains by. One
+            with the self-check has none, since a receipt would wipe the sums that check it.
         tentative: Let the bus learn an access's answer before it commits to the access. A read then
             changes nothing, and there are no calls.
 
@@ -52,10 +57,12 @@ class Peripheral(wiring.Component):
         irq: A level interrupt: high while one is pending and enabled.
         writable: A write to the bus's address would get no error.
         pop: Consumes the word of the register at the bus's address, if a read of it usually would.
+        outer_alarm: With the self-check, a flip-flop of the bus's adapter has flipped.
 
     Attributes:
         binding: What is particular to the engine's kind of job.
         capabilities: The fields of the register of that name.
+        register_map: The map of its kind of job, with the fields that it has.
         sizes: The words in each register that is mapped.
         shows_clearing: Whether it ever raises STATUS.CLEARING.
         may_stall: Whether it ever raises the bus's ``stall``.
@@ -74,7 +81,6 @@ class Peripheral(wiring.Component):
         bindings = _IN_RUNS if self.engine.has_runs else _WHOLE
         kind = ModulusBinding if design.built_in_modulus else bindings[design.job]
         self.binding = binding = kind(self.engine)
-        register_map = design.job.registers
         if debug and not design.has_debug:
             raise DesignError(f"the {design.engine} engine has no debug mode")
         self.capabilities = {
@@ -82,10 +88,11 @@ class Peripheral(wiring.Component):
             "debug": debug,
             "engine": design.description.number,
         }
-        has_calls = calls and not tentative and design.job is GCD
+        has_calls = calls and not tentative and design.job is GCD and not design.self_check
         self._calls = port = CallPort(design) if has_calls else None
         if design.job is GCD:
             self.capabilities |= {"calls": bool(port), "keeping": bool(port and port.can_keep)}
+        self.register_map = register_map = design.job.registers.for_core(self.capabilities)
         widths = binding.window_bits()
         if debug:
             widest = max(len(number.sum) for number in self.engine.state.values())
@@ -98,7 +105,12 @@ class Peripheral(wiring.Component):
         apart = port.own_registers if port else ()
         decoded = {name: words for name, words in self.sizes.items() if name not in apart}
         self._registers = RegisterFile(
-            register_map, decoded, binding.in_ram, binding.built_in(), tentative=tentative
+            register_map,
+            decoded,
+            binding.in_ram,
+            binding.built_in(),
+            tentative=tentative,
+            guarded=design.self_check,
         )
         self.popped_valid = self._registers.popped_valid
         self._control = JobControl(binding.most_cycles(), debug=debug, streamed=binding.STREAMED)
@@ -106,7 +118,8 @@ class Peripheral(wiring.Component):
         self.may_stall = bool(binding.in_ram)
         self._restart = Signal(name="restart")
         documented(self._restart, "A start has begun a streamed job, which resets the engine.")
-        super().__init__({"bus": In(BUS), "irq": Out(1), **self._registers.tentative_ports})
+        ports = {"bus": In(BUS), "irq": Out(1), **self._registers.tentative_ports}
+        super().__init__(ports | ({"outer_alarm": In(1)} if design.self_check else {}))
 
     def elaborate(self, platform: object) -> Fragment:
         m = Module()
@@ -136,6 +149,8 @@ class Peripheral(wiring.Component):
         registers, calls, wiping = self._registers, self._calls, self.binding.wiping
         m.d.sync += wiping.eq(registers.command.wipe | (calls.wipe if calls else 0))
         documented(wiping, "A wipe is due: the next edge gives every register its reset value.")
+        if self.design.self_check:
+            return self._self_checked(m, platform)
         if not (calls and calls.can_keep):
             return wiped(m, wiping, platform, skip_memories=self.design.has_ram)
 
@@ -144,6 +159,35 @@ class Peripheral(wiring.Component):
         either = wire(m, "wiping_or_forgetting", wiping | forgetting)
         documented(either, "The next edge resets every register that a kept modulus does not need.")
         return wiped(m, either, platform, apart=[(wiping, [wiping, *calls.kept(registers)])])
+
+    def _self_checked(self, m: Module, platform: object) -> Fragment:
+        """The same with sums of the transfers, and a guard on each flip-flop.
+
+        An alarm starts a wipe that lasts until software asks for one. Meanwhile the registers show
+        a job that has failed.
+        """
+        registers, wiping, bus = self._registers, self.binding.wiping, self._registers.bus
+        m.submodules.fault = fault = FaultReport()
+        show_sums(m, registers, self._control)
+        fault.connect(m, registers)
+        alarm = Signal(name="block_alarm")
+        documented(alarm, "A flip-flop of the register block is not what the last edge wrote.")
+        assert isinstance(self.engine, OneShotEngine)
+        m.d.comb += fault.alarm.eq(alarm | self.engine.faulty | self.outer_alarm)
+        with m.If(fault.reported):
+            m.d.comb += self.irq.eq(fault.irq)
+
+        either = wire(m, "wiping_or_faulty", wiping | fault.reported)
+        documented(either, "The next edge resets every register but those that report a fault.")
+        # Drivers read CONFIG last, to learn of a wipe. It must not wait for this one's first edge.
+        hiding = wire(m, "hiding", wiping | (fault.reported & is_at(bus.address, "config")))
+        documented(hiding, "The next edge resets the word that answers a read.")
+        circuit = Fragment.get(m, platform)
+        apart = [(wiping, [wiping, *registers.refusing]), (hiding, [bus.read_data])]
+        circuit = wiped(circuit, either, platform, apart=apart)
+        # The guard comes last, so that its parity follows the registers that the wipe spares.
+        guard(circuit, alarm)
+        return circuit
 
     def constants(self) -> dict[str, int]:
         """The word in each register that never changes."""
@@ -160,7 +204,7 @@ class Peripheral(wiring.Component):
     def _identify(self, m: Module) -> None:
         for name, word in self.constants().items():
             port = getattr(self._registers, name)
-            fields = self.design.job.registers.registers[name].split(word)
+            fields = self.register_map.registers[name].split(word)
             m.d.comb += [port[field].eq(value) for field, value in fields.items()] or port.eq(word)
 
     def _steer(self, m: Module) -> None:

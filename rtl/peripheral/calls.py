@@ -5,11 +5,11 @@ from amaranth.lib import enum, wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design, Status
-from ...model.registers import ADDRESS_BITS, REGISTERS, SEAL, WORD_BITS, WORD_BYTES
+from ...model.registers import ADDRESS_BITS, REGISTERS, SEAL, WORD_BITS
 from ..lib.logic import at_most, pieces, wire
 from .control import JobControl
 from .jobs.modulus import asks_for_another
-from .register_file import BUS, RegisterFile
+from .register_file import BUS, RegisterFile, is_at
 
 _CALL, _RECEIPT = REGISTERS["call"], REGISTERS["receipt"]
 _WORD_SHIFT = WORD_BITS.bit_length() - 1
@@ -157,7 +157,7 @@ class CallPort(wiring.Component):
         return m
 
     def _is_at(self, name: str) -> Value:
-        return self.bus.address[2:] == REGISTERS[name].offset // WORD_BYTES
+        return is_at(self.bus.address, name)
 
     def _asked(self, name: str) -> Value:
         """A field of the word that is being written to CALL."""

@@ -8,6 +8,7 @@ from amaranth.lib.wiring import In, Out
 
 from ...model.registers import (
     ADDRESS_BITS,
+    REGISTERS,
     WORD_BITS,
     WORD_BYTES,
     Access,
@@ -18,6 +19,7 @@ from ...model.registers import (
 )
 from ..lib.logic import documented, one_hot, pieces, wire
 from .built_in import BuiltInWindow
+from .voting import flag
 
 #: The neutral bus, as its master sees it. ``read`` or ``write`` is high for one cycle, and then
 #: both are low for at least one. In that cycle come ``read_data`` and ``error``, which are 0 at all
@@ -66,9 +68,12 @@ class RegisterFile(wiring.Component):
             and ``<name>_differs`` is high while the writes make up another.
         tentative: Let the bus learn an access's answer before it commits to the access. ``pop``
             then raises ``<name>_taken``, and a read does not.
+        guarded: Build it for the self-check. Synthesis then removes no flip-flop, so there is none
+            above a word's fields. ``bus.error`` votes, since a false one may stop a processor.
 
     Attributes:
         words: The flip-flops of each register that stores.
+        refusing: Those of ``bus.error``, once it is elaborated.
         tentative_ports: Those of ``writable`` and ``pop`` that it has.
         popped_valid: If it has ``pop``, the field that shows a word to consume.
 
@@ -99,12 +104,15 @@ class RegisterFile(wiring.Component):
         built_in: Mapping[str, int],
         *,
         tentative: bool = False,
+        guarded: bool = False,
     ) -> None:
         self._registers, self.sizes, self._in_ram = register_map.registers, sizes, in_ram
         self._own = {name: words for name, words in sizes.items() if name not in in_ram}
         members = {"bus": In(BUS), "busy": In(1), "paused": In(1), "ignored": Out(1)}
         self.tentative_ports = {"writable": Out(1)} if tentative else {}
         self.popped_valid: Field | None = None
+        self.refusing: list[Signal] = []
+        self._guarded = guarded
         if in_ram:
             members |= {"ram_read": Out(1), "ram_write": Out(1)}
             members |= {"ram_data": In(WORD_BITS), "ram_clearing": In(1)}
@@ -122,7 +130,7 @@ class RegisterFile(wiring.Component):
         super().__init__(members | {f"{name}_differs": Out(1) for name in built_in})
         self._built_in = {n: BuiltInWindow(n, number, sizes[n]) for n, number in built_in.items()}
         self.words = {
-            name: _storage(self._registers[name], words)
+            name: _storage(self._registers[name], words, trims=guarded)
             for name, words in self._own.items()
             if self._registers[name].access in _STORED and name not in built_in
         } | {name: window.storage for name, window in self._built_in.items()}
@@ -185,10 +193,9 @@ class RegisterFile(wiring.Component):
         if self.tentative_ports:
             m.d.comb += self.writable.eq(Cat(writable).any())
         m.d.comb += self.ignored.eq(bus.write & bus.strobes.any() & Cat(held_off).any())
-        m.d.sync += [
-            read_data.eq(Mux(bus.read, one_hot(answers), 0)),
-            bus.error.eq((bus.read & ~Cat(readable).any()) | (bus.write & ~Cat(writable).any())),
-        ]
+        m.d.sync += read_data.eq(Mux(bus.read, one_hot(answers), 0))
+        fails = (bus.read & ~Cat(readable).any()) | (bus.write & ~Cat(writable).any())
+        self.refusing = flag(m, bus.error, fails, votes=self._guarded)
         return m
 
     def _decode(self, m: Module, register: Register) -> tuple[Signal, Value]:
@@ -226,20 +233,31 @@ class RegisterFile(wiring.Component):
 
     def _store(self, m: Module, register: Register, write: Value, index: Value) -> Value:
         """Registers that take the strobed bytes of each write to them."""
-        used = sum(field.mask for field in register.fields) or (1 << WORD_BITS) - 1
+        used = _used(register)
         incoming, words = pieces(self.bus.write_data & used, 8), self.words[register.name]
         for place, word in enumerate(words):
             with m.If(write & (index == place)):
                 for strobe, old, new in zip(
-                    self.bus.strobes, pieces(word, 8), incoming, strict=True
+                    self.bus.strobes, pieces(word, 8), incoming, strict=False
                 ):
                     m.d.sync += old.eq(Mux(strobe, new, old))
         return Cat(words)
 
 
-def _storage(register: Register, words: int) -> list[Signal]:
+def is_at(address: Value, name: str) -> Value:
+    """Whether a byte address names this register of the GCD engines' map."""
+    return address[2:] == REGISTERS[name].offset // WORD_BYTES
+
+
+def _used(register: Register) -> int:
+    """The bits of each of its words that can be 1."""
+    return sum(field.mask for field in register.fields) or (1 << WORD_BITS) - 1
+
+
+def _storage(register: Register, words: int, *, trims: bool) -> list[Signal]:
+    width = _used(register).bit_length() if trims else WORD_BITS
     return [
-        Signal(WORD_BITS, name=f"{register.name}_word{place}", init=init)
+        Signal(width, name=f"{register.name}_word{place}", init=init)
         for place, init in enumerate(split_words(register.init, words))
     ]
 

@@ -5,6 +5,8 @@ import os
 import random
 import sys
 import termios
+from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -12,9 +14,9 @@ from xgcd.host import Core, ToolError
 from xgcd.host.board import link
 from xgcd.host.board.script import Script
 from xgcd.model.jobs import GCD
-from xgcd.model.registers import IDENTITY
+from xgcd.model.registers import IDENTITY, REGISTERS
 from xgcd.model.serial_protocol import DEFAULT_BAUD, Mark, find_reply, frame
-from xgcd.tb.board.simulated import INVERTER
+from xgcd.tb.board.simulated import FULL, INVERTER
 
 PRIME = 2**32 - 5
 
@@ -161,6 +163,27 @@ def test_registers_that_make_no_sense_are_no_answer(core, board, terminal, place
     once(terminal, respond)
     with pytest.raises(ToolError, match=complaint):
         core.invert(3, 7)
+
+
+@pytest.mark.slow
+def test_a_fault_that_the_core_reports_is_no_answer(make_board, terminal):
+    """ERROR is read before the results, and again after them."""
+    board = make_board(replace(FULL, self_check=True))
+    terminal.respond = board.answer
+
+    def respond(places, request):
+        words = find_reply(board.answer(request), tag_of(request))
+        for place in places:
+            words[place] = REGISTERS["error"].word(fault=1, not_converged=1)
+        return frame(Mark.REPLY, [tag_of(request), *words])
+
+    with Core(port=terminal.path) as core:
+        assert core.design.self_check
+        for places in ([-2], [2, -2]):
+            assert core.invert(3, 7).inverse == 5
+            once(terminal, partial(respond, places))
+            with pytest.raises(ToolError, match="found a fault in itself"):
+                core.invert(3, 7)
 
 
 def assert_fails(outcome, status, complaint):

@@ -202,6 +202,7 @@ def test_a_closed_core_says_so(port):
         Design(engine="jump", width=11, with_raw_state=True),
         Design(engine="sict", width=12),
         Design(engine="jump", width=13, modulus=1001),
+        Design(engine="jump", width=12, self_check=True),
     ],
     ids=str,
 )

@@ -47,7 +47,7 @@ async def identity_and_first_values(dut):
     await device.assert_first_values(
         id=0x58474344,
         version=0x0001_0001,
-        capabilities=capabilities(device.design, debug=device.debug, calls=device.master.CALLS),
+        capabilities=capabilities(device.design, debug=device.debug, calls=device.has_calls),
         max_cycles=make_engine(device.design).max_cycles + device.margin,
         b=device.first_b,
         scale=1,

@@ -15,6 +15,7 @@ OFFSETS = {
     "cycles": 0x20, "iterations": 0x24, "interrupt": 0x28, "step_count": 0x2C,
     "debug_stop": 0x30, "debug_select": 0x34, "debug_format": 0x38,
     "call": 0x40, "operand": 0x44, "owner": 0x48, "fingerprint": 0x4C,
+    "write_sum": 0x50, "summary": 0x54, "x_sum": 0x58, "gcd_sum": 0x5C,
     "result": 0x80, "receipt": 0xC0,
     "a": 0x0400, "b": 0x0800, "scale": 0x0C00,
     "x": 0x1000, "y": 0x1400, "gcd": 0x1800,
@@ -34,6 +35,8 @@ STORED = {
 WRITE_ONLY = ("command", "call", "operand", "fingerprint")
 SIGNED = ("y", "raw_f", "raw_g", "raw_d", "raw_e")
 RESULTS = ("iterations", "x", "gcd", *SIGNED)
+#: What the self-check adds.
+SUMS = ("write_sum", "summary", "x_sum", "gcd_sum")
 #: What the debug mode shows of a number.
 SHOWN = ("debug_format", "debug_sum", "debug_carry")
 
@@ -70,6 +73,7 @@ class Cause(IntFlag):
     NOT_CONVERGED = 4
     UNSUPPORTED = 8
     IGNORED_WRITE = 16
+    FAULT = 32
 
 
 #: The engine's verdict that ERROR stands for.
@@ -97,6 +101,7 @@ def capabilities(design: Design, *, debug: bool, calls: bool) -> int:
         calls,
         calls and can_keep(design),
         design.built_in_modulus is not None,
+        design.self_check,
     )
     return design.width | sum(on << bit for bit, on in enumerate(flags, 16)) | facts.NUMBER << 28
 
@@ -127,6 +132,7 @@ def sizes(design: Design, debug_bits: int, *, calls: bool) -> dict[str, int]:
         (design.with_scale, {"scale": n}),
         (calls, dict.fromkeys(("call", "operand", "result", "receipt"), 32)),
         (calls and can_keep(design), {"owner": 32, "fingerprint": 32}),
+        (design.self_check, dict.fromkeys(SUMS, 32)),
         (design.with_step_count, {"step_count": 32}),
         (design.with_raw_state, {"raw_f": n + 1, "raw_g": n + 1, "raw_d": n + 2, "raw_e": n + 2}),
         (debug_bits, {"debug_stop": 32, "debug_select": 32, "debug_format": 32}),

@@ -21,6 +21,7 @@ class GcdDevice(WindowDevice[Request, TimedResult[Result]]):
 
     Attributes:
         requests: Makes requests for this engine.
+        has_calls: Whether it must take calls.
         first_b: What B reads after a wipe: any built-in modulus, or else 0.
         moving: The most cycles that a job takes beyond CYCLES, to move numbers that lie in RAM.
         margin: What MAX_CYCLES allows for that, and for any clearing and any reads that delay it.
@@ -35,7 +36,8 @@ class GcdDevice(WindowDevice[Request, TimedResult[Result]]):
         self.first_b = self.design.built_in_modulus or 0
         self.oracle = Oracle(self.design)
         self.rest = 1 + self.oracle.max_cycles // 16
-        self.sizes = datasheet.sizes(self.design, self.debug_bits, calls=self.master.CALLS)
+        self.has_calls = self.master.CALLS and not self.design.self_check
+        self.sizes = datasheet.sizes(self.design, self.debug_bits, calls=self.has_calls)
         self.moving = (6 * self.sizes["a"] + 3) * self.design.has_ram
         self.margin = (14 * self.sizes["a"] + 8) * self.design.has_ram
         self.rest += self.moving // 16

@@ -1,5 +1,7 @@
 """The cocotb benches, over the engines and buses. A design's benches share one simulator."""
 
+from dataclasses import replace
+
 import pytest
 
 from xgcd.model import MAX_WIDTH, Design
@@ -77,6 +79,16 @@ CASES = [
 @pytest.mark.parametrize(("design", "bus", "debug", "benches", "jobs"), CASES)
 def test_benches(design, bus, debug, benches, jobs):
     run_benches(benches, design, bus, debug=debug, jobs=jobs)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("bus", [bus for bus in BUSES if bus != "spi"])
+def test_the_self_check(bus):
+    """The others compare all that the bus sees around a write, or scramble many flip-flops."""
+    debug = bus == "apb"
+    benches = ["self_check", "jobs", "interrupt", *["debug"] * debug]
+    benches += ["axi4_lite"] * (bus == "axi4-lite")
+    run_benches(benches, replace(JUMP, self_check=True), bus, debug=debug, jobs=1)
 
 
 @pytest.mark.slow

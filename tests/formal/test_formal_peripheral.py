@@ -162,6 +162,8 @@ MUTANTS = [
     fault("wipe spares the comparison", "wipe-built-in", "wipe_clears", "../lib/wipe",
           "in assigned.masks():\n            groups",
           "in (r for r in assigned.masks() if r[0].name != 'b_written'):\n            groups"),
+    fault("alarm wipes nothing", "fault-wishbone", "fault_clears_the_block", "block",
+          "wiping | fault.reported)", "wiping)"),
 ]
 # fmt: on
 

@@ -143,7 +143,7 @@ MUTANTS = [
     ),
     mutant(
         "a stalled response is lost", "axi4_lite", "reads_alongside_writes", AXI,
-        "held.eq(Mux(ready, 0, offered))", "held.eq(0)",
+        "held.eq(untaken)", "held.eq(0)",
     ),
     mutant(
         "a write does not wait for its data", "axi4_lite", "address_and_data_at_any_distance", AXI,

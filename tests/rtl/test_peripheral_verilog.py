@@ -4,12 +4,14 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from functools import cache
 
 import pytest
 
 from xgcd.model import Design, DesignError
 from xgcd.rtl import BUSES, verilog
+from xgcd.tb.lib.marks import slow
 from xgcd.tb.lib.verilog import registers
 
 OPTIONS = {"with_scale": True, "with_step_count": True, "with_raw_state": True}
@@ -82,6 +84,14 @@ def test_the_debug_mode_is_off_by_default_and_needs_a_bus():
     assert verilog(DESIGNS["axi4-lite"], "second", bus="axi4-lite") == text_on("axi4-lite")
     with pytest.raises(DesignError, match="needs a bus"):
         verilog(DESIGNS["apb"], debug=True)
+
+
+@pytest.mark.parametrize("bus", [bus if bus == "axi4-lite" else slow(bus) for bus in BUSES])
+def test_the_self_check_keeps_the_ports_and_passes_lint(tool, bus):
+    design = replace(DESIGNS["wishbone"], self_check=True)
+    text = verilog(design, bus=bus, debug=bus == "apb")
+    assert declared(text.split("\nmodule ")[1]) == tuple(map(widths, PORTS[bus]))
+    tool(text, "verilator", "--lint-only", "-Wall", "-Wno-DECLFILENAME", "core.v")
 
 
 def test_an_unknown_bus_is_refused():

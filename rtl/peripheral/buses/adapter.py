@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from amaranth.hdl import Module
+from amaranth.hdl import Fragment, Module
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...interface import Port
+from ...lib.parity import guard
 from ..block import Peripheral
 
 
@@ -35,7 +36,7 @@ class Adapter(wiring.Component):
     NOTES: ClassVar[str] = ""
 
     def __init__(self, peripheral: Peripheral) -> None:
-        self.peripheral = peripheral
+        self.peripheral, self.self_check = peripheral, peripheral.design.self_check
         super().__init__({**self.PORTS, "irq": Out(1)})
 
     def ports(self) -> list[Port]:
@@ -43,12 +44,15 @@ class Adapter(wiring.Component):
         members = {self.CLOCK: In(1), self.RESET: In(1), **self.signature.members}
         return [Port(name, each.shape, each.flow == Out) for name, each in members.items()]
 
-    def elaborate(self, platform: object) -> Module:
+    def elaborate(self, platform: object) -> Fragment:
         m = Module()
         m.submodules.peripheral = self.peripheral
         m.d.comb += self.irq.eq(self.peripheral.irq)
         self.translate(m, self.peripheral.bus)
-        return m
+        circuit = Fragment.get(m, platform)
+        if self.self_check and circuit.statements.get("sync"):
+            guard(circuit, self.peripheral.outer_alarm)
+        return circuit
 
     def translate(self, m: Module, bus: wiring.PureInterface) -> None:
         """Drives the neutral ``bus`` from the ports, and the ports from its answers."""

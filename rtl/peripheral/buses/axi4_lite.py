@@ -8,6 +8,7 @@ from amaranth.lib.wiring import In, Out
 
 from ....model.registers import ADDRESS_BITS, WORD_BITS, WORD_BYTES
 from ...lib.logic import wire
+from ..voting import flag
 from .adapter import Adapter
 
 
@@ -73,12 +74,14 @@ class Axi4Lite(Adapter):
         if self.peripheral.may_stall:
             # The address goes out a cycle early, so that no input has a path to a ready.
             shows_write, free = writing | (free & can_write), free & ~bus.stall
-        m.d.sync += [writing.eq(free & can_write), reading.eq(free & can_read)]
+        # With the self-check each handshake votes, since a lost response would hang the bus.
+        flag(m, writing, free & can_write, votes=self.self_check)
+        flag(m, reading, free & can_read, votes=self.self_check)
 
         response = Cat(Const(0, 1), bus.error)  # OKAY or SLVERR
-        to_write = _offer(m, "b", writing, response, self.s_axi_bvalid, self.s_axi_bready)
+        to_write = self._offer(m, "b", writing, response)
         response = Cat(response, bus.read_data)
-        to_read = _offer(m, "r", reading, response, self.s_axi_rvalid, self.s_axi_rready)
+        to_read = self._offer(m, "r", reading, response)
         m.d.comb += [
             self.s_axi_awready.eq(writing),
             self.s_axi_wready.eq(writing),
@@ -92,16 +95,29 @@ class Axi4Lite(Adapter):
             Cat(self.s_axi_rresp, self.s_axi_rdata).eq(to_read),
         ]
 
+    def _offer(self, m: Module, name: str, access: Value, answer: Value) -> Value:
+        """The ``answer`` that follows ``access``, held until it is taken, and then zero."""
+        valid, ready = (getattr(self, f"s_axi_{name}{line}") for line in ("valid", "ready"))
+        fresh, held = Signal(name=f"{name}_fresh"), Signal(len(answer), name=f"{name}_held")
+        waiting = Signal(name=f"{name}_waiting")
+        offered = wire(m, f"{name}_offered", Mux(fresh, answer, held))
+        m.d.sync += fresh.eq(access)
+        flag(m, waiting, access | (valid & ~ready), votes=self.self_check)
+        untaken = Mux(ready, 0, offered)
+        if self.self_check:
+            _hold_voting(m, held, untaken)
+        else:
+            m.d.sync += held.eq(untaken)
+        m.d.comb += valid.eq(waiting & ~ResetSignal(allow_reset_less=True))
+        return offered
 
-def _offer(m: Module, name: str, access: Value, answer: Value, valid: Value, ready: Value) -> Value:
-    """The ``answer`` that follows ``access``, held until it is taken, and then zero."""
-    fresh, held = Signal(name=f"{name}_fresh"), Signal(len(answer), name=f"{name}_held")
-    waiting = Signal(name=f"{name}_waiting")
-    offered = wire(m, f"{name}_offered", Mux(fresh, answer, held))
-    m.d.sync += [
-        fresh.eq(access),
-        waiting.eq(access | (valid & ~ready)),
-        held.eq(Mux(ready, 0, offered)),
-    ]
-    m.d.comb += valid.eq(waiting & ~ResetSignal(allow_reset_less=True))
-    return offered
+
+def _hold_voting(m: Module, held: Signal, answer: Value) -> None:
+    """Makes ``held`` take ``answer`` at each edge, so that no upset makes it an SLVERR."""
+    refused = Signal(name=f"{held.name}_refused")
+    flag(m, refused, answer[1], votes=True)
+    m.d.comb += held[:2].eq(Cat(Const(0, 1), refused))
+    if len(held) > 2:
+        word = Signal(WORD_BITS, name=f"{held.name}_word")
+        m.d.sync += word.eq(answer[2:])
+        m.d.comb += held[2:].eq(word)

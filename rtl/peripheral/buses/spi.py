@@ -9,7 +9,9 @@ from amaranth.lib.wiring import In, Out
 from ....model import spi_protocol as protocol
 from ....model.registers import ADDRESS_BITS, WORD_BITS, WORD_BYTES
 from ....model.spi_protocol import FRAME_BITS, FRAME_BYTES, HEADER_BITS, STATUS_BITS, SpiStatus
-from ...lib.logic import one_hot, wire
+from ...lib.logic import keep_apart, one_hot, wire
+from ...lib.parity import SYNCHRONISER
+from ..voting import COPIES, majority
 from .adapter import Adapter
 
 # `place` counts the rises of SCK, modulo 64. It starts where its top bit marks the word's bits, and
@@ -61,9 +63,10 @@ class Spi(Adapter):
 
     def translate(self, m: Module, bus: wiring.PureInterface) -> None:
         # A reset makes the select seem low, so only its real rise prepares for a transfer.
-        sck = _synchronised(m, "sck", self.spi_sck)
-        deselected = _synchronised(m, "cs_n", self.spi_cs_n)
-        mosi = _synchronised(m, "mosi", self.spi_mosi)
+        synchronised = _outvoted if self.self_check else _synchronised
+        sck = synchronised(m, "sck", self.spi_sck)
+        deselected = synchronised(m, "cs_n", self.spi_cs_n)
+        mosi = synchronised(m, "mosi", self.spi_mosi)
         last_sck, forgetting = Signal(name="last_sck"), Signal(name="forgetting")
         m.d.sync += [last_sck.eq(sck), forgetting.eq(deselected)]
         rises = wire(m, "sck_rises", sck & ~last_sck & ~deselected)
@@ -122,6 +125,13 @@ class Spi(Adapter):
             with m.If(looks):
                 m.d.sync += stalled.eq(stalls)
 
+        if self.self_check:
+            # A flip could make any write a wipe, which would clear the report of that very flip.
+            upset = Signal(name="had_upset")
+            flags.append(upset)
+            m.d.sync += upset.eq(upset | peripheral.outer_alarm)
+            ends &= ~upset & ~peripheral.outer_alarm
+
         asks = looks & ~stalls
         m.d.sync += [
             bus.read.eq(asks & ~writes),
@@ -140,10 +150,23 @@ class Spi(Adapter):
         return wire(m, "status", status), flags
 
 
-def _synchronised(m: Module, name: str, pin: Value) -> Signal:
-    """``pin`` after two flip-flops, which a reset clears."""
+def _stages(m: Module, name: str, pin: Value) -> tuple[Signal, Signal]:
+    """Two flip-flops that take ``pin`` in turn, and that a reset clears."""
     first, second = Signal(name=f"{name}_metastable"), Signal(name=name)
     m.d.sync += [first.eq(pin), second.eq(first)]
     for stage in (first, second):
-        stage.attrs["async_reg"] = "true"  # Vivado then places the two side by side.
-    return second
+        stage.attrs[SYNCHRONISER] = "true"  # Vivado then places the two side by side.
+    return first, second
+
+
+def _synchronised(m: Module, name: str, pin: Value) -> Signal:
+    """``pin`` after those."""
+    return _stages(m, name, pin)[-1]
+
+
+def _outvoted(m: Module, name: str, pin: Value) -> Signal:
+    """The same by a vote of three. They may see an edge a cycle apart, so none raises an alarm."""
+    chains = [_stages(m, f"{name}{index}", pin) for index in range(COPIES)]
+    for stage in (stage for chain in chains for stage in chain):
+        keep_apart(stage)
+    return wire(m, name, majority([chain[-1] for chain in chains]))

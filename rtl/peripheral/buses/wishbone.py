@@ -8,6 +8,7 @@ from amaranth.lib.wiring import In, Out
 
 from ....model.registers import ADDRESS_BITS, WORD_BITS, WORD_BYTES
 from ...lib.logic import wire
+from ..voting import flag
 from .adapter import Adapter
 
 
@@ -50,7 +51,7 @@ class Wishbone(Adapter):
         asking = selected & ~answering
         if self.peripheral.may_stall:
             asking &= ~bus.stall
-        m.d.sync += answering.eq(asking)
+        flag(m, answering, asking, votes=self.self_check)
         m.d.comb += [
             bus.read.eq(asking & ~self.wb_we_i),
             bus.write.eq(asking & self.wb_we_i),

@@ -23,6 +23,7 @@ class GcdMapBinding(JobBinding):
             "raw_state": design.with_raw_state,
             "montgomery": design.has_montgomery,
             "built_in": bool(design.built_in_modulus),
+            "self_check": design.self_check,
         }
 
     def unsupported(self, registers: RegisterFile) -> Value:

@@ -64,7 +64,7 @@ class MappedRegister:
 def mapped_registers(peripheral: Peripheral) -> list[MappedRegister]:
     """Every register that answers on the bus, in the order of their addresses."""
     built_in = peripheral.binding.built_in()
-    registers = {**peripheral.design.job.registers.registers}
+    registers = {**peripheral.register_map.registers}
     for name in built_in:
         meaning = f"{registers[name].meaning}, which is built in. {_BUILT_IN_NOTE}"
         registers[name] = replace(registers[name], access=Access.READ, meaning=meaning)
