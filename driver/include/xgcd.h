@@ -53,7 +53,10 @@ typedef enum xgcd_status {
     XGCD_UNSUPPORTED = 6,  /* The device lacks what the call needs, such as constant time. */
     XGCD_TIMEOUT = 7,      /* The device did not finish. */
     XGCD_DEVICE_ERROR = 8, /* The device flagged a good job, or its answer made no sense. */
-    XGCD_BUSY = 9          /* A job that was started is still running. */
+    XGCD_BUSY = 9,         /* A job that was started is still running. */
+    /* A device with the self-check gives these two in place of XGCD_DEVICE_ERROR. */
+    XGCD_DEVICE_FAULT = 10, /* One of its flip-flops flipped. */
+    XGCD_BUS_FAULT = 11     /* A word was lost, repeated or changed, or another master meddled. */
 } xgcd_status;
 
 /* A few words of English for any status. */

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import board_litex
@@ -27,6 +28,7 @@ def main(arguments: list[str] | None = None) -> int:
         metavar="NAME",
         help="the core (%(default)s)",
     )
+    parser.add_argument("--self-check", action="store_true", help="give that core the self-check")
     parser.add_argument(
         "--system",
         default="picorv32",
@@ -46,8 +48,9 @@ def main(arguments: list[str] | None = None) -> int:
         help="where the firmware and its console output go (build/soc)",
     )
     args = parser.parse_args(arguments)
-    design = PRESETS[args.preset]
     try:
+        design = PRESETS[args.preset]
+        design = replace(design, self_check=True) if args.self_check else design
         check_design(design)
     except ValueError as error:
         parser.error(str(error))

@@ -23,6 +23,10 @@ const char *xgcd_status_text(xgcd_status status)
         return "device error";
     case XGCD_BUSY:
         return "still running";
+    case XGCD_DEVICE_FAULT:
+        return "fault in the device";
+    case XGCD_BUS_FAULT:
+        return "fault on the bus";
     }
     return "unknown status";
 }

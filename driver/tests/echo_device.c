@@ -9,6 +9,7 @@ static struct {
     const xgcd_ring *ring;
     xgcd_device device;
     uint32_t status, config, has_scale, written, read;
+    uint32_t write_sum, writes, result_sum;
     uint32_t words[2 * XGCD_POLY_MAX_DEGREE];
     uint32_t mapped[XGCD_MAP_BYTES / 4];
 } echo;
@@ -37,6 +38,13 @@ static uint32_t read_inverter(uint32_t offset)
     }
 }
 
+static uint32_t read_result(uint32_t offset)
+{
+    const uint32_t word = ~echo.words[echo.read++], turns = offset / 4 % 32;
+    echo.result_sum ^= word << turns | word >> (32 - turns) % 32;
+    return word;
+}
+
 static uint32_t read_register(void *context, uint32_t offset)
 {
     (void)context;
@@ -53,12 +61,20 @@ static uint32_t read_register(void *context, uint32_t offset)
         return (1 - found()) * XGCD_ERROR_NO_INVERSE;
     case XGCD_REG_CYCLES:
         return CYCLES;
+    case XGCD_REG_WRITE_SUM:
+        return echo.write_sum;
+    case XGCD_REG_SUMMARY:
+        return (1 - found()) | XGCD_SUMMARY_ANSWERED |
+               echo.writes % 16 << XGCD_SUMMARY_WRITES_SHIFT | CYCLES << XGCD_SUMMARY_CYCLES_SHIFT;
+    case XGCD_REG_X_SUM:
+    case XGCD_REG_GCD_SUM:
+        return echo.result_sum;
     case XGCD_REG_RECEIPT:
         return (1 - found()) | CYCLES << XGCD_RECEIPT_CYCLES_SHIFT |
                (echo.kind == ECHO_UNSEALED ? 0 : XGCD_SEAL << XGCD_RECEIPT_SEAL_SHIFT);
     default:
         if (offset == XGCD_REG_RESULT || offset >= XGCD_REG_X)
-            return ~echo.words[echo.read++];
+            return read_result(offset);
         return offset >= XGCD_REG_SCALE && !echo.has_scale ? offset == XGCD_REG_SCALE
                                                            : echo.mapped[offset / 4];
     }
@@ -67,11 +83,17 @@ static uint32_t read_register(void *context, uint32_t offset)
 static void write_register(void *context, uint32_t offset, uint32_t value)
 {
     (void)context;
+    /* A wipe must touch no secret, since some functions that ask for one have no scrub. */
+    if (offset != XGCD_REG_COMMAND || value == XGCD_COMMAND_START) {
+        echo.write_sum = (echo.write_sum << 1 | echo.write_sum >> 31) ^ offset ^ value;
+        echo.writes++;
+    }
     if (offset == XGCD_REG_COMMAND && value == XGCD_COMMAND_START) {
         echo.status = echo.ring ? XGCD_STATUS_BUSY | XGCD_POLY_STATUS_READY : XGCD_STATUS_DONE;
     } else if (offset == XGCD_REG_COMMAND) {
         echo.status = echo.kind == ECHO_FAILING ? echo.status : 0;
         echo.has_scale = echo.mapped[XGCD_REG_OWNER / 4] = 0;
+        echo.write_sum = echo.writes = echo.result_sum = 0;
     } else if (!echo.ring && offset == XGCD_REG_CONFIG) {
         echo.config = value;
     } else {
@@ -101,8 +123,9 @@ const xgcd_device *echo_open(echo_kind kind, const xgcd_ring *ring)
     const uint32_t inverter = XGCD_ENGINE_POLY << XGCD_CAPABILITIES_ENGINE_SHIFT;
     const uint32_t calls =
         XGCD_CAPABILITIES_CALLS | XGCD_CAPABILITIES_KEEPING | XGCD_CAPABILITIES_SCALE;
+    const uint32_t extras = kind == ECHO_CHECKING ? XGCD_CAPABILITIES_SELF_CHECK : calls;
     const uint32_t modes = XGCD_CAPABILITIES_CONSTANT_TIME | XGCD_CAPABILITIES_BEZOUT |
-                           (kind >= ECHO_CALLING ? calls : 0);
+                           (kind >= ECHO_CALLING ? extras : 0);
     echo.kind = kind;
     echo.ring = ring;
     echo.status = echo.written = echo.read = 0;

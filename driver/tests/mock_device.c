@@ -19,6 +19,7 @@ uint32_t mock_capabilities(mock_kind kind)
         [MOCK_BEZOUT] = bezout,   [MOCK_STUCK] = bezout,
         [MOCK_SCALING] = scaling, [MOCK_CALLING] = XGCD_CAPABILITIES_CALLS,
         [MOCK_KEEPING] = keeping, [MOCK_UNSEALED] = keeping,
+        [MOCK_CHECKING] = scaling | XGCD_CAPABILITIES_SELF_CHECK,
     };
     return XGCD_MAX_BITS | XGCD_CAPABILITIES_CONSTANT_TIME | extras[kind] |
            XGCD_ENGINE_JUMP << XGCD_CAPABILITIES_ENGINE_SHIFT;
@@ -100,7 +101,7 @@ static void wipe(mock_device *mock)
     memset(&mock->secrets, 0, sizeof mock->secrets);
     mock->secrets.scale[0] = 1;
     mock->has_scale = 0;
-    mock->config = mock->owner = 0;
+    mock->config = mock->owner = mock->writes = 0;
     mock->phase = MOCK_FRESH;
     mock->place = 0;
     mock->status = mock->kind == MOCK_CALLING ? XGCD_STATUS_CLEARING : 0;
@@ -209,6 +210,14 @@ static void take_fingerprint(mock_device *mock, uint32_t word)
     mock->secrets.fingerprint = word;
 }
 
+static uint32_t sum_of(const uint32_t *window)
+{
+    uint32_t sum = 0;
+    for (unsigned i = 0; i < MOCK_WORDS; i++)
+        sum ^= window[i] << i % 32 | window[i] >> (32 - i % 32) % 32;
+    return sum;
+}
+
 static uint32_t mock_read(void *context, uint32_t offset)
 {
     mock_device *mock = context;
@@ -234,6 +243,16 @@ static uint32_t mock_read(void *context, uint32_t offset)
         return pop_result(mock);
     case XGCD_REG_RECEIPT:
         return pop_receipt(mock);
+    case XGCD_REG_WRITE_SUM:
+        return mock->secrets.write_sum;
+    case XGCD_REG_SUMMARY:
+        return (mock->secrets.verdict & XGCD_SUMMARY_NO_INVERSE) | XGCD_SUMMARY_ANSWERED |
+               mock->writes % 16 << XGCD_SUMMARY_WRITES_SHIFT |
+               MOCK_CYCLES << XGCD_SUMMARY_CYCLES_SHIFT;
+    case XGCD_REG_X_SUM:
+        return sum_of(mock->secrets.x);
+    case XGCD_REG_GCD_SUM:
+        return sum_of(mock->secrets.gcd);
     case XGCD_REG_OWNER:
         REQUIRE(has(mock, XGCD_CAPABILITIES_KEEPING));
         return mock->owner;
@@ -245,6 +264,9 @@ static uint32_t mock_read(void *context, uint32_t offset)
 static void mock_write(void *context, uint32_t offset, uint32_t value)
 {
     mock_device *mock = context;
+    const uint32_t sum = mock->secrets.write_sum;
+    mock->secrets.write_sum = (sum << 1 | sum >> 31) ^ offset ^ value;
+    mock->writes++;
     if (offset == XGCD_REG_COMMAND && (value & XGCD_COMMAND_WIPE)) {
         wipe(mock);
     } else if (offset == XGCD_REG_COMMAND && (value & XGCD_COMMAND_START)) {

@@ -13,7 +13,7 @@ TESTS = DRIVER / "tests"
 WIDTHS = [41, 65, 255, 256, 416, 521]
 # As memcheck.c numbers them.
 MOCKS = ["absent", "inverter", "bezout", "stuck", "scaling", "calling", "keeping", "unsealed"]
-DEVICES = MOCKS + PRESETS
+DEVICES = [*MOCKS, "checking", *PRESETS]
 DEVICE_FUNCTIONS = {"xgcd_probe", "xgcd_wipe", "xgcd_acknowledge"}
 # The names of the functions whose numbers must be public.
 PUBLIC = r"_var$|^xgcd_vdf_"
@@ -70,15 +70,17 @@ def can_serve(case, device, parity):
         return "gcd" not in case.removeprefix("xgcd")
     if device == "unsealed":
         return not is_call(case, parity)
-    return device in ("bezout", "scaling", "keeping")
+    return device in ("bezout", "scaling", "keeping", "checking")
 
 
 def assert_clean(tallies, log):
     assert not [each for each in tallies if each.errors], log
     assert {function_of(each.case) for each in tallies} == declared()
     assert not [each for each in tallies if bool(each.served) != can_serve(*each[:3])]
-    # Whether its job is still the device's is all that the library reveals to itself.
-    assert {function_of(each.case) for each in tallies if each.declassified} == {"xgcd_collect"}
+    # All that the library reveals to itself is whether its job is still the device's, and whether
+    # the sums of a self-check agree.
+    revealing = [each for each in tallies if each.declassified and each.device != "checking"]
+    assert {function_of(each.case) for each in revealing} == {"xgcd_collect"}
 
 
 @pytest.mark.parametrize("limb", [32, 64])
@@ -139,6 +141,12 @@ PLANTED = {
         "modulus->bits = bits;",
         "if (modulus->fingerprint & 1u) words_clear(modulus->scale + n, 1);",
         {"xgcd_prepare", "xgcd_prepare_montgomery"},
+    ),
+    "sums of the self-check": (
+        "self_check.c",
+        "return xgcd_declassify(",
+        "if (wrong & 1u) (void)port_read(port, XGCD_REG_ID);",
+        {*QUICK, "xgcd_gcd", "xgcd_collect"},
     ),
     "operands that are read back": (
         "job.c",

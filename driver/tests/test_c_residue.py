@@ -16,8 +16,8 @@ SOURCES = sorted(DRIVER.glob("src/**/*.c"))
 HARNESS = ["residue.c", "observe.S", "secret_calls.c", "standard_io.c"]
 HARNESS += ["echo_device.c", "preset_device.c"]
 # As residue.c numbers them.
-DEVICES = ["absent", "working", "failing", "calling", "unsealed", *PRESETS]
-OK, NO_DEVICE, TIMEOUT, DEVICE_ERROR = 0, 5, 7, 8
+DEVICES = ["absent", "working", "failing", "calling", "unsealed", "checking", *PRESETS]
+OK, NO_DEVICE, TIMEOUT, DEVICE_ERROR, BUS_FAULT = 0, 5, 7, 8, 11
 
 on_x86_64 = pytest.mark.skipif(
     (platform.system(), platform.machine()) != ("Linux", "x86_64"), reason="needs x86-64 Linux"
@@ -51,7 +51,7 @@ def expected_reason(case, size, parity, device, *, quick):
     if device == "absent":
         return NO_DEVICE
     if device == "failing" or "displaced" in case:
-        return DEVICE_ERROR
+        return BUS_FAULT if device == "checking" else DEVICE_ERROR
     if not is_call(case, parity):
         return DEVICE_ERROR if device in PRESETS else OK
     if device == "clearing":  # It needs the result to go straight to the place that it has given.

@@ -14,7 +14,7 @@ from xgcd.model import MODULI
 
 P = MODULI["p25519"]
 # Each mock device with each place for the output, as mock_device.h and compare.h number them.
-VARIANTS = list(itertools.product(range(8), range(7)))
+VARIANTS = list(itertools.product(range(9), range(7)))
 SOURCES = [DRIVER / "tests" / name for name in ("compare_lines.c", "compare.c", "mock_device.c")]
 
 

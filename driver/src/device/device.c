@@ -89,5 +89,15 @@ static int is_gcd_core(uint32_t capabilities, uint32_t max_cycles)
 
 xgcd_status xgcd_probe(xgcd_device *device, const xgcd_port *port)
 {
-    return xgcd_device_probe(device, port, XGCD_IDENTITY, XGCD_MAP_MAJOR, is_gcd_core);
+    const xgcd_status status =
+        xgcd_device_probe(device, port, XGCD_IDENTITY, XGCD_MAP_MAJOR, is_gcd_core);
+#ifndef XGCD_NO_FALLBACK
+    /* A wrong word that hid the self-check is found too, since each job first reads that again. */
+    if (device_has(device, XGCD_CAPABILITIES_SELF_CHECK) &&
+        (!still_answers(device) || port_read(port, XGCD_REG_MAX_CYCLES) != device->max_cycles)) {
+        device->capabilities = device->max_cycles = 0;
+        return XGCD_BUS_FAULT;
+    }
+#endif
+    return status;
 }

@@ -5,6 +5,7 @@
 
 #include "../mask.h"
 #include "built_in.h"
+#include "self_check.h"
 #include "steps.h"
 
 /* A core that cannot stop early ignores the offer. */
@@ -27,18 +28,33 @@ ALWAYS_INLINE xgcd_status admit_job(const xgcd_device *device, const device_job 
     return admit(device, job->bits, mode_of(job), needs, job->stack);
 }
 
-/* After the wipe, the device's other words are 0 and SCALE is 1. */
+ALWAYS_INLINE int is_foreign(const xgcd_device *device, const device_job *job)
+{
+    return has_built_in(device) &&
+           ((job->needs & JOB_NEEDS_ANY_MODULUS) || !xgcd_is_built_in(device, job->m, job->bits));
+}
+
+/* A refusal that does not hold at a second look came from a wrong word. */
+static NOINLINE xgcd_status reconsider(const xgcd_device *device, const device_job *job,
+                                       xgcd_status refusal)
+{
+    const int holds = admit_job(device, job) != XGCD_OK ||
+                      (refusal == XGCD_UNSUPPORTED && is_foreign(device, job));
+    return holds ? refusal : xgcd_blame(device);
+}
+
+/* After the wipe, the device's other words are 0 and SCALE is 1. xgcd_self_check_finish must know
+ * of each write from then on. */
 ALWAYS_INLINE xgcd_status begin(const xgcd_device *device, const device_job *job)
 {
-    const xgcd_status refusal = admit_job(device, job);
+    xgcd_status refusal = admit_job(device, job);
+    if (refusal == XGCD_OK && is_foreign(device, job))
+        refusal = XGCD_UNSUPPORTED;
     if (refusal != XGCD_OK)
-        return refusal;
-    if (has_built_in(device) &&
-        ((job->needs & JOB_NEEDS_ANY_MODULUS) || !xgcd_is_built_in(device, job->m, job->bits)))
-        return XGCD_UNSUPPORTED;
+        return checks_itself(device) ? reconsider(device, job, refusal) : refusal;
     const xgcd_port *port = &device->port;
     if (!wipe(port, device->capabilities))
-        return XGCD_DEVICE_ERROR;
+        return checks_itself(device) ? xgcd_blame(device) : XGCD_DEVICE_ERROR;
 
     const size_t n = XGCD_WORDS(job->bits);
     port_write(port, XGCD_REG_CONFIG, config_of(device, job)); /* It goes first: see `collect`. */
@@ -80,6 +96,8 @@ ALWAYS_INLINE xgcd_status finish(const xgcd_device *device, device_job *job, xgc
 {
     if (status == XGCD_OK)
         status = collect(device, job);
+    if (RARELY(checks_itself(device)))
+        return xgcd_self_check_finish(device, job, config_of(device, job), status);
     const int wiped = wipe(&device->port, device->capabilities);
     return status == XGCD_OK && !wiped ? XGCD_DEVICE_ERROR : status;
 }
@@ -111,7 +129,7 @@ xgcd_status xgcd_job_end(const xgcd_device *device, device_job *job)
 {
     const xgcd_status refusal = admit_job(device, job);
     if (refusal != XGCD_OK)
-        return refusal;
+        return checks_itself(device) ? reconsider(device, job, refusal) : refusal;
     const xgcd_port *port = &device->port;
     const size_t n = XGCD_WORDS(job->bits);
     uint32_t other = difference(port, XGCD_REG_A, job->x, n);

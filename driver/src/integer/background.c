@@ -5,6 +5,7 @@
  */
 #include "../arguments.h"
 #include "../bingcd/bingcd.h"
+#include "../device/self_check.h"
 #include "../device/steps.h"
 #include "problem.h"
 
@@ -99,6 +100,9 @@ xgcd_status xgcd_poll(xgcd_job *job)
         return XGCD_BUSY;
     if (job->progress == XGCD_BUSY)
         job->progress = XGCD_TIMEOUT;
+    /* Whose fault that is must wait for xgcd_collect, since ERROR has a secret. */
+    if (job->progress == XGCD_DEVICE_ERROR && checks_itself(job->device))
+        job->progress = XGCD_OK;
     if (job->progress != XGCD_OK)
         xgcd_wipe(job->device);
     return XGCD_OK;

@@ -167,6 +167,7 @@ class Bench:
         windows += ["scale"] * design.with_scale
         singles = ["config", "status", "error", "cycles", "iterations", "interrupt"]
         singles += ["step_count"] * design.with_step_count
+        singles += ["write_sum", "summary"] * design.self_check
         places = [(name, word) for name in windows for word in range(words)]
         keeps = self.direct.read("capabilities") & REGISTERS["capabilities"]["keeping"].mask
         places += [(name, 0) for name in singles + ["owner"] * bool(keeps)]

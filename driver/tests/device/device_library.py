@@ -20,7 +20,7 @@ from rv32 import Inside
 Status = IntEnum(
     "Status",
     "OK NO_INVERSE BAD_OPERAND BAD_ARGUMENT TOO_WIDE NO_DEVICE UNSUPPORTED TIMEOUT DEVICE_ERROR"
-    " BUSY",
+    " BUSY DEVICE_FAULT BUS_FAULT",
     start=0,
 )
 Path = IntEnum("Path", "NONE SOFTWARE HARDWARE", start=0)

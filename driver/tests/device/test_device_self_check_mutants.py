@@ -1,0 +1,144 @@
+"""Each safeguard of the self-check, in the driver or the peripheral, has a test that needs it."""
+
+from functools import partial
+
+import pytest
+import test_device_self_check as transfers
+import test_device_upsets as upsets
+from device_bench import Bench
+from device_checking import DESIGNS, CheckingCore, checking_core
+from device_mutating import mutated_sources, mutated_text
+
+from tests.support.mutants import Mutant, applying_test, faulty_verilog
+
+
+def spoiling(use):
+    return partial(transfers.test_a_fault_in_any_transfer, use=use, interrupt=False)
+
+
+def built_in(connect):
+    transfers.test_the_same_with_a_built_in_modulus(connect, "invert")
+
+
+SUMS, JOB = "device/self_check.c", "device/job.c"
+SOME = spoiling("divide")
+# A file, some of its text, what to change that to, and the test that must notice.
+IN_THE_DRIVER = {
+    "any writes": (SUMS, "wrong = sum ^ port_read(port, XGCD_REG_WRITE_SUM)", "wrong = 0", SOME),
+    "any inverse": (SUMS, "if (job->v)", "if (0)", SOME),
+    "any GCD": (SUMS, "if (job->g)", "if (0)", spoiling("background gcd")),
+    "any summary": (
+        SUMS, "wrong |= summary ^", "(void)summary, ",
+        transfers.test_a_job_that_only_seems_to_have_ended,
+    ),
+    "trusts the last wipe": (
+        SUMS, "device->capabilities))\n", "device->capabilities) + 1)\n", SOME,
+    ),
+    "blames the device": (SUMS, "causes == (", "causes != (", SOME),
+    "blames the bus for a time-out": (
+        SUMS, "status == XGCD_TIMEOUT ||", "",
+        transfers.test_a_job_that_never_ends_is_still_a_time_out,
+    ),
+    "no second look": (JOB, "return holds ?", "return 1 ?", SOME),
+    "no second look at the modulus": (
+        JOB, "XGCD_UNSUPPORTED && is_foreign(device, job)", "XGCD_UNSUPPORTED", built_in,
+    ),
+    "no reason for a failed poll": (
+        "integer/background.c", "&& checks_itself(job->device)", "&& 0", spoiling("background gcd"),
+    ),
+    "trusts the probe": (
+        "device/device.c", "if (device_has(", "if (0 && device_has(",
+        transfers.test_a_wrong_word_in_the_probe_never_turns_the_check_off,
+    ),
+}  # fmt: skip
+
+
+def flipping(only):
+    return lambda libraries, core: upsets.check_campaign(libraries[0], core, 0, only)
+
+
+def released(libraries, core):
+    list(upsets.strike_each(libraries[1], core, 0, "bus_read_data"))
+
+
+def start_frame(libraries, core):
+    upsets.check_start_frame(core)
+
+
+def mutant(name, bus, check, file, old, new):
+    return Mutant(name, bus, check, f"rtl/peripheral/{file}.py", old, new, slow=True)
+
+
+IN_THE_PERIPHERAL = [
+    mutant("no guard", "apb", flipping("a_word0[0]"), "block", "guard(circuit, alarm)", "pass"),
+    mutant("deaf to the engine", "apb", flipping("job_b[0]"), "block", " | self.engine.faulty", ""),
+    mutant(
+        "deaf to the adapter", "wishbone", flipping("answering"), "block",
+        " | self.outer_alarm", "",
+    ),
+    mutant(
+        "CONFIG shows for a cycle", "apb", released, "block",
+        'is_at(bus.address, "config")', "0",
+    ),
+    mutant(
+        "a start ends the report", "apb", flipping("a_word0[0]"), "fault",
+        "self.reported & ~self.wipe", "self.reported & ~self.wipe & ~self.start",
+    ),
+    mutant(
+        "no interrupt", "apb", flipping("interrupt_word0"), "block",
+        "self.irq.eq(fault.irq)", "self.irq.eq(0)",
+    ),
+    mutant(
+        "one flip-flop for the mask", "apb", flipping("fault.enabled"), "fault",
+        "votes=True", "votes=False",
+    ),
+    mutant(
+        "one for an error response", "wishbone", flipping("bus_error"), "register_file",
+        "votes=self._guarded", "votes=False",
+    ),
+    mutant(
+        "one for an acknowledgement", "wishbone", flipping("answering"), "buses/wishbone",
+        "votes=self.self_check", "votes=False",
+    ),
+    mutant(
+        "one for a response", "axi4-lite", flipping("waiting"), "buses/axi4_lite",
+        "~ready), votes=self.self_check", "~ready), votes=False",
+    ),
+    mutant(
+        "one for a held refusal", "axi4-lite", flipping("held_refused"), "buses/axi4_lite",
+        "votes=True", "votes=False",
+    ),
+    mutant(
+        "a frame acts after a flip", "spi", start_frame, "buses/spi",
+        "ends &= ~upset & ~peripheral.outer_alarm", "ends &= ~upset",
+    ),
+]  # fmt: skip
+
+test_each_still_applies_to_the_peripheral = applying_test(IN_THE_PERIPHERAL)
+
+
+@pytest.mark.parametrize("name", IN_THE_DRIVER)
+def test_each_still_applies_to_the_driver(name):
+    assert mutated_text(*IN_THE_DRIVER[name][:3])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", IN_THE_DRIVER)
+def test_a_fault_in_the_driver_is_caught(link_library, tmp_path, name):
+    *change, test = IN_THE_DRIVER[name]
+    library = link_library(*mutated_sources(tmp_path, *change))
+
+    def connect(name="full", **options):
+        return Bench(library, checking_core(name, "wishbone"), name, **options)
+
+    with pytest.raises(AssertionError):
+        test(connect)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", IN_THE_PERIPHERAL, ids=lambda fault: fault.name)
+def test_a_fault_in_the_peripheral_is_caught(library, released_library, tmp_path, fault):
+    _, bus, check, *_ = fault
+    core = CheckingCore("full", bus, faulty_verilog(fault, DESIGNS["full"], tmp_path, bus=bus))
+    with pytest.raises(AssertionError, match=r"edge|bus\."):
+        check((library, released_library), core)

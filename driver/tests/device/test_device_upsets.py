@@ -1,0 +1,113 @@
+"""A driver on a peripheral with the self-check, of which one flip-flop flips during a call."""
+
+import itertools
+import random
+from collections import Counter
+
+import pytest
+from device_bench import answer
+from device_checking import checking_core
+from device_library import Device, Status
+
+from xgcd.model import spi_protocol as spi
+from xgcd.model.registers import REGISTERS
+from xgcd.rtl import BUSES
+
+M, BITS = 2**33 + 13, 34  # It is a multiple of 3.
+NUMBERS = (5**14, 3**21)
+
+
+def strike_each(library, core, count, only=""):
+    """Checks a call for each of ``count`` flips, or for all, and yields their reports' reasons.
+
+    The flip-flops are those that have ``only`` in their names. Each reason comes with one of them,
+    and with the part of a sound call that had passed.
+    """
+    master, rng, ways = core.master, random.Random(1), []
+    for interrupt, x in itertools.product((False, True), NUMBERS):
+        device = Device()
+        master.reset()
+        assert library.invoke("probe", device, core.port(interrupt=interrupt)) is Status.OK
+        start = master.cycles()
+        assert library.call("invert", device, x, M, BITS).reason is Status.OK
+        ways.append((device, x, master.cycles() - start))
+
+    chosen = [flop for flop in core.flip_flops if only in flop]
+    longest = max(length for *_, length in ways)
+    if count:
+        flops = itertools.islice(itertools.cycle(chosen), count)
+        flips = [(flop, rng.randint(1, longest)) for flop in flops]
+    else:
+        flips = itertools.product(chosen, range(1, longest + 1))
+    for flop, edge in flips:
+        device, x, length = rng.choice(ways)
+        master.reset()
+        master.strike(*core.flip_flops[flop], edge)
+        outcome = library.call("invert", device, x, M, BITS)
+        where = f"{flop} after edge {edge}"
+        assert outcome[:2] == answer("invert", x, M, BITS), where
+        # Such a flip can spoil a frame, which may be the one that enables the interrupt.
+        is_in_frame = core.bus == "spi" and not flop.startswith("bus.peripheral.")
+        assert is_in_frame or not master.times_stuck(), where
+        yield flop, edge / length, outcome.reason
+
+
+def check_campaign(library, core, count, only=""):
+    """Returns how often each reason came."""
+    reasons = Counter()
+    for flop, passed, reason in strike_each(library, core, count, only):
+        is_outvoted = flop.startswith(("bus.sck", "bus.cs_n", "bus.mosi"))
+        # The two wipes clear any report, and the first follows the reads of a built-in modulus.
+        is_within = 0.2 < passed < 0.85
+        allowed = {Status.OK} if is_outvoted else {Status.DEVICE_FAULT}
+        assert reason in allowed or (reason is Status.OK and not is_within), (flop, passed, reason)
+        reasons[reason.name] += 1
+    return reasons
+
+
+def test_each_flip_flop_of_the_handshakes_and_the_report_in_each_cycle(library):
+    for only in ("answering", "bus_error", "wiping", ".fault."):
+        assert check_campaign(library, checking_core("full", "wishbone"), 0, only)
+
+
+def test_each_flip_flop_once(library):
+    core = checking_core("full", "wishbone")
+    check_campaign(library, core, len(core.flip_flops))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("bus", BUSES)
+def test_each_flip_flop_in_each_cycle(library, bus):
+    """A call on SPI takes some 10,000 cycles, so there each has two of them."""
+    core = checking_core("full", bus)
+    count = 2 * len(core.flip_flops) * (bus == "spi")
+    print(len(core.flip_flops), "flip-flops:", check_campaign(library, core, count))
+
+
+@pytest.mark.slow
+def test_a_built_in_modulus(library):
+    core = checking_core("built-in", "wishbone")
+    print(check_campaign(library, core, 20 * len(core.flip_flops)))
+
+
+@pytest.mark.slow
+def test_no_flip_in_a_frame_turns_a_start_into_a_wipe():
+    check_start_frame(checking_core("full", "spi"))
+
+
+def check_start_frame(core):
+    master, command, error = core.master, REGISTERS["command"], REGISTERS["error"]
+    flop = core.flip_flops[f"bus.word[{command['wipe'].offset}]"]
+    for edge in range(1, spi.CLOCKS_PER_BIT * spi.FRAME_BITS + 16):
+        master.reset()
+        master.strike(*flop, edge)
+        master.transfer(True, command.offset, command["start"].mask)
+        master.idle(16)
+        assert master.transfer(False, error.offset, 0) & error["fault"].mask, f"edge {edge}"
+
+
+@pytest.mark.slow
+def test_the_released_driver_takes_no_wrong_result(released_library):
+    reasons = Counter(r for *_, r in strike_each(released_library, checking_core("full", "apb"), 0))
+    print(reasons)
+    assert reasons[Status.DEVICE_ERROR] > reasons[Status.OK]
