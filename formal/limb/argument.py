@@ -16,8 +16,8 @@ from .inferences import inferences
 from .jobs import RAMS, row_paths
 from .operands import operands
 from .reciprocal import reciprocal
+from .sequencing import timetable
 from .storage import storage
-from .timetable import timetable
 from .totals import totals
 from .twins import cleared_ram, constant_time
 from .unloading import unloading
@@ -25,6 +25,7 @@ from .words import rams
 
 # The widths at which a solver can search a whole job from a reset, and compare two cores' RAMs.
 _SHORT_JOB, _SMALL_RAM = 40, 72
+_TIMED = (facts.PASSES, facts.TIMETABLE)
 
 
 def proofs(design: Design) -> list[Proof]:
@@ -33,13 +34,13 @@ def proofs(design: Design) -> list[Proof]:
 
 
 def _of_control(design: Design) -> list[Proof]:
-    whole_job, timed = design.width <= _SHORT_JOB, [facts.TIMETABLE]
-    answered = [promises.HANDSHAKE, promises.ITERATIONS, facts.LENGTH]
+    whole_job, passes = design.width <= _SHORT_JOB, [facts.PASSES]
+    answered = [facts.TIMETABLE, promises.HANDSHAKE, promises.ITERATIONS, facts.LENGTH]
     units = [*row_paths(design), *RAMS]
     found = [
-        solved(timetable, design, whole_job=whole_job, gives=timed),
-        solved(handshake, design, whole_job=whole_job, assumes=timed, gives=answered),
-        solved(flags, design, whole_job=whole_job, assumes=timed, gives=[promises.FLAGS]),
+        solved(timetable, design, gives=passes),
+        solved(handshake, design, assumes=passes, gives=answered),
+        solved(flags, design, whole_job=whole_job, assumes=_TIMED, gives=[promises.FLAGS]),
         solved(constant_time, design, whole_job=whole_job, gives=[promises.CONSTANT_TIME]),
         solved(secrecy.unaccepted, design, units=units, gives=[promises.UNACCEPTED]),
     ]
@@ -49,17 +50,17 @@ def _of_control(design: Design) -> list[Proof]:
 
 
 def _of_numbers(design: Design) -> list[Proof]:
-    timed, stored = [facts.TIMETABLE], [facts.TIMETABLE, facts.PLAIN_RAMS]
+    stored = [*_TIMED, facts.PLAIN_RAMS]
     return [
         solved(unloading, design, assumes=stored, gives=[facts.UNLOADING, promises.ZEROS]),
         solved(
             storage, design, assumes=[*stored, facts.ERASED, facts.QUIET], gives=[facts.STORAGE]
         ),
-        solved(carries, design, assumes=[*timed, facts.IDLE], gives=[facts.CARRIES, facts.QUIET]),
-        solved(finder, design, assumes=[*timed, facts.LOWEST], gives=[facts.FINDER]),
-        solved(factors, design, assumes=timed, gives=[facts.FACTORS]),
-        solved(multiples, design, assumes=timed, gives=[facts.MULTIPLES]),
-        solved(operands, design, assumes=timed, gives=[facts.OPERANDS, facts.LOWEST]),
+        solved(carries, design, assumes=[*_TIMED, facts.IDLE], gives=[facts.CARRIES, facts.QUIET]),
+        solved(finder, design, assumes=[*_TIMED, facts.LOWEST], gives=[facts.FINDER]),
+        solved(factors, design, assumes=_TIMED, gives=[facts.FACTORS]),
+        solved(multiples, design, assumes=_TIMED, gives=[facts.MULTIPLES]),
+        solved(operands, design, assumes=_TIMED, gives=[facts.OPERANDS, facts.LOWEST]),
         solved(erasure, design, assumes=stored, gives=[facts.ERASED, promises.RAM_CLEARED]),
         calculated(totals, design, gives=[facts.TOTALS]),
         calculated(reciprocal, design, gives=[facts.RECIPROCAL]),

@@ -5,10 +5,13 @@ job is one whose request keeps the rules. The *model* is :mod:`xgcd.model.limb.c
 multiplies by 2^16 times the identity, passes 1 to P are its iterations, and pass P + 1 closes.
 """
 
+PASSES = (
+    "A job has passes 0 to P + 1, where P is the budget of its width. They keep a timetable, in"
+    " which each takes the job's lines in order through every stage of the loop."
+)
 TIMETABLE = (
-    "A job has passes 0 to P + 1, where P is the budget of its width. Each takes the job's lines in"
-    " order, through every stage of the loop. The sequencer and the unloader keep the timetable of"
-    " those passes, and the result is on offer from its end."
+    "The unloader keeps the timetable too. The result is on offer from the fourth cycle after the"
+    " closing pass's last write."
 )
 LENGTH = "A result has as many limbs as its request, but no more than the core's width has."
 NO_TRACE = "Two cores that have had different numbers agree in every flip-flop once they are ready."

@@ -5,14 +5,13 @@ from amaranth.hdl import Cat, Mux, Signal
 from ...host.sim.netlist import netlist
 from ...model import Design
 from ..lib.harness import Harness
-from .jobs import RequestMonitor, control_harness
-from .timetable import Timetable
+from .timed import WipedCore
 
 # The cycles in which a request's checks, or the last pass's, reach the status.
 _SETTLING = 6
 
 
-def handshake(design: Design, *, whole_job: bool = True) -> Harness:
+def handshake(design: Design) -> Harness:
     """After the first reset, whatever the inputs do, further resets included:
 
     - After a job's end it is ready within a cycle for each address of its RAMs, and one more. It
@@ -20,12 +19,11 @@ def handshake(design: Design, *, whole_job: bool = True) -> Harness:
     - The result begins after exactly the stated cycles, ready or not, and reports the budget.
     - It is on offer until its last transfer is taken, which is the request's last limb.
     - A transfer holds still until it is taken, and the status is the same in all of them.
+    - The unloader keeps the timetable, which the proofs about numbers assume.
     """
-    h = control_harness(design, induction=_SETTLING, whole_job=whole_job)
-    core = h.place("core")
-    jobs = RequestMonitor(h, design, core)
-    time = Timetable(h, design, core, jobs)
-    jobs.assume(**time.facts())
+    wiped = WipedCore(design, induction=_SETTLING)
+    h, core, jobs, time = wiped.h, wiped.core, wiped.jobs, wiped.time
+    jobs.assume(**time.of_passes())
     valid, ready = core["result_valid"], core["request_ready"]
 
     given, waited = time.given, Signal(len(jobs.asked) + 2, name="waited")
@@ -33,6 +31,7 @@ def handshake(design: Design, *, whole_job: bool = True) -> Harness:
     highest, erasing = core["engine.eraser.highest"], core["engine.eraser.erasing"]
     longest_wait = (1 << len(highest)) + 1
     jobs.lemmas(
+        **time.of_unloader(),
         erasing=waited + Mux(erasing, highest + 1, 0) + core["engine.eraser.busy"] <= longest_wait,
     )
 
@@ -51,5 +50,4 @@ def handshake(design: Design, *, whole_job: bool = True) -> Harness:
         with h.m.If(valid):
             h.claim("as_many_limbs", core["result_last"] == (given == jobs.last_limb))
             h.claim("whole_count", core["result_iterations"] == time.passes)
-        h.cover("job", stalled & given.any() if whole_job else jobs.waits)
-    return h
+    return wiped.cover("job", stalled & given.any())

@@ -101,7 +101,7 @@ def _of_the_ports(design: Design) -> list[Proof]:
             "latency",
             "The stated cycles are the timetable's, added up: 3 before pass 0, P passes of one"
             " length, the final pass, and the closing pass with 4 more. None shrinks as n grows.",
-            assumes=[facts.TIMETABLE],
+            assumes=[facts.PASSES, facts.TIMETABLE],
             gives=[promises.LATENCY],
         ),
     ]

@@ -1,4 +1,4 @@
-"""A core that is assumed to keep its timetable, for the proofs about its numbers."""
+"""A core beside the timetable of its job."""
 
 from amaranth.hdl import Signal, Value
 
@@ -10,11 +10,11 @@ from .jobs import RAMS, RequestMonitor, row_paths
 from .stages import rows
 from .timetable import Timetable
 
-# The cycles from a wipe to the request, with some to spare.
-_ERASING = 8
+# The cycles of a cover that are spent on erasing, the request and the result.
+_AROUND = 11
 
 
-class TimedCore:
+class WipedCore:
     """A harness around one core, with the RAMs cut out.
 
     Its runs begin with a wipe, from any state. That may be a job's end as well as a reset, so that
@@ -32,14 +32,13 @@ class TimedCore:
         self.h = h = Harness(
             netlist(design).verilog,
             induction=induction,
-            reach=_ERASING + schedule.cycles(design, 1, operand_bits=1),
+            reach=_AROUND + schedule.cycles(design, 1, operand_bits=1),
             cut=[*RAMS, *(arithmetic if with_rows else row_paths(design))],
         )
         self.core = h.place("core")
         self.jobs = RequestMonitor(h, design, self.core, any_wipe=True)
         self.time = Timetable(h, design, self.core, self.jobs)
         h.assume("wiped_first", self.jobs.reset_seen | self.jobs.ends)
-        self.jobs.assume(**self.time.facts())
 
     def __getitem__(self, path: str) -> Value:
         """A signal of the engine."""
@@ -62,15 +61,24 @@ class TimedCore:
     def cover(self, name: str, condition: Value) -> Harness:
         """The finished harness, which must reach ``condition``.
 
-        The solver is told to look in the shortest job, after two words have been erased.
+        The solver is told to look in a job of one bit and two limbs, after two erased words.
         """
         core, is_running, has_strayed = self.core, self.jobs.reset_seen, Signal(name="has_strayed")
-        hurries = core["request_valid"] & core["request_last"] & (core["request_operand_bits"] == 1)
+        hurries = core["request_valid"] & (core["request_operand_bits"] == 1)
+        hurries &= core["request_last"] == self.jobs.sent.any()
         erases_two = self.ago(is_running, 1) | (self["eraser.highest"] == 1)
         with self.h.m.If(is_running & ~(hurries & erases_two & ~core["rst"])):
             self.h.m.d.sync += has_strayed.eq(1)
         self.h.cover(name, is_running & ~has_strayed & condition)
         return self.h
+
+
+class TimedCore(WipedCore):
+    """One that is assumed to keep the timetable, for the proofs about its numbers."""
+
+    def __init__(self, design: Design, *, induction: int, with_rows: bool = False) -> None:
+        super().__init__(design, induction=induction, with_rows=with_rows)
+        self.jobs.assume(**self.time.of_passes(), **self.time.of_unloader())
 
 
 def implies(condition: Value, fact: Value) -> Value:

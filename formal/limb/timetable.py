@@ -5,11 +5,11 @@ from typing import NamedTuple
 from amaranth.hdl import Cat, Const, Mux, Signal, Value, signed
 
 from ...model import Design
-from ...model.limb.schedule import ARRANGEMENTS, LIMB_BITS, Arrangement
+from ...model.limb.schedule import ARRANGEMENTS, LIMB_BITS
 from ...rtl.lib.logic import wire
 from ...rtl.limb.formats import SLOT
 from ..lib.harness import Copy, Harness
-from .jobs import RequestMonitor, control_harness
+from .jobs import RequestMonitor
 
 # From a pass's last write to the first result, and from the first address to that.
 _UNLOADING, _FETCHING = 4, 3
@@ -108,9 +108,9 @@ class Timetable:
         }
         return Slot(**{n: wire(self._m, f"at{stage}_{n}", value) for n, value in fields.items()})
 
-    def facts(self) -> dict[str, Value]:
-        """That the core keeps this timetable."""
-        return self._of_sequencer() | self._of_loop() | self._of_unloader()
+    def of_passes(self) -> dict[str, Value]:
+        """That the sequencer and the loop keep this timetable."""
+        return self._of_sequencer() | self._of_loop()
 
     def _of_sequencer(self) -> dict[str, Value]:
         core, jobs, since, now = self._core, self._jobs, self.since, self.at(0)
@@ -148,7 +148,7 @@ class Timetable:
         address = Mux(written.turn == 0, written.line, following)
         return facts | {"write_address": core["engine.loop.address"] == address}
 
-    def _of_unloader(self) -> dict[str, Value]:
+    def of_unloader(self) -> dict[str, Value]:
         """Where the limbs are, from how often the pipeline has moved."""
         moves, last = self.moves, self._jobs.last_limb
 
@@ -170,30 +170,3 @@ class Timetable:
             "holding": holds(2, "holding", "holds_last"),
             "offering": holds(_FETCHING, "valid", "last"),
         }
-
-
-def timetable(design: Design, *, whole_job: bool = True) -> Harness:
-    """After the first reset the core keeps the :class:`Timetable`, whatever its inputs do."""
-    h = control_harness(design, induction=3, whole_job=whole_job)
-    core = h.place("core")
-    jobs = RequestMonitor(h, design, core)
-    time = Timetable(h, design, core, jobs)
-    jobs.lemmas(**_delays(ARRANGEMENTS[design.multipliers], core, time))
-    with h.m.If(jobs.reset_seen):
-        for name, fact in time.facts().items():
-            h.claim(name, fact)
-        h.cover("job", time.due if whole_job else jobs.waits)
-    return h
-
-
-def _delays(shape: Arrangement, core: Copy, time: Timetable) -> dict[str, Value]:
-    """What the sequencer's two shift registers hold."""
-    held: dict[str, Value] = {}
-    for stage in range(1, shape.shortest_pass):
-        held[f"begun_{stage}"] = time.since == stage - 1
-    for stage in range(1, shape.written - shape.turns - 1):
-        slot = time.at(stage)
-        held[f"ended_{stage}"] = (
-            slot.last & slot.has_turn(shape.turns - 1) & (slot.final | slot.closing)
-        )
-    return {name: core[f"engine.sequencer.{name}"] == value for name, value in held.items()}
