@@ -14,39 +14,38 @@ from xgcd.rtl import make_engine
 NARROW = Design(engine="jump", width=8, steps=2, carry_spacing=3)
 WIDE = PRESETS["inverse255"]
 
-#: The runs for one request, from a seeded generator, the job's cycles and the flip-flops.
-Runs = Callable[[Random, range, range], list[list[Flip]]]
+#: The runs for one request, from a seeded generator, the job's cycles and the core.
+Runs = Callable[[Random, range, Campaign], list[list[Flip]]]
 
 
-def every_flip(draw: Random, cycles: range, places: range) -> list[list[Flip]]:
+def every_flip(draw: Random, cycles: range, core: Campaign) -> list[list[Flip]]:
     """Each flip-flop in each cycle."""
-    return [[flip] for flip in product(cycles, places)]
+    return [[flip] for flip in product(cycles, core.flip_flops)]
 
 
-def sampled(pick: Callable[[Random, range, range], list[Flip]], count: int = 25_000) -> Runs:
+def sampled(pick: Callable[[Random, range, Campaign], list[Flip]], count: int = 25_000) -> Runs:
     """So many runs from ``pick``."""
-    return lambda draw, cycles, places: [pick(draw, cycles, places) for _ in range(count)]
+    return lambda draw, cycles, core: [pick(draw, cycles, core) for _ in range(count)]
 
 
-def one(draw: Random, cycles: range, places: range) -> list[Flip]:
+def one(draw: Random, cycles: range, core: Campaign) -> list[Flip]:
     """Any flip-flop in any cycle."""
-    return [(draw.choice(cycles), draw.choice(places))]
+    return [(draw.choice(cycles), draw.choice(core.flip_flops))]
 
 
-def two_apart(draw: Random, cycles: range, places: range) -> list[Flip]:
+def two_apart(draw: Random, cycles: range, core: Campaign) -> list[Flip]:
     """Two, each in a cycle of its own choosing."""
-    return [(draw.choice(cycles), place) for place in draw.sample(places, 2)]
+    return [(draw.choice(cycles), place) for place in draw.sample(core.flip_flops, 2)]
 
 
-def two_at_once(draw: Random, cycles: range, places: range) -> list[Flip]:
+def two_at_once(draw: Random, cycles: range, core: Campaign) -> list[Flip]:
     """Any two in one cycle."""
-    return list(product([draw.choice(cycles)], draw.sample(places, 2)))
+    return list(product([draw.choice(cycles)], draw.sample(core.flip_flops, 2)))
 
 
-def neighbours(draw: Random, cycles: range, places: range) -> list[Flip]:
-    """Two neighbouring bits in one cycle."""
-    first = draw.choice(places[:-1])
-    return list(product([draw.choice(cycles)], (first, first + 1)))
+def neighbours(draw: Random, cycles: range, core: Campaign) -> list[Flip]:
+    """Two neighbouring bits of a register, in one cycle."""
+    return list(product([draw.choice(cycles)], draw.choice(core.neighbours)))
 
 
 def narrow_requests(draw: Random) -> Iterator[Request]:
@@ -68,7 +67,7 @@ def measure(design: Design, runs: Runs, requests: int, jobs: int) -> Counter[str
     for _ in range(requests):
         right = design.model(request := next(source))
         cycles = campaign.cycles(make_engine(design).cycles(right.iterations)[0])
-        flips = runs(draw, cycles, range(campaign.flip_flops))
+        flips = runs(draw, cycles, campaign)
         endings += campaign.run(request, right, flips, jobs=jobs)
     return endings
 

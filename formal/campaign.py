@@ -6,6 +6,7 @@ Each bit of an integer is one run, so thousands go through the gates together.
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from graphlib import TopologicalSorter
+from itertools import pairwise
 
 from ..host.sim.netlist import Netlist, PayloadField
 from ..model import Request, Result, Status
@@ -26,17 +27,20 @@ class Campaign:
     """One core, whose flip-flops are flipped between two edges.
 
     Attributes:
-        flip_flops: How many it has. Those of one register are numbered in a row.
+        flip_flops: The index of each.
+        neighbours: Each two of those that are next to each other in a register.
     """
 
     def __init__(self, ports: Netlist) -> None:
         self._ports, self._circuit = ports, FlatCircuit(ports.verilog, split=EVERYWHERE)
         gates, self._written = self._circuit.gates, self._circuit.flip_flops
-        self._state = [net for path in flip_flops(ports.verilog) for net in self._circuit[path]]
+        registers = {net: path for path in flip_flops(ports.verilog) for net in self._circuit[path]}
+        self._state, paths = list(registers), list(registers.values())
         assert set(self._state) == self._written.keys()
         order = TopologicalSorter({net: reads for net, (_, reads) in gates.items()}).static_order()
         self._gates = [(net, LOGIC[gates[net][0]], gates[net][1]) for net in order if net in gates]
-        self.flip_flops = len(self._state)
+        self.flip_flops = range(len(paths))
+        self.neighbours = [(i, j) for i, j in pairwise(self.flip_flops) if paths[i] == paths[j]]
 
     def cycles(self, latency: int) -> range:
         """Those from the request to the taking of the result, in a job with no flip."""

@@ -49,9 +49,10 @@ def prove_multiples(circuit: FlatCircuit, design: Design) -> None:
         for path in circuit.paths(r"engine\.loop\.multiple_finder\.inverse"):
             known |= {net: circuit.evaluate(circuit.registers[net], known) for net in circuit[path]}
         step = _sum([(sign, odd)])
-        for jump in set(jumps(steps).values()):
-            if not _clears(circuit, design, dict(known), jump, (first, second), step):
-                raise UnprovedError(f"found a wrong multiple of {name} for {jump}")
+        for row in (0, 1):
+            for jump in {each.rows[row]: each for each in jumps(steps).values()}.values():
+                if not _clears(circuit, design, dict(known), jump, row, (first, second), step):
+                    raise UnprovedError(f"found a wrong multiple of {name} for {jump}")
 
 
 def _sums(choices: Sequence[Sequence[int]]) -> list[int]:
@@ -64,30 +65,29 @@ def _clears(
     design: Design,
     known: dict[Net, int],
     jump: Jump,
+    row: int,
     column: Sequence[Sequence[int]],
     step: Sequence[int],
 ) -> bool:
-    """Whether, in every case, no digit has two lines high and each row's low bits add up to 0."""
-    steps = len(step)
-    code = encode(steps, jump)
-    known |= {
-        net: -(code >> i & 1)
-        for i, net in enumerate(circuit.struct("engine.loop.chooser.jump", jump_layout(steps)))
-    }
-    for row, weights in enumerate(jump.rows):
-        terms = list(zip(weights, column, strict=True))
-        lines = iter(circuit[f"{_LINES}_row{row}"][0 if row else 2 :])
-        for digit in clearing_digits(design, row):
-            taken = 0
-            for k in digit:
-                high = circuit.evaluate(next(lines), known)
-                if high & taken:
-                    return False
-                taken |= high
-                terms.append((k, [bit & high for bit in step]))
-        if any(_sum(terms)):
-            return False
-    return True
+    """Whether, in every case, no digit has two lines high and the row's low bits add up to 0.
+
+    The lines may read no other row of the jump.
+    """
+    field = jump_layout(len(step))[f"row{row}"]
+    code = encode(len(step), jump) >> field.offset
+    nets = circuit.struct(f"engine.loop.chooser.jump_row{row}", field.shape)
+    known |= {net: -(code >> place & 1) for place, net in enumerate(nets)}
+    terms = list(zip(jump.rows[row], column, strict=True))
+    lines = iter(circuit[f"{_LINES}_row{row}"][0 if row else 2 :])
+    for digit in clearing_digits(design, row):
+        taken = 0
+        for k in digit:
+            high = circuit.evaluate(next(lines), known)
+            if high & taken:
+                return False
+            taken |= high
+            terms.append((k, [bit & high for bit in step]))
+    return not any(_sum(terms))
 
 
 def _sum(terms: Sequence[tuple[int, Sequence[int]]]) -> list[int]:

@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from xgcd.formal.bounds import NotProvedError, claims, excursions, jumps
+from xgcd.formal.bounds.table import prove_table
 from xgcd.model import Design, DesignError, divsteps, jump
 
 
@@ -128,3 +129,12 @@ def test_a_table_that_clamps_too_early_is_refused(monkeypatch):
     )
     with pytest.raises(NotProvedError, match="table"):
         claims.jump_table(max_steps=3)
+
+
+@pytest.mark.parametrize("change", [{"offset": 0}, {"negates": False}, {"q": 1}])
+def test_a_jump_that_is_not_the_bounded_moves_is_refused(monkeypatch, change):
+    assert prove_table(3) == 48
+    table = divsteps.jumps(3)
+    monkeypatch.setitem(table, (0, 1), replace(table[0, 1], **change))
+    with pytest.raises(NotProvedError, match="wrong for η = 0 and g/f = 1"):
+        prove_table(3)

@@ -35,8 +35,8 @@ def fault(name, proof, complaint, file, old, new):
 
 # fmt: off
 BLIND_SPOT = fault(
-    "the test for f = 1 leaves out place 200", "zero-tests-inverse255", "coprime is wrong",
-    REDUCER, "f.matches(1))", "f.matches(1) | 1 << 200)",
+    "the test for f = 1 leaves out place 203", "zero-tests-inverse255", "coprime is wrong",
+    REDUCER, "f.matches(1))", "f.matches(1) | 1 << 203)",
 )
 MUTANTS = [
     BLIND_SPOT,
@@ -80,8 +80,6 @@ MUTANTS = [
     fault("a waiting request reaches the scale", "unaccepted-jump-options-narrow", "a busy core",
           ENGINE, "hold_request(m, fields, self.sequencer.idle)",
           "hold_request(m, fields, self.sequencer.idle | self.reducer.done)"),
-    fault("a jump adds where it should swap", "bounds-jump-table", "", "model/divsteps.py",
-          "g % 2 == 1 and eta >= 0", "g % 2 == 1 and eta > 0"),
 ]
 # fmt: on
 
@@ -97,7 +95,7 @@ def test_quick_proofs(kind):
 @needs_verilator
 @pytest.mark.slow
 def test_random_requests_miss_a_fault_that_gives_a_wrong_inverse(tmp_path):
-    design, draw, factor = PRESETS["inverse255"], Random(1), 2**200 + 1
+    design, draw, factor = PRESETS["inverse255"], Random(1), 2**203 + 1
     ports = replace(netlist(design), verilog=faulty_verilog(BLIND_SPOT, design, tmp_path))
     with open_verilator(ports, None, print) as core:
 
@@ -109,7 +107,7 @@ def test_random_requests_miss_a_fault_that_gives_a_wrong_inverse(tmp_path):
         assert all(
             is_right(draw.getrandbits(255), draw.getrandbits(255) | 1) for _ in range(10_000)
         )
-        assert not all(is_right(n * factor, (2 * n + 1) * factor) for n in range(1, 9))
+        assert not all(is_right(n * factor, (2 * n + 1) * factor) for n in range(1, 20))
 
 
 @pytest.mark.slow

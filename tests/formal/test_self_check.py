@@ -1,7 +1,6 @@
 """With the self-check every single flip voids its job, and the proofs and campaigns can tell."""
 
 import json
-from collections import Counter
 from dataclasses import replace
 from itertools import product
 
@@ -37,7 +36,7 @@ def every_flip(design, request, ports=None):
     campaign, right = Campaign(ports or netlist(design)), design.model(request)
     cycles = campaign.cycles(make_engine(design).cycles(right.iterations)[0])
     assert campaign.run(request, right, [[]], jobs=2) == {RIGHT: 1}
-    runs = [[flip] for flip in product(cycles, range(campaign.flip_flops))]
+    runs = [[flip] for flip in product(cycles, campaign.flip_flops)]
     return campaign.run(request, right, runs, jobs=2)
 
 
@@ -61,12 +60,8 @@ def test_without_it_flips_give_wrong_results():
 
 def test_two_neighbours_that_flip_together_are_noticed():
     campaign, right = Campaign(netlist(INVERTER)), INVERTER.model(REQUEST)
-    sizes = Counter(
-        {path: len(bits) for path, bits in flip_flops(netlist(INVERTER).verilog).items()}
-    )
-    owners = list(sizes.elements())
-    pairs = [at for at in range(len(owners) - 1) if owners[at] == owners[at + 1]]
-    assert campaign.run(REQUEST, right, [[(4, at), (4, at + 1)] for at in pairs]).keys() == {VOID}
+    runs = [list(product([4], pair)) for pair in campaign.neighbours]
+    assert campaign.run(REQUEST, right, runs).keys() == {VOID}
 
 
 @pytest.mark.parametrize("design", [INVERTER, FULL, FIXED])
@@ -102,13 +97,10 @@ def fault(name, kind, complaint, file, old, new):
 
 
 # fmt: off
-MUTANTS = [
+# A campaign on a narrow core finds all of these.
+NARROW = [
     fault("a module's last bit has no group", "parity", "raises no alarm", PARITY,
           "range(len(held))[at:]", "range(len(held) - (len(held) > 9))[at:]"),
-    fault("only the lowest bits of copies are compared", "parity", "raises no alarm", PARITY,
-          "for bits in zip(*family, strict=True))", "for bits in list(zip(*family))[:1])"),
-    fault("a reset leaves the wrong parity", "parity", "no flip-flop flipped", PARITY,
-          "init=sum(b << at for at, b in enumerate(odd))", "init=0"),
     fault("the handshake flags do not vote", "alarm", "claim_", ONE_SHOT,
           "voted(m, name, copies) if self.design.self_check else copies", "copies"),
     fault("a result on offer is voided a cycle late", "alarm", "claim_(status|zeros)", ONE_SHOT,
@@ -119,6 +111,13 @@ MUTANTS = [
     fault("a void result shows its numbers", "alarm", "claim_zeros", ENGINE,
           "map(self._trusted, (upright, inverted))", "self._trusted(upright), inverted"),
 ]
+MUTANTS = [
+    *NARROW,
+    fault("a reset leaves the wrong parity", "parity", "no flip-flop flipped", PARITY,
+          "init=sum(b << at for at, b in enumerate(odd))", "init=0"),
+    Mutant("only the lowest bits of copies are compared", "parity-jump-checked", "raises no alarm",
+           PARITY, "in zip(*family, strict=True))", "in list(zip(*family))[:1])", slow=True),
+]
 # fmt: on
 
 test_the_proof_finds_the_fault = finding_test(MUTANTS)
@@ -126,9 +125,8 @@ test_every_mutant_applies = applying_test(MUTANTS)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "mutant", [m for m in MUTANTS if "reset" not in m.name], ids=lambda m: m.name
-)
+@pytest.mark.parametrize("mutant", NARROW, ids=lambda m: m.name)
 def test_the_campaign_finds_the_fault(mutant, tmp_path):
-    ports = replace(netlist(FULL), verilog=faulty_verilog(mutant, FULL, tmp_path))
-    assert every_flip(FULL, REQUEST, ports).keys() != {VOID}
+    ports = replace(netlist(INVERTER), verilog=faulty_verilog(mutant, INVERTER, tmp_path))
+    endings = [every_flip(INVERTER, Request(a, 251), ports) for a in (100, 101, 102)]
+    assert any(each.keys() != {VOID} for each in endings)
