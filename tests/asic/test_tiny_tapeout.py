@@ -74,6 +74,7 @@ def failures(*settings):
         slow("--width 33 --steps 2 --with-scale --with-step-count --with-raw-state"),
         slow("--modulus 2^61-1 --steps 1 --with-scale"),
         slow("--modulus 3 --steps 1"),
+        slow("--width 8 --steps 1 --self-check"),
         slow("--engine pm --width 8 --even 8"),
         slow("--engine pm --width 8 --odd 2"),  # It has no constant time.
         slow("--engine limb --width 64 --multipliers 4 --with-scale"),

@@ -17,7 +17,7 @@ from xgcd.model.registers import ADDRESS_BITS, REGISTERS, WORD_BYTES
 from xgcd.rtl import BUSES
 from xgcd.tb.lib.marks import slow
 
-X, M, BITS = 5**14, 2**33 + 13, 34  # M is a multiple of 3.
+X, M, BITS = 13**9, 2**33 + 13, 34  # M is a multiple of 3.
 
 
 @pytest.fixture
@@ -111,7 +111,7 @@ def in_background(bench, *arguments):
 USES = {
     **{name: lambda bench, name=name: bench.call(name, X, M) for name in FUNCTIONS},
     "no inverse": lambda bench: bench.call("invert", 3**21, M),
-    "zero words": lambda bench: bench.call("invert", 0, 1),
+    "zero words": lambda bench: bench.call("invert", 1, 3),
     "even modulus": lambda bench: bench.call("invert", X, M + 1),
     "divide": lambda bench: bench.call("divide", X, M, dividend=7**11),
     "prepared": partial(prepared, r_bits=0),
@@ -146,8 +146,9 @@ def test_a_sound_device_does_every_job(connect, bus, interrupt):
     for name, bits in itertools.product(FUNCTIONS, (7, BITS)):
         if bus != "spi" or bits == BITS:
             check_function(bench, name, bits, count=1)
-    for use in USES.values():
-        assert use(bench).reason is Status.OK
+    for name, use in USES.items():
+        outcome = use(bench)
+        assert (outcome.reason, outcome.status is Status.OK) == (Status.OK, name != "no inverse")
 
 
 def test_reads_that_the_driver_did_not_make_do_no_harm(connect):

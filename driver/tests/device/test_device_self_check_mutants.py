@@ -54,14 +54,14 @@ IN_THE_DRIVER = {
 
 
 def flipping(only):
-    return lambda libraries, core: upsets.check_campaign(libraries[0], core, 0, only)
+    return lambda library, core: upsets.check_campaign(library, core, 0, only)
 
 
-def released(libraries, core):
-    list(upsets.strike_each(libraries[1], core, 0, "bus_read_data"))
+def next_transfer(library, core):
+    upsets.check_config_after_a_flip(core)
 
 
-def start_frame(libraries, core):
+def start_frame(library, core):
     upsets.check_start_frame(core)
 
 
@@ -77,7 +77,7 @@ IN_THE_PERIPHERAL = [
         " | self.outer_alarm", "",
     ),
     mutant(
-        "CONFIG shows for a cycle", "apb", released, "block",
+        "CONFIG shows for a cycle", "apb", next_transfer, "block",
         'is_at(bus.address, "config")', "0",
     ),
     mutant(
@@ -137,8 +137,8 @@ def test_a_fault_in_the_driver_is_caught(link_library, tmp_path, name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("fault", IN_THE_PERIPHERAL, ids=lambda fault: fault.name)
-def test_a_fault_in_the_peripheral_is_caught(library, released_library, tmp_path, fault):
+def test_a_fault_in_the_peripheral_is_caught(library, tmp_path, fault):
     _, bus, check, *_ = fault
     core = CheckingCore("full", bus, faulty_verilog(fault, DESIGNS["full"], tmp_path, bus=bus))
     with pytest.raises(AssertionError, match=r"edge|bus\."):
-        check((library, released_library), core)
+        check(library, core)

@@ -13,8 +13,8 @@ from xgcd.model import spi_protocol as spi
 from xgcd.model.registers import REGISTERS
 from xgcd.rtl import BUSES
 
-M, BITS = 2**33 + 13, 34  # It is a multiple of 3.
-NUMBERS = (5**14, 3**21)
+M, BITS = 2**33 + 13, 34
+NUMBERS = {13**9: Status.OK, 3**21: Status.NO_INVERSE}
 
 
 def strike_each(library, core, count, only=""):
@@ -29,7 +29,8 @@ def strike_each(library, core, count, only=""):
         master.reset()
         assert library.invoke("probe", device, core.port(interrupt=interrupt)) is Status.OK
         start = master.cycles()
-        assert library.call("invert", device, x, M, BITS).reason is Status.OK
+        sound = library.call("invert", device, x, M, BITS)
+        assert (sound.status, sound.reason) == (NUMBERS[x], Status.OK)
         ways.append((device, x, master.cycles() - start))
 
     chosen = [flop for flop in core.flip_flops if only in flop]
@@ -93,6 +94,19 @@ def test_a_built_in_modulus(library):
 @pytest.mark.slow
 def test_no_flip_in_a_frame_turns_a_start_into_a_wipe():
     check_start_frame(checking_core("full", "spi"))
+
+
+def check_config_after_a_flip(core):
+    master, config = core.master, REGISTERS["config"].offset
+    master.reset()
+    master.transfer(True, config, BITS)
+    master.strike(*core.flip_flops["bus.peripheral.registers.bus_read_data[0]"], 1)
+    assert master.transfer(False, REGISTERS["x"].offset, 0) == 1
+    assert master.transfer(False, config, 0) == 0, "CONFIG shows an edge after the flip"
+
+
+def test_config_shows_the_wipe_to_the_very_next_transfer():
+    check_config_after_a_flip(checking_core("full", "wishbone"))
 
 
 def check_start_frame(core):
