@@ -64,7 +64,7 @@ MUTANTS = [
     fault("the closing pass keeps some of e", "factors-limb-12", "e_q", LOOP,
           "matrix.r[0].eq(0)", "matrix.r[0].eq(1)"),
     fault("a zero x counts as negative", "multiples-limb-12", "d_closes", VERDICT,
-          "signs_differ & d_is_not_zero", "signs_differ"),
+          "& d_is_not_zero", "& (d_is_not_zero | self.f_is_negative)"),
     fault("the result comes from the wrong number", "unloading-limb-12", "limb", UNLOADER,
           "Mux(self.takes_e, e, d)", "Mux(self.takes_e, d, e)"),
     Mutant("a RAM stores no zeros", "rams-limb-12", "no plain array", "rtl/lib/ram.py",
