@@ -77,6 +77,7 @@ bench: setup-c ## Measure the figures that the manual quotes
 	$(BIN)/python benchmarks/vdf.py
 	$(BIN)/python benchmarks/poly.py
 	$(BIN)/python benchmarks/limb.py
+	$(BIN)/python benchmarks/upsets.py
 
 sweep: setup ## Compare the 255-bit inverters, in build/sweep.csv and build/sweep.svg
 	@mkdir -p build

@@ -72,13 +72,16 @@ def keep_apart(register: Signal) -> None:
     register.attrs.update(_KEEP)
 
 
+def majority(copies: Sequence[Value]) -> Value:
+    """What at least two of three bits are."""
+    a, b, c = copies
+    return (a & b) | (c & (a | b))
+
+
 def voted(m: Module, name: str, copies: Sequence[Value]) -> list[Value]:
     """For each of three or more copies of a bit, the majority of it and the next two."""
     triples = zip(copies, [*copies[1:], *copies], [*copies[2:], *copies], strict=False)
-    return [
-        wire(m, f"{name}_vote{index}", (a & b) | (c & (a | b)))
-        for index, (a, b, c) in enumerate(triples)
-    ]
+    return [wire(m, f"{name}_vote{index}", majority(each)) for index, each in enumerate(triples)]
 
 
 def add(a: Value, b: Value, carry: Value) -> Value:

@@ -1,18 +1,10 @@
 """Flip-flops whose upset no later report could make up for, such as those of a handshake."""
 
-from collections.abc import Sequence
-
 from amaranth.hdl import Module, Signal, Value
 
-from ..lib.logic import keep_apart
+from ..lib.logic import keep_apart, majority
 
 COPIES = 3
-
-
-def majority(copies: Sequence[Value]) -> Value:
-    """What at least two of three bits are."""
-    a, b, c = copies
-    return (a & b) | (c & (a | b))
 
 
 def flag(m: Module, signal: Signal, value: Value, *, votes: bool) -> list[Signal]:

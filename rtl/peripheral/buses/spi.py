@@ -9,9 +9,9 @@ from amaranth.lib.wiring import In, Out
 from ....model import spi_protocol as protocol
 from ....model.registers import ADDRESS_BITS, WORD_BITS, WORD_BYTES
 from ....model.spi_protocol import FRAME_BITS, FRAME_BYTES, HEADER_BITS, STATUS_BITS, SpiStatus
-from ...lib.logic import keep_apart, one_hot, wire
+from ...lib.logic import keep_apart, majority, one_hot, wire
 from ...lib.parity import SYNCHRONISER
-from ..voting import COPIES, majority
+from ..voting import COPIES
 from .adapter import Adapter
 
 # `place` counts the rises of SCK, modulo 64. It starts where its top bit marks the word's bits, and
