@@ -66,8 +66,8 @@ def _prove_design(args: Namespace) -> int:
 
     tools, proofs = tool_versions(), argument(design)
     say(f"running {len(proofs)} proofs of {show_design(design)}")
-    folder = Path(args.output, verilog_hash(design)[:12])
-    found = report(design, tools, _run(proofs, folder, args, say))
+    digest = verilog_hash(design)
+    found = report(design, digest, tools, _run(proofs, Path(args.output, digest[:12]), args, say))
     write_lines(*([json.dumps(found, indent=2)] if args.json else _lines(found)))
     return 0 if found["passed"] else UNPROVED
 

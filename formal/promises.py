@@ -7,13 +7,16 @@ from ..model import Design
 from ..model.jobs import GCD
 from ..rtl.engines import engine_class
 
-FLAGS = "The status is BAD_OPERANDS exactly when the request breaks a rule of its fields."
+FLAGS = (
+    "The status is BAD_OPERANDS exactly when the request breaks a rule of its fields: their"
+    " parities, their width or the scale's limit."
+)
 ZEROS = "The numbers that a result's status does not vouch for are zero."
 HANDSHAKE = (
-    "The core is ready exactly when it has no job. It offers a result only for a job, and holds it"
-    " still until it is taken."
+    "The core is ready exactly when it has no job and no RAM left to clear. It offers a result only"
+    " for a job, and holds it still until it is taken."
 )
-LATENCY = "Every job's result comes within the stated cycles."
+LATENCY = "Every job's result comes within the cycles that the Verilog's header states."
 ITERATIONS = (
     "A result reports the job's fixed count of iterations, or else those until a value was zero."
 )
@@ -22,6 +25,7 @@ CONSTANT_TIME = "In constant time, no operand affects when the core is ready or 
 HIDDEN = "The result's ports are zero unless it is valid."
 WIPED = (
     "A reset, and the edge that takes a job's result, leave no flip-flop with a trace of the job."
+    " That leaves out any RAM, with the word last read from it and how far it has been written."
 )
 RAM_CLEARED = "A core has overwritten its RAMs by the time that it is ready for the next job."
 UNACCEPTED = "A request's fields affect no output and no storage unless it is accepted."
@@ -40,13 +44,12 @@ def result(design: Design) -> str:
     times = " times the scale" if design.with_scale else ""
     if design.inverse_only:
         form = ", or its Montgomery form if that is asked for" if design.has_montgomery else ""
-        numbers = f"With OK, x is the inverse of a modulo {modulus}{times}{form}, fully reduced."
+        numbers = f"With OK, x is the inverse of a{times}, fully reduced modulo {modulus}{form}."
     else:
         numbers = (
             f"With either, gcd is their GCD, a*x + b*y is that{times}, and 0 <= x < b unless b is"
             " zero."
         )
-        numbers += " In Montgomery form it is times a power of two." * design.has_montgomery
     may_give_up = design.with_step_count or not design.has_bound
     unless = ", unless its iterations run out and the status is NOT_CONVERGED" * may_give_up
     return (

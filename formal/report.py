@@ -6,6 +6,7 @@ from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
+from ..host.errors import ToolError
 from ..host.sim.netlist import netlist
 from ..host.tools.installed import identify, require_tool
 from ..model import Design
@@ -37,15 +38,23 @@ def tool_versions() -> dict[str, str]:
     }
 
 
-def report(design: Design, tools: dict[str, str], outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    """The JSON of ``xgcd prove``, from the ``outcomes`` of the design's whole argument."""
+def report(
+    design: Design, digest: str, tools: dict[str, str], outcomes: Sequence[Outcome]
+) -> dict[str, Any]:
+    """The JSON of ``xgcd prove``, from the ``outcomes`` of the design's whole argument.
+
+    Raises:
+        ToolError: The Verilog no longer has the ``digest`` that it had before they ran.
+    """
+    if verilog_hash(design) != digest:
+        raise ToolError("the generator changed while the proofs ran, so run them again")
     proofs = [outcome.proof for outcome in outcomes]
     holds = established(proofs, {outcome.proof.name for outcome in outcomes if outcome.passed})
     tried = {fact for proof in proofs for fact in proof.gives}
     promised = promises(design)
     return {
         "design": asdict(design),
-        "sha256": verilog_hash(design),
+        "sha256": digest,
         "tools": tools,
         "passed": all(outcome.passed for outcome in outcomes),
         "proved": [fact for fact in promised if fact in holds],

@@ -54,7 +54,8 @@ def _entry(circuit: FlatCircuit, design: Design, letters: str) -> None:
         sign = _last(circuit, diagrams, given).read([circuit[path][place]])
         require_same(f"the sign of {letters[0]}", sign, wanted[-1:])
     last = _last(circuit, diagrams, [number.given | negate] * (1 + sum(registers)))
-    require_same(_RESULTS[letters], last[f"engine.reducer.{_RESULTS[letters]}"], wanted)
+    name = _RESULTS[letters]
+    require_same(name, last[f"engine.reducer.{name}"], wanted[: design.width + (name == "y")])
     require_cover("negative_with_borrows", diagrams.all([number.owes, *less, wanted[-1]]))
 
 
@@ -72,7 +73,7 @@ def _raw_copy(circuit: FlatCircuit, design: Design, letters: str, row: int) -> N
     ]
     given[lag] |= number.given
     copy = circuit[f"engine.last_{letter}_word"][:-1]
-    require_same(f"raw_{letter}", _last(circuit, diagrams, given).read(copy), number.value)
+    require_same(f"raw_{letter}", _last(circuit, diagrams, given).read(copy), number.value[:-1])
 
 
 def _last(circuit: FlatCircuit, diagrams: Diagrams, given: list[dict[Net, Bit]]) -> SymbolicCycle:

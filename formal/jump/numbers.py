@@ -54,7 +54,9 @@ def any_number(
 
 
 def require_same(name: str, found: Sequence[Bit], wanted: Sequence[Bit]) -> None:
-    """The bits ``found`` are the lowest of those ``wanted``, for every input."""
+    """The bits ``found`` are all those ``wanted``, for every input."""
+    if len(found) != len(wanted):
+        raise UnprovedError(f"found {len(found)} bits in {name}, and not {len(wanted)}")
     for place, bit in enumerate(found):
         if bit != wanted[place]:
             where = f" at place {place}" * (len(found) > 1)

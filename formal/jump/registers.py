@@ -26,6 +26,12 @@ def prove_registers(circuit: FlatCircuit, design: Design) -> None:
     for b_is_odd in (True,) if design.built_in_modulus else (False, True):
         _first_state(circuit, design, b_is_odd=b_is_odd)
 
+    # The other proofs name the lines at one end, and these name them at the other.
+    any_cycle = GateCycle(circuit, {})
+    _require("late_load", any_cycle.written(_LOADS[1]), any_cycle[_LOADS[0]])
+    for line in ("add", "subtract", "rest"):
+        _require(line, any_cycle[f"engine.loop.{line}"], any_cycle[f"engine.reducer.{line}"])
+
     before = GateCycle(circuit, _levels(circuit, **{_REST: 0}))
     for letters, row in product(formats(design), (0, 1)):
         load = _LOADS[letters != "fg"]
@@ -88,6 +94,8 @@ def _first_state(circuit: FlatCircuit, design: Design, *, b_is_odd: bool) -> Non
     if {value for path in lines for value in first[path] + second[path]} != {"0"}:
         raise UnprovedError("found a multiple in a load")
 
+    if any(len(circuit[path]) != design.width for path in circuit.paths(r"request_(a|b|scale)")):
+        raise UnprovedError("found an operand's port of another width than the core's")
     modulus = design.built_in_modulus
     b = _bits(modulus, design.width) if modulus else first["request_b"]
     scale: list[Net] = first["request_scale"] if design.with_scale else ["1"]

@@ -47,16 +47,20 @@ def verdict(design: Design) -> Harness:
     with m.If(is_new):
         h.claim("status", is_bad | (status == found))
         for name, bits in given.items():
-            h.claim(name, core[f"result_{name}"].as_unsigned() == Mux(is_vouched, bits, 0))
+            h.claim(name, _is(core[f"result_{name}"], Mux(is_vouched, bits, 0)))
         h.cover("inverse", (status == Status.OK) & core["result_x"].any())
         if design.with_raw_state:
-            _claim_raw_state(h, core, core["engine.sequencer.fixed"] & ~is_bad)
+            _claim_raw_state(h, design, core, core["engine.sequencer.fixed"] & ~is_bad)
     return h
 
 
-def _claim_raw_state(h: Harness, core: Copy, is_shown: Value) -> None:
+def _claim_raw_state(h: Harness, design: Design, core: Copy, is_shown: Value) -> None:
     for letter in "fgde":
-        port = core[f"result_raw_{letter}"].as_unsigned()
-        copy = core[f"engine.last_{letter}_word"][: len(port)]
-        h.claim(f"raw_{letter}", port == Mux(is_shown, copy, 0))
+        copy = core[f"engine.last_{letter}_word"][: design.width + 1 + (letter in "de")]
+        h.claim(f"raw_{letter}", _is(core[f"result_raw_{letter}"], Mux(is_shown, copy, 0)))
     h.cover("raw_state", core["result_raw_e"] != 0)
+
+
+def _is(port: Value, bits: Value) -> Value:
+    """Whether a port has just these bits, so that its top one is also their sign."""
+    return (port.as_unsigned() == bits) & (len(port) == len(bits))

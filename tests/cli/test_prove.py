@@ -53,14 +53,22 @@ def exits():
 def test_a_failure_withdraws_what_rests_on_it(xgcd, tmp_path, monkeypatch, check, words):
     proofs = [
         calculated(check, gives=["A lemma."]),
-        inferred("result", "So.", assumes=["A lemma."], gives=[promises.FLAGS]),
+        inferred("result", "So.", assumes=["A lemma."], gives=[promises.ZEROS]),
         calculated(str, "fine", gives=[promises.HIDDEN]),
     ]
     monkeypatch.setattr(argument, "argument", lambda design: proofs)
     done = xgcd(f"prove {CORE} --time-limit 1 --output {tmp_path}")
     assert done.status == 1 and words in done.err
     assert f"Proved:\n- {promises.HIDDEN}\n\n" in done.out
-    assert f"a proof failed:\n- {promises.FLAGS}\n\n" in done.out
+    assert f"a proof failed:\n- {promises.ZEROS}\n\n" in done.out
+
+
+def test_verilog_that_changes_meanwhile_gets_no_report(xgcd, tmp_path, monkeypatch):
+    hashes = iter("ab")
+    monkeypatch.setattr(argument, "argument", lambda design: [])
+    monkeypatch.setattr("xgcd.formal.report.verilog_hash", lambda design: next(hashes))
+    done = xgcd(f"prove {CORE} --output {tmp_path}")
+    assert (done.status, done.out) == (3, "") and "changed while the proofs ran" in done.err
 
 
 def test_the_catalogue_has_the_bounds(xgcd):
