@@ -7,7 +7,7 @@ from ...model.limb.schedule import ARRANGEMENTS, FETCHED, LIMB_BITS
 from ...rtl.lib.logic import wire
 from ...rtl.limb.formats import SPARE_BITS, numbers_layout
 from ..lib.harness import Harness
-from .stages import Row, rows
+from .stages import RowPaths, rows
 from .timed import TimedCore, implies
 
 
@@ -46,7 +46,7 @@ def carries(design: Design) -> Harness:
     return timed.cover("negative", time.at(shape.written).last & ~is_spoilt & (numbers.e < 0))
 
 
-def _line(timed: TimedCore, row: Row, turn: int, is_sound: Value) -> Value:
+def _line(timed: TimedCore, row: RowPaths, turn: int, is_sound: Value) -> Value:
     """What the number that has this ``turn`` must be given, in the stage ``written``."""
     shape, time, name = timed.shape, timed.time, row.numbers[turn]
     bits, total = LIMB_BITS * shape.lanes, timed.core[row.total].as_signed()

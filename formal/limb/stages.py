@@ -14,7 +14,7 @@ ONE = 1 << LIMB_BITS
 
 
 @dataclass(frozen=True)
-class Row:
+class RowPaths:
     """The row of multipliers that makes these ``numbers``, one in each turn."""
 
     shape: Arrangement
@@ -82,6 +82,6 @@ class Row:
         return 4 * ONE * ((1 << LIMB_BITS * self.shape.lanes) - 1)
 
 
-def rows(shape: Arrangement) -> list[Row]:
+def rows(shape: Arrangement) -> list[RowPaths]:
     """Those of a core."""
-    return [Row(shape, numbers) for numbers in shape.rows]
+    return [RowPaths(shape, numbers) for numbers in shape.rows]

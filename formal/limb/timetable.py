@@ -15,7 +15,7 @@ from .jobs import RequestMonitor
 _UNLOADING, _FETCHING = 4, 3
 
 
-class Slot(NamedTuple):
+class PassCycle(NamedTuple):
     """One cycle of a job. In a ``valid`` one, the pass ``index`` has that turn at that line."""
 
     valid: Value
@@ -52,7 +52,7 @@ class Timetable:
     def __init__(self, h: Harness, design: Design, core: Copy, jobs: RequestMonitor) -> None:
         m, shape, budget = h.m, ARRANGEMENTS[design.multipliers], design.budget
         self._m, self._design, self._shape, self._core, self._jobs = m, design, shape, core, jobs
-        self._slots: dict[int, Slot] = {}
+        self._slots: dict[int, PassCycle] = {}
         longest = shape.lines(design.width) * shape.turns + shape.written + shape.shortest_pass
         self.since = Signal(signed(longest.bit_length() + 1), name="since", init=-2)
         self.passes = Signal(range(design.worst_case() + 1), name="passes")
@@ -86,11 +86,11 @@ class Timetable:
         for stage in range(shape.written + 1):
             self._slots[stage] = self._slot(stage)
 
-    def at(self, stage: int) -> Slot:
+    def at(self, stage: int) -> PassCycle:
         """The cycle that was ``stage`` cycles ago. No stage is as far back as a pass is long."""
         return self._slots[stage]
 
-    def _slot(self, stage: int) -> Slot:
+    def _slot(self, stage: int) -> PassCycle:
         turn_bits = self._shape.turns.bit_length() - 1
         is_older = (self.since < stage) & self.index.any()
         offset = self.since - stage + Mux(is_older, self.before, 0)
@@ -106,7 +106,9 @@ class Timetable:
             "line": Mux(valid, line, 0),
             "index": self.index - is_older,
         }
-        return Slot(**{n: wire(self._m, f"at{stage}_{n}", value) for n, value in fields.items()})
+        return PassCycle(
+            **{n: wire(self._m, f"at{stage}_{n}", value) for n, value in fields.items()}
+        )
 
     def of_passes(self) -> dict[str, Value]:
         """That the sequencer and the loop keep this timetable."""

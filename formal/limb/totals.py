@@ -14,7 +14,7 @@ from ..lib.algebra import Terms, expand
 from ..lib.circuit import Net
 from ..lib.sby import UnprovedError
 from .gates import LimbCircuit
-from .stages import MULTIPLIED, ONE, Row, rows
+from .stages import MULTIPLIED, ONE, RowPaths, rows
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def totals(design: Design) -> str:
 class _Pipeline:
     """One row, from its multipliers' operands to its total."""
 
-    def __init__(self, circuit: LimbCircuit, row: Row) -> None:
+    def __init__(self, circuit: LimbCircuit, row: RowPaths) -> None:
         self._circuit, self._row = circuit, row
 
     def prove(self) -> None:
