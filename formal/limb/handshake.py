@@ -50,4 +50,4 @@ def handshake(design: Design) -> Harness:
         with h.m.If(valid):
             h.claim("as_many_limbs", core["result_last"] == (given == jobs.last_limb))
             h.claim("whole_count", core["result_iterations"] == time.passes)
-    return wiped.cover("job", stalled & given.any())
+    return wiped.cover("job", stalled & (given == jobs.last_limb))
