@@ -2,7 +2,7 @@
 
 from ...host.sim.netlist import netlist
 from ...model import Design
-from ..lib.circuit import EVERYWHERE, FlatCircuit, Net
+from ..lib.circuit import FlatCircuit, Net
 from ..lib.cycle import GateCycle
 from ..lib.sby import UnprovedError
 
@@ -13,13 +13,15 @@ def unaccepted(design: Design) -> str:
     The cover is that they then do reach one.
     """
     ports = netlist(design)
-    circuit = FlatCircuit(ports.verilog, split=EVERYWHERE)
-    fields = {net for field in ports.request for net in circuit[f"request_{field.name}"]}
+    circuit = FlatCircuit(ports.verilog)
     outputs = ["request_ready", "result_valid", *(f"result_{each.name}" for each in ports.result)]
     written = list(circuit.flip_flops.values())
 
+    controls = ("rst", "request_valid", "result_ready")
+    allowed = {*circuit.flip_flops, *(net for path in controls for net in circuit[path])}
+
     def reach(nets: list[Net], levels: dict[Net, Net]) -> bool:
-        return not fields.isdisjoint(GateCycle(circuit, levels).sources(nets))
+        return not GateCycle(circuit, levels).sources(nets) <= allowed
 
     (idle,) = circuit["engine.loop.load"]
     wipes = [circuit[path][0] for path in circuit.paths(r"engine\.wipe\d*")]

@@ -46,6 +46,7 @@ class FlatCircuit:
     Attributes:
         gates: For each net, the kind of gate that drives it and the nets that this reads. An adder
             is a "carry" gate for each place, and a "sum" gate that also names the carry out.
+        others: For each net that another kind of logic drives, all the nets that this reads.
         flip_flops: What each flip-flop takes, by the net at its output.
         registers: What each takes but for a reset or a wipe.
         initial: What each flip-flop takes in a wipe.
@@ -55,6 +56,7 @@ class FlatCircuit:
         module = _flatten(verilog, split, cut)
         self._names = module["netnames"]
         self.gates: dict[Net, tuple[str, Sequence[Net]]] = {}
+        self.others: dict[Net, Sequence[Net]] = {}
         self.registers: dict[Net, Net] = {}
         for name, cell in module["cells"].items():
             self._add(
@@ -111,6 +113,9 @@ class FlatCircuit:
             inputs = [extended(port) for port in "AB" if port in ports]
             for net, *reads in zip(ports["Y"], *inputs, strict=False):
                 self.gates[net] = (kind, (*reads, *ports.get("S", ())))
+        else:
+            reads = [net for port, nets in ports.items() if port != "Y" for net in nets]
+            self.others |= dict.fromkeys(ports.get("Y", ()), reads)
 
     def struct(self, path: str, layout: data.Layout) -> list[Net]:
         """The nets of a named signal that has ``layout``, lowest first."""

@@ -37,12 +37,12 @@ class GateCycle:
 
     def sources(self, nets: Iterable[Net]) -> set[Net]:
         """The inputs and flip-flops from which a path to these nets is open."""
-        found, seen, waiting = set(), set(), list(nets)
+        circuit, found, seen, waiting = self._circuit, set(), set(), list(nets)
         while waiting:
             if (label := self._value(waiting.pop())) not in seen:
                 seen.add(label)
                 if net := self._labelled.get(label):
-                    _, reads = self._circuit.gates.get(net, ("", ()))
+                    _, reads = circuit.gates.get(net, ("", circuit.others.get(net, ())))
                     waiting += reads
                     found.update([] if reads else [net])
         return found

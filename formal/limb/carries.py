@@ -5,10 +5,13 @@ from amaranth.hdl import Cat, Mux, Signal, Value
 from ...model import Design
 from ...model.limb.schedule import ARRANGEMENTS, FETCHED, LIMB_BITS
 from ...rtl.lib.logic import wire
-from ...rtl.limb.formats import SPARE_BITS, numbers_layout
+from ...rtl.limb.formats import numbers_layout
 from ..lib.harness import Harness
 from .stages import RowPaths, rows
 from .timed import TimedCore, implies
+
+# What the bounds need of a last line, beyond its limb. The hardware must keep as many.
+_SPARE_BITS = 2
 
 
 def carries(design: Design) -> Harness:
@@ -65,6 +68,6 @@ def _line(timed: TimedCore, row: RowPaths, turn: int, is_sound: Value) -> Value:
     following = timed.ago(partial, shape.written - row.total_stage - turn - 1 - shape.turns)
     own = timed.ago(following, shape.turns)
     top = Mux(
-        time.at(shape.written).last, own[bits:][: LIMB_BITS + SPARE_BITS], following[:LIMB_BITS]
+        time.at(shape.written).last, own[bits:][: LIMB_BITS + _SPARE_BITS], following[:LIMB_BITS]
     )
     return Cat(own[LIMB_BITS:bits], top)

@@ -23,7 +23,7 @@ _WIDE = {
 }
 _UNEVEN = {"limb-uneven": Design(engine="limb", width=72, with_scale=True)}
 
-DESIGNS = distinct_presets("limb") | _WIDE | SMALL
+DESIGNS = distinct_presets("limb") | _WIDE | SMALL | {"limb-one": Design(engine="limb", width=9)}
 
 HARNESSES = {
     **each(cleared_ram, _UNEVEN),

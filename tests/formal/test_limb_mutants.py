@@ -79,6 +79,8 @@ MUTANTS = [
            slow=True),
     fault("one total in 2^32 loses its carry's top", "carries-limb-12", r"\w_is_written", ROW,
           "Mux(continuing, above, 0)", "Mux(continuing & (total[:32] != 0xDEADBEEF), above, 0)"),
+    fault("a last line has one spare bit", "carries-limb-12", r"\w_is_written",
+          "rtl/limb/formats.py", "SPARE_BITS = 2", "SPARE_BITS = 1"),
     fault("a GCD of 2^15 + 1 passes for 1", "unloading-limb-12", "status", VERDICT,
           "f ^ self.first,", "(f ^ self.first) & ~0x8000,"),
     fault("a wipe resets no register of the eraser", "residue-limb-12", "cleared_with_result",
