@@ -62,12 +62,12 @@ def flags(design: Design, *, whole_job: bool = True) -> Harness:
         h.lemma("request_held", jobs.lemmas.holds_request(core, jobs.request))
         with h.m.If(core["result_valid"]):
             h.claim("flags_bad_operands", (core["result_status"] == Status.BAD_OPERANDS) == ~taken)
-            # With a built-in modulus, only a scale can be too large, if the port has room.
-            modulus = design.built_in_modulus
-            if not modulus or (design.with_scale and modulus < (1 << design.width) - 1):
-                h.cover("too_wide", ~contract.fits(design, jobs.request) & jobs.request["b"][0])
-    offered = jobs.started & core["result_valid"]
-    h.cover("taken", taken & (offered if whole_job else jobs.started))
+    with h.m.If(jobs.started & (core["result_valid"] if whole_job else 1)):
+        h.cover("taken", taken)
+        # With a built-in modulus, only a scale can be too large, if the port has room.
+        modulus = design.built_in_modulus
+        if not modulus or (design.with_scale and modulus < (1 << design.width) - 1):
+            h.cover("too_wide", ~contract.fits(design, jobs.request) & jobs.request["b"][0])
     return h
 
 
