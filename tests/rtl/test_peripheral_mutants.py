@@ -29,6 +29,7 @@ IN_RAM = Design(engine="limb", width=72, with_scale=True)
 # Its numbers have two words, and it takes a scale and keeps a modulus.
 TWO_WORDS = Design(engine="jump", width=34, steps=2, with_scale=True, with_step_count=True)
 ONE_MODULUS = Design(engine="jump", modulus=2**33 + 13, steps=2, with_scale=True)
+CHECKING = Design(engine="jump", width=8, steps=1, self_check=True)
 LIMB, TOP = "rtl/peripheral/jobs/limb.py", "rtl/writer/top.py"
 BUS_OF = {AXI: "axi4-lite", WISHBONE: "wishbone"}
 ON_SPI = {"spi": SMALL, "spi_poly": ONE_LANE, "spi_ram": LONG_ERASING}
@@ -426,6 +427,10 @@ MUTANTS = [
         "the host is not told to repeat", "spi_ram", "only_a_window_is_put_off", SPI,
         "Mux(stalled, SpiStatus.AGAIN, 0)", "0",
     ),
+    mutant(
+        "the registers' alarm is not reported", "self_check", "a_flip_in_any_register", BLOCK,
+        "alarm | self.engine.faulty | self.outer_alarm", "self.engine.faulty | self.outer_alarm",
+    ),
 ]  # fmt: skip
 
 
@@ -436,6 +441,7 @@ def test_the_bench_finds_the_fault(fault, tmp_path):
     design = INVERTER if fault.proof.startswith("poly") else design
     design = TWO_WORDS if fault.proof.endswith("calls") else design
     design = ONE_MODULUS if fault.proof == "built_in" else design
+    design = CHECKING if fault.proof == "self_check" else design
     design = IN_RAM if fault.proof == "ram" or "RAM's" in fault.name else design
     # Only on Wishbone does a read have strobes, and so could pass for a word of the operand.
     bus = BUS_OF.get(fault.file, "wishbone" if design is INVERTER else "apb")
@@ -453,7 +459,7 @@ def test_the_bench_finds_the_fault(fault, tmp_path):
     [(NO_BOUND, "apb"), (TWO_WORDS, "apb"), *((SMALL, b) for b in BUSES if b != "spi")],
 )
 def test_the_benches_pass_without_a_fault(design, bus):
-    others = {"vdf", "vdf_debug", "poly", "poly_wipe", "ram", "built_in", *ON_SPI}
+    others = {"vdf", "vdf_debug", "poly", "poly_wipe", "ram", "built_in", "self_check", *ON_SPI}
     others |= {"axi4_lite"} if bus != "axi4-lite" else set()
     benches = {fault.proof for fault in MUTANTS} - others
     run_benches(sorted(benches), design, bus, debug=True, jobs=1)
