@@ -65,8 +65,8 @@ MUTANTS = [
     ),
     Mutant(
         "a copy of the select lines is a cycle late",
-        "loop-jump-inverse-narrow",
-        "reads more than it should",
+        "loop-inverse255",
+        "f does not hold still",
         "rtl/lib/logic.py",
         'delayed(m, f"{name}_copy{index}", value)',
         'delayed(m, f"{name}_copy{index}", delayed(m, "late", value) if index else value)',
