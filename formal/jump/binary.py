@@ -3,9 +3,9 @@
 from ...model import Design
 from ...rtl.jump.binary import pace
 from ...rtl.jump.loop import formats
-from ..lib.circuit import FlatCircuit, Net
-from ..lib.diagrams import Bit, Diagrams
-from ..lib.symbolic import SymbolicCycle, holding
+from ..lib.circuit import FlatCircuit
+from ..lib.diagrams import Diagrams
+from ..lib.symbolic import holding, last_cycle
 from ..ports.lemmas import lemmas_for
 from .numbers import after_the_loop, any_number, require_cover, require_same
 
@@ -51,9 +51,9 @@ def _entry(circuit: FlatCircuit, design: Design, letters: str) -> None:
     if letters != "mn":  # Nothing reads the sign of m.
         path, place = sign_of(design, letters)
         given = [number.given, negate] if registers.before else [number.given | negate]
-        sign = _last(circuit, diagrams, given).read([circuit[path][place]])
+        sign = last_cycle(circuit, diagrams, given).read([circuit[path][place]])
         require_same(f"the sign of {letters[0]}", sign, wanted[-1:])
-    last = _last(circuit, diagrams, [number.given | negate] * (1 + sum(registers)))
+    last = last_cycle(circuit, diagrams, [number.given | negate] * (1 + sum(registers)))
     name = _RESULTS[letters]
     require_same(name, last[f"engine.reducer.{name}"], wanted[: design.width + (name == "y")])
     require_cover("negative_with_borrows", diagrams.all([number.owes, *less, wanted[-1]]))
@@ -73,12 +73,6 @@ def _raw_copy(circuit: FlatCircuit, design: Design, letters: str, row: int) -> N
     ]
     given[lag] |= number.given
     copy = circuit[f"engine.last_{letter}_word"][:-1]
-    require_same(f"raw_{letter}", _last(circuit, diagrams, given).read(copy), number.value[:-1])
-
-
-def _last(circuit: FlatCircuit, diagrams: Diagrams, given: list[dict[Net, Bit]]) -> SymbolicCycle:
-    """The last of some cycles in a row, each with its own ``given``."""
-    cycle = SymbolicCycle(circuit, diagrams, given[0])
-    for each in given[1:]:
-        cycle = cycle.then(each)
-    return cycle
+    require_same(
+        f"raw_{letter}", last_cycle(circuit, diagrams, given).read(copy), number.value[:-1]
+    )

@@ -7,7 +7,7 @@ from functools import cache
 from ...model import Design
 from ...rtl.jump.borrow_save import BorrowSaveFormat
 from ...rtl.jump.loop import formats
-from ..lib.algebra import Polynomial, Terms, expand
+from ..lib.algebra import Polynomial, Terms, expand, word_terms
 from ..lib.circuit import FlatCircuit, Net
 from ..lib.sby import UnprovedError
 from .lines import RowLines
@@ -95,8 +95,7 @@ def _numerator(circuit: FlatCircuit, path: str, number: BorrowSaveFormat, steps:
 def _value(number: BorrowSaveFormat, word: Sequence[Net], borrows: Sequence[Net]) -> Terms:
     """A two's complement word, less its borrows."""
     return [
-        *((1 << place, (net,)) for place, net in enumerate(word[:-1])),
-        (-1 << (len(word) - 1), word[-1:]),
+        *word_terms(word, is_signed=True),
         *((-1 << place, (net,)) for place, net in zip(number.borrow_places, borrows, strict=True)),
     ]
 

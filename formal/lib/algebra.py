@@ -31,6 +31,14 @@ _GATES: Mapping[str, Callable[..., Terms]] = {
 _MAX_TERMS = 20_000
 
 
+def word_terms(nets: Sequence[Net], *, is_signed: bool = False) -> Terms:
+    """The number that has these bits."""
+    top = len(nets) - 1
+    return [
+        (-1 << at if is_signed and at == top else 1 << at, (net,)) for at, net in enumerate(nets)
+    ]
+
+
 def expand(
     circuit: FlatCircuit,
     total: Terms,

@@ -67,10 +67,10 @@ class FlatCircuit:
         for clear in ("rst", *self.paths(r"engine\.wipe\d*")):
             (line,) = self[clear]
             for net, written in self.registers.items():
-                if choices := self._chosen_by(line, written):
+                if choices := self.chosen_by(line, written):
                     self.registers[net], self.initial[net] = choices
 
-    def _chosen_by(self, line: Net, net: Net) -> Sequence[Net]:
+    def chosen_by(self, line: Net, net: Net) -> Sequence[Net]:
         """What ``net`` is while ``line`` is low, and while it is high, if its last gate chooses."""
         kind, reads = self.gates.get(net, ("", ()))
         if net == line:

@@ -1,6 +1,6 @@
 """Running a circuit's gates on decision diagrams, and so on every input at once."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from .circuit import FlatCircuit, Net
 from .diagrams import Bit, Diagrams, Word
@@ -49,6 +49,16 @@ class SymbolicCycle:
             else:
                 raise UnprovedError("found logic that reads more than it should")
         return self._found[net]
+
+
+def last_cycle(
+    circuit: FlatCircuit, diagrams: Diagrams, given: Sequence[Mapping[Net, Bit]]
+) -> SymbolicCycle:
+    """The last of some cycles in a row, each with its own ``given``."""
+    cycle = SymbolicCycle(circuit, diagrams, given[0])
+    for each in given[1:]:
+        cycle = cycle.then(each)
+    return cycle
 
 
 def holding(circuit: FlatCircuit, words: Mapping[str, Word]) -> dict[Net, Bit]:

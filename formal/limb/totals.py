@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from ...model import Design
 from ...model.limb.schedule import ARRANGEMENTS, LIMB_BITS
-from ..lib.algebra import Terms, expand
+from ..lib.algebra import Terms, expand, word_terms
 from ..lib.circuit import Net
 from ..lib.sby import UnprovedError
 from .gates import LimbCircuit
@@ -60,9 +60,9 @@ class _Pipeline:
         row, shape = self._row, self._row.shape
         lanes = [self._sum(lane) for lane in range(shape.lanes)]
         if row.has_modulus:
-            low = _terms(self._circuit[row.sums[0]][:LIMB_BITS])
-            wanted = _times(low, _terms(self._circuit[row.reciprocal]))
-            found = _terms(self._circuit[row.low_multiple])
+            low = word_terms(self._circuit[row.sums[0]][:LIMB_BITS])
+            wanted = _times(low, word_terms(self._circuit[row.reciprocal]))
+            found = word_terms(self._circuit[row.low_multiple])
             self._compare(row.low_multiple, found, wanted, LIMB_BITS)
             lanes = [self._corrected(lane, total) for lane, total in enumerate(lanes)]
         span = 1
@@ -93,7 +93,7 @@ class _Pipeline:
 
     def _expect(self, number: _Number, path: str, stage: int) -> None:
         """The other proofs take ``number`` to fill the register at ``path``, in that ``stage``."""
-        whole = _terms(self._circuit[path], is_signed=True)
+        whole = word_terms(self._circuit[path], is_signed=True)
         if (number.terms, number.bits, number.stage) != (whole, len(whole), stage):
             raise UnprovedError(f"found that {path} is not what the other proofs take it to be")
 
@@ -109,7 +109,7 @@ class _Pipeline:
     def _operand(self, path: str, stage: int, *, is_signed: bool, limit: int = 0) -> _Number:
         nets = self._circuit[path]
         limit = limit or (1 << len(nets) - 1 if is_signed else (1 << len(nets)) - 1)
-        return _Number(_terms(nets, is_signed=is_signed), len(nets), stage, limit, limit, True)
+        return _Number(word_terms(nets, is_signed=is_signed), len(nets), stage, limit, limit, True)
 
     def _product(self, name: str, factor: _Number, limb: _Number) -> _Number:
         limits = factor.limit * limb.limit, factor.lower_limit * limb.lower_limit
@@ -117,7 +117,10 @@ class _Pipeline:
         whole = _Number(terms, bits, factor.stage, *limits, is_exact=True)
         if self._row.shape.is_narrow:
             low, high, carry = (self._nets(f"{name}_{part}") for part in ("low", "high", "carry"))
-            pieces = [*_terms(low), *_times([(ONE, ())], [*_terms(high), *_terms(carry)])]
+            pieces = [
+                *word_terms(low),
+                *_times([(ONE, ())], [*word_terms(high), *word_terms(carry)]),
+            ]
             whole = self._taken(name, pieces, LIMB_BITS + len(high), [(1, whole)])
         return self._register(name, (1, whole))
 
@@ -127,7 +130,7 @@ class _Pipeline:
         inputs = [self._circuit.registers[net] for net in nets]
         # Any bits above these only repeat the sign.
         bits = max(at for at, net in enumerate(inputs) if net != inputs[-1]) + 2
-        held = self._taken(name, _terms(nets, is_signed=True), bits, parts)
+        held = self._taken(name, word_terms(nets, is_signed=True), bits, parts)
         return replace(held, is_exact=held.limit < 1 << bits - 1)
 
     def _taken(
@@ -157,14 +160,6 @@ class _Pipeline:
 
     def _nets(self, name: str) -> list[Net]:
         return self._circuit[f"{self._row.path}.{name}"]
-
-
-def _terms(nets: Sequence[Net], *, is_signed: bool = False) -> Terms:
-    """The number that has these bits."""
-    top = len(nets) - 1
-    return [
-        (-1 << at if is_signed and at == top else 1 << at, (net,)) for at, net in enumerate(nets)
-    ]
 
 
 def _times(first: Terms, second: Terms) -> Terms:

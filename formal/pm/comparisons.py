@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ...model import Design
 from ...rtl.lib.logic import ALL_SET_LATENCY
 from ..lib.diagrams import Diagrams
-from ..lib.symbolic import SymbolicCycle, holding
+from ..lib.symbolic import holding, last_cycle
 from .gates import FINISHER, around_the_steps, expect, part_paths, total, unknowns
 
 
@@ -33,9 +33,7 @@ def comparisons(design: Design) -> str:
         wanted = diagrams.any(diagrams.equals(number, constant) for constant in test.constants)
         expect(wanted not in (0, 1), f"that {test.flag} has only one answer to give")
 
-        cycle = SymbolicCycle(circuit, diagrams, holding(circuit, words))
-        for _ in range(ALL_SET_LATENCY):
-            cycle = cycle.then({})
+        cycle = last_cycle(circuit, diagrams, [holding(circuit, words), *[{}] * ALL_SET_LATENCY])
         expect(cycle[test.flag] == [wanted], f"a number for which {test.flag} is wrong")
     return f"{len(tests)} tests are right for every number"
 

@@ -2,10 +2,10 @@
 
 from amaranth.hdl import Cat
 
-from ...host.sim.netlist import netlist
 from ...model import Design, Status
 from ...rtl.gcd.operands import OperandCheck
 from ..lib.harness import Harness
+from ..ports.results import claim_handshake
 from .sequencing import assume_operand_check, control_alone
 
 
@@ -17,22 +17,8 @@ def handshake(design: Design) -> Harness:
     - With a bound on the iterations, it is offered within ``max_cycles``, ready or not.
     """
     h, core, jobs = control_alone(design, induction=2)
-    if design.has_bound:
-        jobs.follow_age()
-    valid, ready = core["result_valid"], core["result_ready"]
     kept = Cat(core["result_iterations"], core.matching(r"engine\.(converged|take_[ab])"))
-    stalled, offered = h.past(jobs.reset_seen & valid & ~ready & ~core["rst"]), h.past(kept)
-
-    with h.m.If(jobs.reset_seen):
-        h.claim("ready_when_idle", core["request_ready"] == ~jobs.busy)
-        h.claim("one_result_per_request", jobs.busy | ~valid)
-        if design.has_bound:
-            on_time = jobs.age < netlist(design).max_cycles
-            h.claim("result_on_time", ~jobs.busy | valid | on_time)
-    with h.m.If(stalled):
-        h.claim("result_stays_valid", valid)
-        h.claim("result_holds_still", kept == offered)
-    h.cover("result_taken_late", stalled & ready)
+    h.cover("result_taken_late", claim_handshake(h, core, jobs, kept))
     return h
 
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from amaranth.hdl import Cat, Const, Mux, Value
+from amaranth.hdl import Cat, Mux, Value
 
 from ...model import Design
 from ...model.bounds import UNITS_PER_BIT
@@ -91,13 +91,6 @@ class PmLemmas(Lemmas):
             f"{state.name.lower()}_on_time": (phase != state) | (age + left <= engine.max_cycles)
             for state, left in cycles_left.items()
         }
-
-    def result_settles(self, core: Copy) -> Value:
-        """That the finisher's last pass adds nothing to the GCD, so the status is known sooner."""
-        if self.design.inverse_only or not self.design.has_bound:
-            return Const(1)
-        addend = core.matching(r"engine\.finisher\.gcd_(carry|pending)")
-        return (core["engine.finisher.phase_state"] != _last_stage(self.design)) | (addend == 0)
 
     def holds_request(self, core: Copy, fields: dict[str, Value]) -> Value:
         """That the engine's own copy of a request has these fields."""

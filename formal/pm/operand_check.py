@@ -3,7 +3,7 @@
 from ...model import Design
 from ...rtl.gcd.operands import OperandCheck
 from ..lib.diagrams import Bit, Diagrams, Word
-from ..lib.symbolic import SymbolicCycle, holding
+from ..lib.symbolic import holding, last_cycle
 from .gates import around_the_steps, expect
 
 
@@ -16,9 +16,7 @@ def operand_check(design: Design) -> str:
     given = holding(
         circuit, {"engine.job_a": a, "engine.job_b": b, "engine.job_operand_bits": asked}
     )
-    cycle = SymbolicCycle(circuit, diagrams, given)
-    for _ in range(OperandCheck.LATENCY):
-        cycle = cycle.then(given)
+    cycle = last_cycle(circuit, diagrams, [given] * (1 + OperandCheck.LATENCY))
 
     has_odd = b[0] if design.inverse_only else diagrams.any([a[0], b[0]])
     too_wide = _exceeds(diagrams, _bit_length(diagrams, a, b), asked)

@@ -2,7 +2,7 @@
 
 from ...model import Design
 from ..lib.diagrams import Diagrams
-from ..lib.symbolic import SymbolicCycle, holding
+from ..lib.symbolic import holding, last_cycle
 from ..ports.lemmas import lemmas_for
 from .choice import columns
 from .gates import around_the_steps, expect, unknowns
@@ -15,9 +15,7 @@ def triples(design: Design) -> str:
     for column in columns(design)[1:]:
         words = unknowns(circuit, diagrams, [column.operand])
         given, operand = holding(circuit, words), words[column.operand]
-        cycle = SymbolicCycle(circuit, diagrams, given)
-        for _ in range(settling):
-            cycle = cycle.then(given)
+        cycle = last_cycle(circuit, diagrams, [given] * (1 + settling))
         wanted = diagrams.add([*operand, 0, 0], [0, *operand, 0])
         expect(wanted[-1] != 0, "that no triple has its top bit set")
         expect(cycle[f"{column.path}.triple"] == wanted, f"a wrong triple of {column.operand}")

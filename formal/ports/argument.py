@@ -16,12 +16,10 @@ def is_narrow(design: Design) -> bool:
 
 def handshakes(design: Design, *, whole_job: bool) -> list[Proof]:
     """Those of the handshakes and the flag. Their covers are a ``whole_job``, or else its start."""
-    on_time = [promises.LATENCY] * design.has_bound
+    kept = [promises.HANDSHAKE, *[promises.LATENCY] * design.has_bound]
     return [
         solved(results.flags, design, whole_job=whole_job, gives=[promises.FLAGS]),
-        solved(
-            results.handshake, design, whole_job=whole_job, gives=[promises.HANDSHAKE, *on_time]
-        ),
+        solved(results.handshake, design, whole_job=whole_job, gives=kept),
     ]
 
 

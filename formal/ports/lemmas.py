@@ -51,10 +51,6 @@ class Lemmas(ABC):
         """Enough cycles for a reset, and then a whole job, of a few bits if it can be so narrow."""
         return self.engine.cycles(self.design.worst_case(2))[-1] + 4
 
-    def result_settles(self, core: Copy) -> Value:
-        """What else shows that a result holds still, unless it comes from registers that hold."""
-        return Const(1)
-
     def wide_logic(self) -> list[str]:
         """Any modules with no registers that are too large to compare gate by gate."""
         return []

@@ -34,9 +34,9 @@ def parity(design: Design) -> str:
                 raise UnprovedError("found an alarm with no flip-flop flipped")
         guarded |= _noticed(circuit, check, members)
 
-    names = {net: path for path in flip_flops(verilog) for net in circuit[path]}
-    for net in circuit.flip_flops.keys() - guarded:
-        raise UnprovedError(f"found that a flip in {names.get(net, 'a register')} raises no alarm")
+    if missed := circuit.flip_flops.keys() - guarded:
+        paths = (path for path in flip_flops(verilog) if missed.intersection(circuit[path]))
+        raise UnprovedError(f"found that a flip in {next(paths, 'a register')} raises no alarm")
     return f"{len(checks)} checks notice a flip in any of {len(guarded)} flip-flops"
 
 
@@ -78,7 +78,8 @@ class _Edge:
         variables: dict[int, Bit] = {self._shape("0"): 0, self._shape("1"): 1}
         taken, given = {}, {self._reset: reset}
         for member in members - self._parity_bits:
-            net = self._behind_reset(member, reset)
+            written = self._circuit.flip_flops[member]
+            net = (self._circuit.chosen_by(self._reset, written) or (written, written))[reset]
             if (shape := self._shape(net)) not in variables:
                 (variables[shape],) = diagrams.variables([len(variables)])
             taken[member] = given[net] = variables[shape]
@@ -86,11 +87,6 @@ class _Edge:
         for member in members & self._parity_bits:
             (taken[member],) = cycle.read([self._circuit.flip_flops[member]])
         return taken
-
-    def _behind_reset(self, flip_flop: Net, reset: int) -> Net:
-        net = self._circuit.flip_flops[flip_flop]
-        kind, reads = self._circuit.gates.get(net, ("", ()))
-        return reads[reset] if kind == "mux" and reads[2] == self._reset else net
 
     def _find_shape(self, net: Net) -> int:
         """One number for all the nets that the same kinds of gates make of the same inputs."""

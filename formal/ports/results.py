@@ -10,16 +10,16 @@ from collections.abc import Iterator
 from itertools import product
 from math import gcd
 
-from amaranth.hdl import Cat
+from amaranth.hdl import Cat, Value
 
 from ...host.sim.netlist import netlist
 from ...host.simulator import open_simulator
 from ...model import Design, Request, Result, Status
 from ...model.contract import is_taken
-from ..lib.harness import Harness
+from ..lib.harness import Copy, Harness
 from ..lib.sby import UnprovedError
 from . import contract
-from .jobs import one_core
+from .jobs import JobMonitor, one_core
 
 
 def handshake(design: Design, *, whole_job: bool = True) -> Harness:
@@ -31,24 +31,31 @@ def handshake(design: Design, *, whole_job: bool = True) -> Harness:
 
     The cover is a ``whole_job``, or just its start where no job is short enough for a solver.
     """
-    ports, (h, core, jobs) = netlist(design), one_core(design)
+    h, core, jobs = one_core(design)
+    payload = Cat(core[f"result_{field.name}"] for field in netlist(design).result)
+    taken_late = claim_handshake(h, core, jobs, payload)
+    h.cover(*(("result_taken_late", taken_late) if whole_job else ("started", jobs.started)))
+    return h
+
+
+def claim_handshake(h: Harness, core: Copy, jobs: JobMonitor, kept: Value) -> Value:
+    """Those claims, with ``kept`` for what must hold still. Is a result taken after a wait?"""
+    design = jobs.lemmas.design
     if design.has_bound:
         jobs.follow_age()
     valid, ready = core["result_valid"], core["result_ready"]
-    payload = Cat(core[f"result_{field.name}"] for field in ports.result)
-    stalled, offered = h.past(jobs.reset_seen & valid & ~ready & ~core["rst"]), h.past(payload)
+    stalled, offered = h.past(jobs.reset_seen & valid & ~ready & ~core["rst"]), h.past(kept)
 
     with h.m.If(jobs.reset_seen):
-        h.lemma("result_settles", jobs.lemmas.result_settles(core))
         h.claim("ready_when_idle", core["request_ready"] == ~jobs.busy)
         h.claim("one_result_per_request", jobs.busy | ~valid)
         if design.has_bound:
-            h.claim("result_on_time", ~jobs.busy | valid | (jobs.age < ports.max_cycles))
+            on_time = jobs.age < netlist(design).max_cycles
+            h.claim("result_on_time", ~jobs.busy | valid | on_time)
     with h.m.If(stalled):
         h.claim("result_stays_valid", valid)
-        h.claim("result_holds_still", payload == offered)
-    h.cover(*(("result_taken_late", stalled & ready) if whole_job else ("started", jobs.started)))
-    return h
+        h.claim("result_holds_still", kept == offered)
+    return stalled & ready
 
 
 def flags(design: Design, *, whole_job: bool = True) -> Harness:

@@ -68,8 +68,8 @@ def _checks(m: Module, fragment: Fragment) -> Iterator[Value]:
         families[copy[1] if copy else id(register)].append(register)
 
     alone = []
-    for name, family in families.items():
-        if isinstance(name, str) and len(family) > 1:
+    for family in families.values():
+        if len(family) > 1:
             yield from (~all_equal(Cat(bits)) for bits in zip(*family, strict=True))
         else:
             alone += family

@@ -1,13 +1,12 @@
 # amaranth: UnusedElaboratable=no
 """A peripheral with the self-check, as a Verilated model behind upset_harness.cpp."""
 
-import ctypes
 import re
 from functools import cache
 from pathlib import Path
 
 from c_tools import tool
-from device_cores import SHARED_OBJECT
+from device_cores import SHARED_OBJECT, load_master
 from device_library import READ, WAIT, WRITE, Port
 
 from xgcd.host.tools.verilate import compile_harness
@@ -50,10 +49,7 @@ class CheckingCore:
             compiler_flags=["-O0"],
             link_flags=SHARED_OBJECT,
         )
-        self.master = ctypes.CDLL(str(library))
-        self.master.transfer.argtypes = [ctypes.c_int, ctypes.c_uint32, ctypes.c_uint32]
-        self.master.transfer.restype = ctypes.c_int64
-        self.master.cycles.restype = ctypes.c_uint64
+        self.master = load_master(library)
 
     def choose(self, name):
         """The master, with the core freshly reset."""

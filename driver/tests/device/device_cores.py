@@ -31,6 +31,15 @@ CURVE_CORES = {
 SHARED_OBJECT = ("-shared", "-static-libstdc++", "-static-libgcc", "-Wl,--exclude-libs,ALL")
 
 
+def load_master(path):
+    """The bus master that a harness has been compiled into."""
+    master = ctypes.CDLL(str(path))
+    master.transfer.argtypes = [ctypes.c_int, ctypes.c_uint32, ctypes.c_uint32]
+    master.transfer.restype = ctypes.c_int64
+    master.cycles.restype = ctypes.c_uint64
+    return master
+
+
 class Cores:
     """``designs``, by name, and the bus master that reaches one of them at a time."""
 
@@ -48,10 +57,7 @@ class Cores:
             compiler_flags=["-O0"],
             link_flags=SHARED_OBJECT,
         )
-        self._master = ctypes.CDLL(str(path))
-        self._master.transfer.argtypes = [ctypes.c_int, ctypes.c_uint32, ctypes.c_uint32]
-        self._master.transfer.restype = ctypes.c_int64
-        self._master.cycles.restype = ctypes.c_uint64
+        self._master = load_master(path)
 
     def choose(self, name):
         """The master, with the core ``name`` on its bus and freshly reset."""
