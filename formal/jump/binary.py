@@ -4,10 +4,11 @@ from ...model import Design
 from ...rtl.jump.binary import pace
 from ...rtl.jump.loop import formats
 from ..lib.circuit import FlatCircuit
-from ..lib.diagrams import Diagrams
+from ..lib.covers import require_cover
+from ..lib.diagrams import Diagrams, varies
 from ..lib.symbolic import holding, last_cycle
 from ..ports.lemmas import lemmas_for
-from .numbers import after_the_loop, any_number, require_cover, require_same
+from .numbers import after_the_loop, any_number, require_same
 
 # What the reducer makes of each column's entry in row f.
 _RESULTS = {"fg": "gcd", "de": "x", "mn": "y"}
@@ -56,7 +57,7 @@ def _entry(circuit: FlatCircuit, design: Design, letters: str) -> None:
     last = last_cycle(circuit, diagrams, [number.given | negate] * (1 + sum(registers)))
     name = _RESULTS[letters]
     require_same(name, last[f"engine.reducer.{name}"], wanted[: design.width + (name == "y")])
-    require_cover("negative_with_borrows", diagrams.all([number.owes, *less, wanted[-1]]))
+    require_cover("negative_with_borrows", varies(diagrams.all([number.owes, *less, wanted[-1]])))
 
 
 def _raw_copy(circuit: FlatCircuit, design: Design, letters: str, row: int) -> None:

@@ -61,9 +61,3 @@ def require_same(name: str, found: Sequence[Bit], wanted: Sequence[Bit]) -> None
         if bit != wanted[place]:
             where = f" at place {place}" * (len(found) > 1)
             raise UnprovedError(f"found a number for which {name} is wrong{where}")
-
-
-def require_cover(name: str, condition: Bit) -> None:
-    """Some input meets ``condition``, and some does not."""
-    if condition in (0, 1):
-        raise UnprovedError(f"no number reaches cover_{name}, or every number does")

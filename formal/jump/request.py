@@ -3,6 +3,7 @@
 from ...host.sim.netlist import netlist
 from ...model import Design
 from ..lib.circuit import FlatCircuit, Net
+from ..lib.covers import require_cover
 from ..lib.cycle import GateCycle
 from ..lib.sby import UnprovedError
 
@@ -31,6 +32,5 @@ def unaccepted(design: Design) -> str:
         raise UnprovedError("found a path from a request into a busy core")
     if reach(written, dict.fromkeys(wipes, "1")):
         raise UnprovedError("found a path from a request past the wipe")
-    if not reach(written, {idle: "1"}):
-        raise UnprovedError("no request reaches cover_taken")
+    require_cover("taken", reach(written, {idle: "1"}))
     return "only a request that is taken reaches a flip-flop"

@@ -2,9 +2,10 @@
 
 from ...model import Design
 from ...rtl.jump.loop import formats
-from ..lib.diagrams import Diagrams
+from ..lib.covers import require_cover
+from ..lib.diagrams import Diagrams, varies
 from ..lib.symbolic import SymbolicCycle, holding
-from .numbers import after_the_loop, any_number, require_cover, require_same
+from .numbers import after_the_loop, any_number, require_same
 
 
 def zero_tests(design: Design) -> str:
@@ -32,6 +33,6 @@ def zero_tests(design: Design) -> str:
     if design.inverse_only:
         second_bit = cycle.read(circuit["engine.reducer.f_word"][1:2])
         require_same("the sign of f", [diagrams.all([is_unit, *second_bit])], [is_minus_one])
-    require_cover("zero_with_borrows", diagrams.all([is_zero, g.owes]))
-    require_cover("minus_one_with_borrows", diagrams.all([is_minus_one, f.owes]))
+    require_cover("zero_with_borrows", varies(diagrams.all([is_zero, g.owes])))
+    require_cover("minus_one_with_borrows", varies(diagrams.all([is_minus_one, f.owes])))
     return f"{len(answers)} tests are right for every number of {form.width} bits"

@@ -1,11 +1,10 @@
 """Following constants and single bits through the gates, from one cycle to the next."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import product
 
 from .circuit import LOGIC, FlatCircuit, Net
-
-_CONSTANTS: Mapping[Net, int] = {"0": 0, "1": -1}
 
 
 class GateCycle:
@@ -65,13 +64,20 @@ class GateCycle:
 
     def _gate(self, kind: str, reads: Sequence[Net]) -> Net | None:
         """The constant or the input that a gate always gives, if there is one."""
-        if kind == "mux" and (select := self._value(reads[2])) in _CONSTANTS:
+        if kind == "mux" and (select := self._value(reads[2])) in ("0", "1"):
             return self._value(reads[select == "1"])
-        inputs = self.read(reads)
-        labels = list(set(inputs) - _CONSTANTS.keys())
-        cases = [
-            {**_CONSTANTS, **dict(zip(labels, bits, strict=True))}
-            for bits in product((0, -1), repeat=len(labels))
-        ]
-        outputs = [LOGIC[kind](*(case[each] for each in inputs)) for case in cases]
-        return next((n for n in cases[0] if outputs == [case[n] for case in cases]), None)
+        inputs = ["0", "1", *map(self._value, reads)]
+        place = _copied(kind, tuple(map(inputs.index, inputs[2:])))
+        return None if place is None else inputs[place]
+
+
+@cache
+def _copied(kind: str, reads: tuple[int, ...]) -> int | None:
+    """Which value a gate always gives, if any. 0 and 1 are the constants, and others are free."""
+    free = list(set(reads) - {0, 1})
+    cases = [
+        {0: 0, 1: -1, **dict(zip(free, bits, strict=True))}
+        for bits in product((0, -1), repeat=len(free))
+    ]
+    outputs = [LOGIC[kind](*(case[each] for each in reads)) for case in cases]
+    return next((n for n in cases[0] if outputs == [case[n] for case in cases]), None)

@@ -18,6 +18,11 @@ Word = Sequence[Bit]
 _DEPTH = 1_000_000
 
 
+def varies(bit: Bit) -> bool:
+    """Whether some input makes ``bit`` high, and some makes it low."""
+    return bit not in (0, 1)
+
+
 class Diagrams:
     """Makes variables, and functions of them."""
 

@@ -4,7 +4,10 @@ from collections.abc import Mapping
 
 from ...model import Design
 from ...model.limb.schedule import LIMB_BITS
+from ..lib.cases import transposed
 from ..lib.circuit import Net, counting
+from ..lib.covers import require_cover
+from ..lib.cycle import GateCycle
 from ..lib.sby import UnprovedError
 from .gates import LimbCircuit
 
@@ -15,7 +18,11 @@ _PATH = "engine.reciprocal"
 
 
 def reciprocal(design: Design) -> str:
-    """From a wipe the unit waits for its load. From ``CYCLES`` later it has the inverse."""
+    """From a wipe the unit waits for its load. From ``CYCLES`` later it has the inverse.
+
+    The covers are that the core ties neither the load nor a bit of the limb to a constant or to
+    another of them, and that the cases give every odd answer.
+    """
     circuit = LimbCircuit(design)
     named = (net for path in circuit.paths(rf"{_PATH}\.\w+") for net in circuit[path])
     registers = set(named) & circuit.registers.keys()
@@ -31,16 +38,19 @@ def reciprocal(design: Design) -> str:
     state = {net: circuit.evaluate(circuit.initial[net], {}) & every for net in registers}
     if step(state, {load: 0}) != state:
         raise UnprovedError("found a division that does not wait for its load")
-    state = step(
-        state, {load: -1, **dict(zip(limb, [every, *counting(LIMB_BITS - 1)], strict=True))}
-    )
+    odd = [every, *counting(LIMB_BITS - 1)]
+    state = step(state, {load: -1, **dict(zip(limb, odd, strict=True))})
     for _ in range(CYCLES - 1):
         state = step(state, {load: 0})
     if step(state, {load: 0}) != state:
         raise UnprovedError("found a division that does not stop")
 
-    bits = [f"{state[net]:0{cases}b}"[::-1] for net in reversed(circuit["engine.loop.reciprocal"])]
-    for case, digits in enumerate(zip(*bits, strict=True)):
-        if int("".join(digits), 2) * (2 * case + 1) % (1 << LIMB_BITS) != 1:
-            raise UnprovedError(f"found a wrong reciprocal of {2 * case + 1}")
+    answers = transposed([state[net] for net in circuit["engine.loop.reciprocal"]], cases)
+    for number, answer in zip(transposed(odd, cases), answers, strict=True):
+        if number * answer % (1 << LIMB_BITS) != 1:
+            raise UnprovedError(f"found a wrong reciprocal of {number}")
+
+    inputs = GateCycle(circuit, {}).then({}).read([load, *limb])
+    require_cover("free_inputs", len(set(inputs) - {"0", "1"}) == len(inputs))
+    require_cover("every_answer", len(set(answers)) == cases)
     return f"all {cases} odd limbs get their inverse"

@@ -9,6 +9,9 @@ from ...model import Design
 from ...model.limb.schedule import ARRANGEMENTS, LIMB_BITS
 from ...rtl.lib.logic import wire
 from ...rtl.limb.formats import numbers_layout
+from ..lib.circuit import FlatCircuit
+from ..lib.covers import require_cover
+from ..lib.cycle import GateCycle
 from ..lib.sby import UnprovedError
 from ..lib.verilog import module_name
 from .jobs import RAMS
@@ -25,7 +28,11 @@ _PLAIN = (
 
 
 def rams(design: Design) -> str:
-    """Each RAM's Verilog is an array of the lines, with one plain write and one plain read."""
+    """Each RAM's Verilog is an array of the lines, with one plain write and one plain read.
+
+    The covers are that the core uses these very modules: their writes are not tied off, and what
+    they read reaches a register.
+    """
     verilog, shape = netlist(design).verilog, ARRANGEMENTS[design.multipliers]
     last, widths = (
         shape.depth(design.width) - 1,
@@ -37,6 +44,14 @@ def rams(design: Design) -> str:
         wanted = _PLAIN.format(address=address, word=f"[{width - 1}:0]", last=last)
         if re.sub(r"//.*|\(\*.*?\*\)|\s", "", body) != wanted:
             raise UnprovedError(f"found that {ram} is no plain array")
+
+    circuit = FlatCircuit(verilog)
+    cycle = GateCycle(circuit, {})
+    read = cycle.sources(circuit.registers.values())
+    for ram in RAMS:
+        name = ram.rpartition(".")[2]
+        require_cover(f"{name}_written", bool(cycle.sources(circuit[f"{ram}.write_enable"])))
+        require_cover(f"{name}_read", not read.isdisjoint(circuit[f"{ram}.read_data"]))
     return f"both are plain arrays of {last + 1} words"
 
 

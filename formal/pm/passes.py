@@ -13,6 +13,7 @@ from ...model import Design
 from ...model.pm_sizes import coefficient_excess
 from ...rtl.lib.logic import ALL_SET_LATENCY
 from ..lib.circuit import Net
+from ..lib.covers import require_cover
 from ..lib.diagrams import Diagrams, Word
 from ..lib.symbolic import SymbolicCycle, holding
 from ..ports.lemmas import lemmas_for
@@ -66,6 +67,8 @@ def passes(design: Design) -> str:
 
     No turn after the second changes the GCD in any cycle. So the tests of the value have had their
     ``ALL_SET_LATENCY`` cycles when the second turn reads them, and when the result does.
+
+    The covers are that each kind of pass changes some x, and that a result comes.
     """
     finisher = _Finisher(design)
     expect(finisher.pass_cycles >= ALL_SET_LATENCY, "a pass that is too short for a test")
@@ -78,6 +81,9 @@ def passes(design: Design) -> str:
             is_same = controls.setdefault(following, control) == control
             expect(is_same, f"two ways to begin the {following.value} turn")
             count += 1
+    for turn in (_Turn.LOAD, _Turn.SIGN, *[_Turn.DOWN] * (not design.has_bound), _Turn.UP):
+        require_cover(f"{turn.value}_changes_x", turn in finisher.changing)
+    require_cover("result", _Turn.REST in controls)
     return f"{count} cases of {len(waiting)} turns are right for every row"
 
 
@@ -107,11 +113,16 @@ def _cases(design: Design, turn: _Turn) -> Iterator[_Case]:
 
 
 class _Finisher:
-    """The finisher's gates, with variables for the operands."""
+    """The finisher's gates, with variables for the operands.
+
+    Attributes:
+        changing: The turns in which the gates have given an x other than the word that they read.
+    """
 
     def __init__(self, design: Design) -> None:
         self._design, self._circuit, self._diagrams = design, around_the_steps(design), Diagrams()
         self.pass_cycles: int = lemmas_for(design).engine.finisher.pass_cycles
+        self.changing: set[_Turn] = set()
         self._numbers = finisher_numbers(design)
         self._operands = self._unknowns(["b"] if design.inverse_only else ["a", "b"])
         self._flags = ["is_one", "is_minus_one"] * design.inverse_only
@@ -140,6 +151,8 @@ class _Finisher:
         for name, word in wanted.items():
             is_right = cycle[f"{FINISHER}.{name}"] == list(word)
             expect(is_right, f"a wrong {name} after the {case.turn.value} turn")
+        if cycle[f"{FINISHER}.x_sum"] != list(first.get("row_x_sum", first["x_sum"])):
+            self.changing.add(case.turn)
         after: _Words = {name: cycle[f"{FINISHER}.{name}"] for name in control}
         is_fixed = all(bit in (0, 1) for word in after.values() for bit in word)
         expect(is_fixed, f"that the numbers steer the {case.turn.value} turn")

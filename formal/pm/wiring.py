@@ -4,7 +4,8 @@ from itertools import chain
 
 from ...model import Design
 from ...model.pm_sizes import coefficient_excess
-from ..lib.diagrams import Diagrams, Word
+from ..lib.covers import require_cover
+from ..lib.diagrams import Diagrams, Word, varies
 from ..lib.symbolic import SymbolicCycle, holding
 from .choice import columns
 from .gates import FINISHER, PARTS, SHOWING, around_the_steps, expect, finisher_numbers, unknowns
@@ -18,6 +19,8 @@ def wiring(design: Design) -> str:
     - The finisher has the job's operands, and the low bits of the row that is taken, or zeros.
       Those bits have room for a sign, and for the largest x.
     - While the result is shown, its numbers are the finisher's.
+
+    The covers are that every bit of those words can be high and low, and that the rows can differ.
     """
     circuit, diagrams = around_the_steps(design), Diagrams()
     operands = "b" if design.inverse_only else "ab"
@@ -34,13 +37,18 @@ def wiring(design: Design) -> str:
         room = 1 << len(circuit[f"{FINISHER}.row_{name}_sum"]) - 1
         expect(times << design.width <= room, f"too few bits for the finisher's {name}")
 
+    cycles = {}
     for taken in ("a", "b", None):
         lines: dict[str, Word] = {f"engine.take_{row}": [int(row == taken)] for row in "ab"}
         cycle = SymbolicCycle(circuit, diagrams, holding(circuit, {**words, **lines, SHOWING: [1]}))
+        cycles[taken] = cycle
         for path, source in sources.items():
             expect(cycle[path] == words[source], f"that {path} is not {source}")
         for path, entries in rows.items():
             found = cycle[path]
             wanted = words[entries[taken == "b"]][: len(found)] if taken else [0] * len(found)
             expect(found == wanted, f"that {path} is not from the row that is taken")
+    bits = (bit for row in "ab" for path in (*sources, *rows) for bit in cycles[row][path])
+    require_cover("every_bit", all(map(varies, bits)))
+    require_cover("different_rows", all(cycles["a"][path] != cycles["b"][path] for path in rows))
     return f"{len(sources) + len(rows)} words come from the right places"
