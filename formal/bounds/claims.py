@@ -1,6 +1,6 @@
 """Every claim that the checker stands behind, by name."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import product
@@ -24,6 +24,7 @@ from .table import prove_table
 Check = Callable[[], str]
 
 _ALL_PAIRS = tuple(product(FACTORS, repeat=2))
+_ALL_STEPS = range(1, MAX_STEPS + 1)
 _ALL_DESIGNS = f"for all factors, at {MIN_WIDTH} to {MAX_WIDTH} bits"
 
 
@@ -118,8 +119,7 @@ def divsteps_model() -> str:
 def divsteps_budget() -> str:
     """A ``jump`` core runs enough divsteps, however many it takes in a clock."""
     budgets = {
-        steps: Design(engine="jump", width=MAX_WIDTH, steps=steps).budget
-        for steps in range(1, MAX_STEPS + 1)
+        steps: Design(engine="jump", width=MAX_WIDTH, steps=steps).budget for steps in _ALL_STEPS
     }
 
     def fewest(bits: int) -> int:
@@ -158,26 +158,26 @@ def divsteps_tight() -> str:
     return f"{limit} half-delta divsteps suffice at {bits} bits, and a run takes {longest}"
 
 
-def jump_table(max_steps: int = MAX_STEPS) -> str:
+def jump_table(choices: Sequence[int] = _ALL_STEPS) -> str:
     """A jump from the table is that many divsteps."""
-    cases = sum(map(jumps.check_table, range(1, max_steps + 1)))
-    entries = sum(map(prove_table, range(1, max_steps + 1)))
+    cases = sum(map(jumps.check_table, choices))
+    entries = sum(map(prove_table, choices))
     return (
         f"all {entries} jumps are the moves that the hulls bound, and look_up equals take_steps in"
-        f" all {cases} cases, for 1 to {max_steps} steps"
+        f" all {cases} cases, for {_steps(choices)}"
     )
 
 
-def jump_coefficients(max_steps: int = MAX_STEPS) -> str:
+def jump_coefficients(choices: Sequence[int] = _ALL_STEPS) -> str:
     """The reducer gets a d that it can reduce, and the registers and raw ports are wide enough."""
-    for steps in range(1, max_steps + 1):
+    for steps in choices:
         jumps.prove_ranges(steps, 1, ((-1, 2), (-2, 2)))
         jumps.prove_ranges(steps, -1, ((-2, 2), (-2, 2)))
         if steps <= MAX_DOWNWARD_STEPS:
             jumps.prove_ranges(steps, 1, ((-2, 1), (-2, 2)), downward=True)
     return (
         "-B < d < 2B, or -2B < d < B where the multiples go downward, |e| < 2B, and "
-        f"|m|, |n| < 2 max(A, scale, 1), for 1 to {max_steps} steps"
+        f"|m|, |n| < 2 max(A, scale, 1), for {_steps(choices)}"
     )
 
 
@@ -202,6 +202,10 @@ def published() -> str:
     outcome = f"inverting {x} mod 2^255 - 19 with factors (2, 4) takes {needed} iterations"
     require(needed > allowed, f"{outcome}, which 1.51n + 1 allows")
     return f"{outcome}; 1.51n + 1 stops at {allowed}"
+
+
+def _steps(choices: Sequence[int]) -> str:
+    return "K = " + ", ".join(map(str, choices))
 
 
 def _designs() -> Iterator[Design]:

@@ -56,19 +56,25 @@ def proofs(design: Design) -> list[Proof]:
 
 
 def _of_the_loop(design: Design) -> list[Proof]:
+    steps = design.steps
     return [
         calculated(
-            claims.jump_coefficients, shared_as="bounds-jump-coefficients", gives=[facts.RANGES]
+            claims.jump_coefficients,
+            (steps,),
+            shared_as=f"bounds-jump-coefficients-{steps}",
+            gives=[facts.RANGES],
         ),
-        calculated(claims.jump_table, shared_as="bounds-jump-table", gives=[facts.TABLE]),
+        calculated(
+            claims.jump_table, (steps,), shared_as=f"bounds-jump-table-{steps}", gives=[facts.TABLE]
+        ),
         calculated(
             claims.divsteps_budget, shared_as="bounds-divsteps-budget", gives=[facts.BUDGET]
         ),
-        solved(
+        calculated(
             chooser,
             design,
             assumes=[facts.SCHEDULE],
-            assumes_earlier=[facts.LOOP],
+            assumes_earlier=[facts.LOOP, facts.REGISTERS],
             gives=[facts.CHOICE],
         ),
         calculated(

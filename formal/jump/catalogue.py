@@ -8,7 +8,8 @@ from ...model import MIN_WIDTH, PRESETS, Design
 from ...model.jump import MAX_DOWNWARD_STEPS
 from ..lib.families import distinct_presets, each
 from ..peripheral.wipe import wipe
-from .loop import hold
+from .chooser import chooser
+from .loop import hold, loop
 
 _narrow = partial(Design, engine="jump", width=MIN_WIDTH)
 
@@ -95,4 +96,5 @@ HARNESSES = {
     **each(wipe, {name: PRESETS[name] for name in ("inverse255", "p25519-fixed")}, bus="wishbone"),
     **each(wipe, {"jump-debug": _WIPED}, bus="axi4-lite", debug=True),
 }
-CALCULATIONS = each(hold, EVERY_STEP)
+_MANY_STEPS = {name: design for name, design in EVERY_STEP.items() if design.steps > 5}
+CALCULATIONS = each(hold, EVERY_STEP) | each(chooser, _MANY_STEPS) | each(loop, _MANY_STEPS)

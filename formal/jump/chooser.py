@@ -1,73 +1,110 @@
-"""The chooser gives the model's jump and η, in every cycle of a job."""
+"""The chooser gives the model's jump and η, in every cycle of a job.
 
-from collections.abc import Callable
+Its gates are cut at the ratio g/f and at the clamped η. Each of the three parts then has few enough
+inputs to be run on them all.
+"""
 
-from amaranth.hdl import Cat, Module, Mux, Value
+from itertools import product
 
 from ...host.sim.netlist import netlist
 from ...model import Design
-from ...model.divsteps import Jump, look_up
-from ...rtl.jump.terms import encode, jump_layout
-from ...rtl.lib.logic import wire
-from ...rtl.lib.table import table
-from ..lib.harness import Harness
+from ...model.divsteps import jumps
+from ...model.signed import to_signed
+from ...rtl.jump.loop import formats
+from ...rtl.jump.terms import jump_layout
+from ..lib.cases import outputs
+from ..lib.circuit import FlatCircuit, Net
+from ..lib.covers import require_cover
+from ..lib.sby import UnprovedError
+from .lines import codes
+
+_PATH = "engine.loop.chooser"
+_LOAD, _REST = "engine.loop.load", "engine.reducer.rest"
 
 
-class _Lookup:
-    """The model's jump for a signed ``eta`` and a ``ratio`` of g to f, as circuits."""
-
-    def __init__(self, m: Module, eta: Value, ratio: Value) -> None:
-        self._m, self._steps, self._ratio = m, len(ratio), ratio
-        steps = self._steps
-        index = Mux(eta < -steps, 0, Mux(eta >= steps, 2 * steps - 1, eta + steps))
-        self._index = wire(m, "index", index, (2 * steps - 1).bit_length())
-        self.lines = self.read(lambda jump: encode(steps, jump))
-
-    def read(self, function: Callable[[Jump], int]) -> Value:
-        """Any integer that the jump decides."""
-
-        def entry(ratio: int, index: int) -> int:
-            return function(look_up(self._steps, index - self._steps, 1, ratio))
-
-        return wire(self._m, "entry", table(entry, [self._ratio, self._index]))
-
-
-def chooser(design: Design) -> Harness:
-    """After a cycle that does not rest, ``jump`` is the model's for η and the registers f and g.
+def chooser(design: Design) -> str:
+    """After a cycle that does not rest, ``jump`` is the model's for η and the next f and g.
 
     That is if the jump before was the model's and kept η within the width, so that η has moved as
     in the model. If g is zero, it is so for any η. A load sets η to −K, and its jump is the model's
     for that and a zero g. Since a load also shifts g up, that jump only shifts it back and brings η
-    to 0. All this is for the cycles of a job, in which there is no wipe and no store, and from any
-    state once each copy of a register has had an edge to agree with it.
+    to 0. All this is for the cycles of a job, in which there is no wipe.
+
+    The covers are a jump that swaps, and an η that reaches the width.
     """
-    h = Harness(netlist(design).verilog, reach=3)
-    m, core, steps = h.m, h.place("core"), design.steps
-    load, layout = core["engine.loop.load"], jump_layout(steps)
-    jump = core.struct("engine.loop.chooser.jump", layout).as_value()
-    next_rows = Cat(
-        core.struct(f"engine.loop.chooser.next_jump_{row}", layout[row].shape)
+    units = [f"engine.loop.{name}" for name in (*formats(design), "multiple_finder")]
+    circuit = FlatCircuit(netlist(design).verilog, cut=units)
+    for prove in (_ratio, _eta, _table):
+        prove(circuit, design)
+    return f"all {len(jumps(design.steps))} jumps are the model's, and so is eta"
+
+
+def _ratio(circuit: FlatCircuit, design: Design) -> None:
+    size = 1 << design.steps
+    inputs = [circuit.get(f"{_PATH}.{name}") for name in ("f", "g", "early_f", "early_g")]
+    pairs = list(product(range(1, size, 2), range(size)))
+    found = outputs(circuit, inputs, (2 * pair for pair in pairs), circuit[f"{_PATH}.ratio"])
+    for (f, g), ratio in zip(pairs, found, strict=True):
+        if ratio != g * pow(f, -1, size) % size:
+            raise UnprovedError(f"found a wrong ratio for f = {f} and g = {g}")
+
+
+def _eta(circuit: FlatCircuit, design: Design) -> None:
+    """The register and the clamped η, for any η and whatever a jump can do to it."""
+    steps, register = design.steps, circuit[f"{_PATH}.eta"]
+    written, clamped = _written(circuit, register), circuit[f"{_PATH}.clamped_eta"]
+    (first,) = outputs(circuit, [circuit[_LOAD]], [(1,)], written)
+    if to_signed(first, len(register)) != -steps:
+        raise UnprovedError("found a wrong first eta")
+
+    layout, limit = jump_layout(steps), 1 << len(register) - 1
+    skipped = layout["negates"].offset
+    inputs = [circuit[_LOAD], register, circuit.struct(f"{_PATH}.jump", layout)[skipped:]]
+    moves = {(j.negates, j.offset, code >> skipped): j for j, code in codes(steps).items()}
+    cases = {
+        (0, eta, lines): jump.eta_after(eta)
+        for (*_, lines), jump in moves.items()
+        for eta in range(-limit, limit)
+        if abs(jump.eta_after(eta)) <= design.width
+    }
+    found = (outputs(circuit, inputs, cases, nets) for nets in (written, clamped))
+    for eta, whole, short in zip(cases.values(), *found, strict=True):
+        if to_signed(whole, len(written)) != eta:
+            raise UnprovedError(f"found a wrong next eta in place of {eta}")
+        if _entry(steps, to_signed(short, len(clamped))) != _entry(steps, eta):
+            raise UnprovedError(f"found a wrong clamped eta in place of {eta}")
+    require_cover("far_eta", {-design.width, design.width} <= set(cases.values()))
+
+
+def _entry(steps: int, eta: int) -> int:
+    """The η whose jumps in the table serve ``eta``."""
+    return max(-steps, min(eta, steps - 1))
+
+
+def _table(circuit: FlatCircuit, design: Design) -> None:
+    """The lines that ``jump`` takes, and those that the rows are told a cycle early."""
+    steps, layout = design.steps, jump_layout(design.steps)
+    held = _written(circuit, circuit.struct(f"{_PATH}.jump", layout))
+    told = [
+        net
         for row in ("row0", "row1")
-    )
-    eta = core["engine.loop.chooser.eta"].as_signed()
-    f, g = (core[f"engine.loop.fg.{name}_word"][:steps] for name in ("first", "second"))
+        for net in circuit.struct(f"{_PATH}.next_jump_{row}", layout[row].shape)
+    ]
+    inputs = [circuit[path] for path in (_LOAD, _REST, f"{_PATH}.clamped_eta", f"{_PATH}.ratio")]
+    limit, idle = 1 << len(inputs[2]) - 1, jumps(steps)[-steps, 0]
+    cases = list(product((0, 1), (0, 1), range(-limit, limit), range(1 << steps)))
+    cases = [case for case in cases if case[0] or not case[1]]
+    found = outputs(circuit, inputs, cases, held + told)
+    for (load, _, eta, ratio), lines in zip(cases, found, strict=True):
+        code = codes(steps)[idle if load else jumps(steps)[_entry(steps, eta), ratio]]
+        if lines != code | code % (1 << len(told)) << len(held):
+            raise UnprovedError(f"found a wrong jump for eta = {eta} and g/f = {ratio}")
+    # Once g is zero, the clamped η need not be the register's.
+    if any(jumps(steps)[eta, 0] != idle for eta in range(-steps, steps)):
+        raise UnprovedError("found a jump for a zero g that depends on eta")
+    require_cover("swap", any(lines >> layout["negates"].offset & 1 for lines in found))
 
-    ratio = h.free("ratio", steps)
-    model = _Lookup(m, eta, ratio)
-    moved = Mux(model.read(lambda j: j.negates), -eta, eta) + model.read(lambda j: j.offset)
-    follows = ~load & (jump == model.lines) & (abs(moved) <= design.width)
-    looks_up = h.past(1) & ~load & ~core["engine.reducer.rest"]
-    before = (load, looks_up, follows, moved, next_rows)
-    loaded, looked_up, followed, model_eta, announced = map(h.past, before)
-    h.assume("in_a_job", ~core.matching(r"engine\.(wipe\d*|loop\.store)").any())
 
-    is_ratio = f[0] & ((ratio * f)[:steps] == g)
-    with m.If(Mux(loaded, ratio == 0, looked_up & is_ratio & (followed | (g == 0)))):
-        h.claim("jump", (jump == model.lines) & (jump[: len(announced)] == announced))
-        h.cover("swap", model.read(lambda j: j.negates))
-    with m.If(loaded):
-        h.claim("first_eta", eta == -steps)
-    with m.If(followed):
-        h.claim("eta", eta == model_eta)
-        h.cover("far_eta", eta == -design.width)
-    return h
+def _written(circuit: FlatCircuit, register: list[Net]) -> list[Net]:
+    """What it takes. A top line that no jump raises has no flip-flop."""
+    return [net if net == "0" else circuit.registers[net] for net in register]

@@ -35,9 +35,15 @@ def prove_low_bits(circuit: FlatCircuit, design: Design) -> None:
     """A row's ``low`` and ``early`` are the lowest bits of its result, whatever the state.
 
     The three are run on every value of the places that they read in the row's last two words. The
-    early slice has those places again, from the same gates on the same registers.
+    early slice has those places again, from the same gates on the same registers. Those of
+    f and g are what the chooser reads.
     """
     steps = design.steps
+    for row, letter in enumerate("fg"):
+        for port, name in ((letter, "low"), (f"early_{letter}", "early")):
+            read = circuit.get(f"engine.loop.chooser.{port}")
+            if read and read != circuit[f"engine.loop.fg.row{row}.{name}"]:
+                raise UnprovedError(f"found that the chooser's {port} is not from row {letter}")
     for letters, row in product(formats(design), (0, 1)):
         path = f"engine.loop.{letters}.row{row}"
         places = [

@@ -18,8 +18,9 @@ SCHEDULE = (
 )
 REGISTERS = (
     "A load writes the first rows, in which f is the odd operand, b if it can be, and g the other."
-    " Each later cycle writes the rows' results. The operands hold still until the reducer is done."
-    " Once g is zero and the loop rests, no bit of row f changes."
+    " Each later cycle writes the rows' results, whose lowest bits the chooser reads. The operands"
+    " hold still until the reducer is done. Once g is zero and the loop rests, no bit of row f"
+    " changes."
 )
 CHOICE = (
     "Each cycle's jump is the table's for eta, f and g, and eta starts and moves as the table says,"

@@ -1,15 +1,22 @@
 """The settings that a row's select lines can have, and that every copy of a line repeats it."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from itertools import accumulate, pairwise, product
 
 from ...model import Design
-from ...model.divsteps import jumps
+from ...model.divsteps import Jump, jumps
 from ...model.jump import goes_downward
 from ...rtl.jump.multiples import multiple_slots
 from ...rtl.jump.terms import encode, jump_layout, slots, spare_slot
 from ..lib.circuit import FlatCircuit, Net
 from ..lib.sby import UnprovedError
+
+
+@cache
+def codes(steps: int) -> dict[Jump, int]:
+    """The select lines of each jump in the table."""
+    return {jump: encode(steps, jump) for jump in dict.fromkeys(jumps(steps).values())}
 
 
 class RowLines:
@@ -38,8 +45,7 @@ class RowLines:
         if follows:
             self.asked += circuit[f"engine.loop.multiple_finder.multiples_row{row}"]
         self.weights = {
-            encode(steps, jump) >> field.offset & self.own: jump.rows[row]
-            for jump in set(jumps(steps).values())
+            code >> field.offset & self.own: jump.rows[row] for jump, code in codes(steps).items()
         }
         choices = multiple_slots(design, row) if follows else []
         for_terms, for_multiples = _indices(slots(steps, row), 0), _indices(choices, field.width)

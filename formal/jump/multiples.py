@@ -1,20 +1,24 @@
-"""The multiple finder gives the model's multiples, by running its gates on every input.
+"""The multiple finder gives the model's multiples.
 
-A number here is a list of its bits, lowest first. Each is an integer with one bit for each case.
+It multiplies each of a row's two factors by the operand's inverse, and sums those *weights* times
+the column into an *excess*, which the lines decode. Its gates are cut at both. The sum between is
+expanded into a polynomial, and the two ends are run on every input.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from ...model import Design
-from ...model.divsteps import Jump, jumps
 from ...model.jump import digits, goes_downward
 from ...rtl.jump.multiples import clearing_digits
-from ...rtl.jump.terms import encode, jump_layout
-from ..lib.circuit import FlatCircuit, Net, counting
+from ...rtl.jump.terms import jump_layout
+from ..lib.algebra import expand, word_terms
+from ..lib.cases import outputs
+from ..lib.circuit import FlatCircuit, Net
 from ..lib.sby import UnprovedError
+from .lines import codes
 
-_LINES = "engine.loop.multiple_finder.multiples"
+_PATH = "engine.loop.multiple_finder"
 
 
 def prove_multiples(circuit: FlatCircuit, design: Design) -> None:
@@ -31,28 +35,18 @@ def prove_multiples(circuit: FlatCircuit, design: Design) -> None:
         if _sums(clearing_digits(design, row)) != _sums(wanted):
             raise UnprovedError(f"found digits in row {row} whose sums are not the model's")
     moves = circuit["engine.reducer.add"] + circuit["engine.reducer.subtract"]
-    if circuit[f"{_LINES}_row0"][:2] != moves:
+    if circuit[f"{_PATH}.multiples_row0"][:2] != moves:
         raise UnprovedError("found a wrong multiple for the reducer's moves")
 
-    steps, modulus = design.steps, design.built_in_modulus
-    cases = counting(2 * steps if modulus else 3 * steps - 1)
-    first, second, odd = cases[:steps], cases[steps : 2 * steps], [-1, *cases[2 * steps :]]
+    units = [_unit(circuit, design, row) for row in (0, 1)]
     for letters, name, sign in [("de", "b", 1), ("mn", "a", -1)][: 2 - design.inverse_only]:
-        known = {circuit["engine.reducer.rest"][0]: 0}
-        if modulus:
-            odd = [-(modulus >> place & 1) for place in range(steps)]
-        else:
-            known[circuit["engine.job_b"][0]] = 0
-            known.update(zip(circuit[f"engine.job_{name}"], odd, strict=False))
-        for row, bits in enumerate((first, second)):
-            known.update(zip(circuit[f"engine.loop.{letters}.row{row}.low"], bits, strict=True))
-        for path in circuit.paths(r"engine\.loop\.multiple_finder\.inverse"):
-            known |= {net: circuit.evaluate(circuit.registers[net], known) for net in circuit[path]}
-        step = _sum([(sign, odd)])
-        for row in (0, 1):
-            for jump in {each.rows[row]: each for each in jumps(steps).values()}.values():
-                if not _clears(circuit, design, dict(known), jump, row, (first, second), step):
-                    raise UnprovedError(f"found a wrong multiple of {name} for {jump}")
+        _prove_column(circuit, design, letters)
+        inverses = {sign * odd: found for odd, found in _inverses(circuit, design, name)}
+        for row, unit in enumerate(units):
+            # k is `unit` times the weighted column, so each weight must cancel its own factor.
+            for factor, weight, step in _weights(circuit, design, row, inverses):
+                if (factor + unit * weight * step) % (1 << design.steps):
+                    raise UnprovedError(f"found a wrong multiple of {name} in row {row}")
 
 
 def _sums(choices: Sequence[Sequence[int]]) -> list[int]:
@@ -60,43 +54,81 @@ def _sums(choices: Sequence[Sequence[int]]) -> list[int]:
     return sorted(map(sum, product(*((0, *digit) for digit in choices))))
 
 
-def _clears(
-    circuit: FlatCircuit,
-    design: Design,
-    known: dict[Net, int],
-    jump: Jump,
-    row: int,
-    column: Sequence[Sequence[int]],
-    step: Sequence[int],
-) -> bool:
-    """Whether, in every case, no digit has two lines high and the row's low bits add up to 0.
+def _word(circuit: FlatCircuit, name: str) -> list[Net]:
+    return circuit.get(f"{_PATH}.{name}")
 
-    The lines may read no other row of the jump.
+
+def _unit(circuit: FlatCircuit, design: Design, row: int) -> int:
+    """The u for which k = u·(weight0·first + weight1·second) modulo 2^K, whatever those four are.
+
+    No digit of k has two lines high.
     """
-    field = jump_layout(len(step))[f"row{row}"]
-    code = encode(len(step), jump) >> field.offset
-    nets = circuit.struct(f"engine.loop.chooser.jump_row{row}", field.shape)
-    known |= {net: -(code >> place & 1) for place, net in enumerate(nets)}
-    terms = list(zip(jump.rows[row], column, strict=True))
-    lines = iter(circuit[f"{_LINES}_row{row}"][0 if row else 2 :])
-    for digit in clearing_digits(design, row):
-        taken = 0
-        for k in digit:
-            high = circuit.evaluate(next(lines), known)
-            if high & taken:
-                return False
-            taken |= high
-            terms.append((k, [bit & high for bit in step]))
-    return not any(_sum(terms))
+    steps, excess = design.steps, _word(circuit, f"excess{row}")
+    unit = (-1 if goes_downward(design) else 1) << steps - len(excess)
+    products = [
+        (-first * second, (*left, *right))
+        for index, entry in enumerate(("first", "second"))
+        for first, left in word_terms(_word(circuit, f"weight{row}{index}"))
+        for second, right in word_terms(_word(circuit, entry))
+    ]
+    inputs = [net for _, nets in products for net in nets]
+    total = [*word_terms(excess), *products]
+    left_over = expand(circuit, total, len(excess), {}, bool, inputs)[0]
+    least = left_over.pop(frozenset(), 0)
+    if left_over:
+        raise UnprovedError(f"found a wrong sum in the excess of row {row}")
+
+    values, lines = range(1 << len(excess)), _word(circuit, f"multiples_row{row}")[2 - 2 * row :]
+    for value, high in enumerate(outputs(circuit, [excess], zip(values), lines)):
+        bits = (high >> place & 1 for place in range(len(lines)))
+        asked = [[k for k in digit if next(bits)] for digit in clearing_digits(design, row)]
+        error = sum(map(sum, asked)) - unit * (value - least)
+        if error % (1 << steps) or any(len(digit) > 1 for digit in asked):
+            raise UnprovedError(f"found wrong lines in row {row} for the excess {value}")
+    return unit
 
 
-def _sum(terms: Sequence[tuple[int, Sequence[int]]]) -> list[int]:
-    """The sum of constant factors times numbers, modulo 2 to their width."""
-    total = [0] * len(terms[0][1])
-    for factor, number in terms:
-        for shift in (place for place in range(len(total)) if factor >> place & 1):
-            carry = 0
-            for place, bit in zip(range(shift, len(total)), number, strict=False):
-                odd = total[place] ^ bit
-                total[place], carry = odd ^ carry, (total[place] & bit) | (odd & carry)
-    return total
+def _prove_column(circuit: FlatCircuit, design: Design, letters: str) -> None:
+    """The finder is given this column's next low bits: d and e if b is odd, and else m and n."""
+    column = [net for row in (0, 1) for net in circuit[f"engine.loop.{letters}.row{row}.low"]]
+    parity = [] if design.built_in_modulus else circuit["engine.job_b"][:1]
+    values, given = range(1 << len(column)), _word(circuit, "first") + _word(circuit, "second")
+    cases = ((letters == "de", value) for value in values)
+    if outputs(circuit, [parity, column], cases, given) != list(values):
+        raise UnprovedError(f"found that the multiples are not those of column {letters}")
+
+
+def _inverses(circuit: FlatCircuit, design: Design, name: str) -> Iterator[tuple[int, int]]:
+    """The low bits of each odd operand, and what ``inverse`` then takes. For a, b is even."""
+    steps, modulus = design.steps, design.built_in_modulus
+    odd = [modulus] if modulus else range(1, 1 << steps, 2)
+    parity, operand = (
+        [] if modulus else circuit[f"engine.job_{letter}"][:count]
+        for letter, count in (("b", 1), (name, steps))
+    )
+    inputs = [circuit["engine.reducer.rest"], parity, operand]
+    written = [circuit.registers[net] for net in _word(circuit, "inverse")]
+    found = outputs(circuit, inputs, ((0, name == "b", each) for each in odd), written)
+    return zip(odd, found, strict=True)
+
+
+def _weights(
+    circuit: FlatCircuit, design: Design, row: int, inverses: dict[int, int]
+) -> Iterator[tuple[int, int, int]]:
+    """Each factor of each row, with its weight for each of the ``inverses``, and that one's key.
+
+    The weights may read no other row of the jump.
+    """
+    field = jump_layout(design.steps)[f"row{row}"]
+    lines = circuit.struct(f"engine.loop.chooser.jump_row{row}", field.shape)
+    rows = {
+        (jump.rows[row], (code >> field.offset) % (1 << field.width))
+        for jump, code in codes(design.steps).items()
+    }
+    pairs = list(product(rows, inverses))
+    cases = [(code, inverses[step]) for (_, code), step in pairs]
+    for index in (0, 1):
+        weight = _word(circuit, f"weight{row}{index}")
+        found = outputs(circuit, [lines, _word(circuit, "inverse")], cases, weight)
+        for ((factors, _), step), value in zip(pairs, found, strict=True):
+            yield factors[index], value, step

@@ -6,7 +6,7 @@ carries cancel as they appear, whatever the shape of the tree, and only the sum 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from .circuit import FlatCircuit, Net
 from .sby import UnprovedError
@@ -45,14 +45,16 @@ def expand(
     width: int,
     lines: Mapping[Net, int],
     can_be_high: Callable[[int], bool],
+    inputs: Collection[Net] = (),
 ) -> Polynomial:
     """``total`` modulo ``2**width``, in the nets that no known gate drives.
 
     Args:
         lines: The mask of each net that is a select line.
         can_be_high: Whether these lines are ever all high. If not, their product is dropped.
+        inputs: More nets at which to stop.
     """
-    order = _backwards(circuit, (net for _, nets in total for net in nets))
+    order = _backwards(circuit, (net for _, nets in total for net in nets), set(inputs))
     rank, done, mask = {net: i for i, net in enumerate(order)}, len(order), (1 << width) - 1
     # Each term waits for the first of its gates. Those with none are done.
     waiting: dict[int, dict[tuple[int, frozenset[Net]], int]] = defaultdict(dict)
@@ -86,9 +88,11 @@ def expand(
     return found
 
 
-def _backwards(circuit: FlatCircuit, outputs: Iterable[Net]) -> list[Net]:
+def _backwards(circuit: FlatCircuit, outputs: Iterable[Net], inputs: set[Net]) -> list[Net]:
     """The gates behind ``outputs``, breadth first, each after all those that read it."""
     gates = circuit.gates
+    if inputs:
+        gates = {net: gate for net, gate in gates.items() if net not in inputs}
     cone = list(dict.fromkeys(net for net in outputs if net in gates))
     seen, readers = set(cone), Counter[Net]()
     for net in cone:  # Both lists grow as the walk goes on.

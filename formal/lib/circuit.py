@@ -54,7 +54,7 @@ class FlatCircuit:
 
     def __init__(self, verilog: str, *, split: Sequence[str] = (), cut: Sequence[str] = ()) -> None:
         module = _flatten(verilog, split, cut)
-        self._names = module["netnames"]
+        self._names = {path: n for path, n in module["netnames"].items() if not n["hide_name"]}
         self.gates: dict[Net, tuple[str, Sequence[Net]]] = {}
         self.others: dict[Net, Sequence[Net]] = {}
         self.registers: dict[Net, Net] = {}
@@ -91,6 +91,10 @@ class FlatCircuit:
         if path not in self._names:
             raise KeyError(f"the design has no signal {path}")
         return list(self._names[path]["bits"])
+
+    def get(self, path: str) -> list[Net]:
+        """Likewise, or none. The Verilog leaves out a signal that has no bits or no reader."""
+        return self[path] if path in self._names else []
 
     def _add(
         self, name: str, kind: str, parameters: Mapping[str, str], ports: Mapping[str, list[Net]]

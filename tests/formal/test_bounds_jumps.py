@@ -22,8 +22,8 @@ def _forget():
 
 
 def test_the_claims_hold_for_a_few_steps():
-    claims.jump_table(max_steps=5)
-    claims.jump_coefficients(max_steps=3)
+    claims.jump_table(range(1, 6))
+    claims.jump_coefficients(range(1, 4))
 
 
 @pytest.mark.parametrize("steps", [1, 2, 3])
@@ -102,7 +102,7 @@ def test_a_table_with_other_excursions_is_refused(monkeypatch, change, complaint
 def test_multiples_that_are_never_negative_are_refused(monkeypatch):
     monkeypatch.setattr(jump, "least_multiple", lambda steps, row, downward: 0)
     with pytest.raises(NotProvedError, match="may fill"):
-        claims.jump_coefficients(max_steps=4)
+        claims.jump_coefficients(range(1, 5))
 
 
 def test_a_multiple_that_leaves_a_remainder_is_refused(monkeypatch):
@@ -128,7 +128,7 @@ def test_a_table_that_clamps_too_early_is_refused(monkeypatch):
         divsteps, "look_up", lambda steps, eta, f, g: look_up(steps, max(eta, 1 - steps), f, g)
     )
     with pytest.raises(NotProvedError, match="table"):
-        claims.jump_table(max_steps=3)
+        claims.jump_table([3])
 
 
 @pytest.mark.parametrize("change", [{"offset": 0}, {"negates": False}, {"q": 1}])

@@ -62,7 +62,8 @@ def test_every_promise_of_a_jump_core_has_a_proof(design):
 @pytest.mark.parametrize(
     "name",
     [
-        *("bounds-jump-table", "bounds-divsteps-budget", "bounds-jump-coefficients", "count"),
+        *(f"bounds-jump-{claim}-{JUMP.steps}" for claim in ("table", "coefficients")),
+        *("bounds-divsteps-budget", "count"),
         *("chooser", "loop", "zero-tests", "binary", "reducer", "verdict", "flags", "handshake"),
     ],
 )
