@@ -37,7 +37,7 @@ class Access(Enum):
 
     #: It gets an error response.
     READ = "read"
-    #: Each 1 acts for a cycle. A read gives 0.
+    #: It acts for a cycle. A read gives 0.
     COMMAND = "write"
     #: It is stored.
     ALWAYS = "read, write"
@@ -282,8 +282,8 @@ _FAULT = Field(
     needs="self_check",
 )  # fmt: skip
 _SUMMARY = (
-    Field("no_inverse", 0, "ERROR.NO_INVERSE again"),
-    Field("answered", 1, "The core has run a job to its end"),
+    Field("verdict", 0, "ERROR.NO_INVERSE and ERROR.BAD_OPERANDS again", 2),
+    Field("answered", 2, "The core has run a job to its end"),
     Field("writes", 4, "The writes that WRITE_SUM has taken, modulo 16", 4),
     Field("cycles", 8, "CYCLES again", 24),
 )
@@ -292,7 +292,11 @@ _SUMS = (
     Register("summary", 0x54, _READ, "The job in one word", _SUMMARY, "self_check"),
     Register("x_sum", 0x58, _READ, "A sum of the words of X", needs="self_check"),
     Register("gcd_sum", 0x5C, _READ, "That of GCD, or 0 without BEZOUT", needs="self_check"),
-)
+    Register(
+        "call_sum", 0x60, Access.COMMAND, "Adds to the sum that a call's seal needs",
+        needs="self_check",
+    ),
+)  # fmt: skip
 _GCD = (
     *_DEBUG,
     *_CALLS,

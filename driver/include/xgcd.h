@@ -135,6 +135,7 @@ xgcd_status xgcd_divide(const xgcd_device *device, uint32_t *out, const uint32_t
 /* A modulus for many inversions. All its fields are the library's. It has its own copy of m. */
 typedef struct xgcd_modulus {
     volatile uint32_t *registers; /* The device's, if it takes the shortest of all calls. */
+    volatile uint32_t *checked_registers; /* In place of those, if it has the self-check. */
     const xgcd_device *device;
     size_t bits; /* 0 unless it is prepared. */
     int is_scaled;

@@ -186,10 +186,11 @@
 
 /* The job in one word (read; needs SELF_CHECK) */
 #define XGCD_REG_SUMMARY UINT32_C(0x54)
-/* ERROR.NO_INVERSE again */
-#define XGCD_SUMMARY_NO_INVERSE UINT32_C(0x1)
+/* ERROR.NO_INVERSE and ERROR.BAD_OPERANDS again */
+#define XGCD_SUMMARY_VERDICT UINT32_C(0x3)
+#define XGCD_SUMMARY_VERDICT_SHIFT 0
 /* The core has run a job to its end */
-#define XGCD_SUMMARY_ANSWERED UINT32_C(0x2)
+#define XGCD_SUMMARY_ANSWERED UINT32_C(0x4)
 /* The writes that WRITE_SUM has taken, modulo 16 */
 #define XGCD_SUMMARY_WRITES UINT32_C(0xF0)
 #define XGCD_SUMMARY_WRITES_SHIFT 4
@@ -202,6 +203,9 @@
 
 /* That of GCD, or 0 without BEZOUT (read; needs SELF_CHECK) */
 #define XGCD_REG_GCD_SUM UINT32_C(0x5C)
+
+/* Adds to the sum that a call's seal needs (write; needs SELF_CHECK) */
+#define XGCD_REG_CALL_SUM UINT32_C(0x60)
 
 /* The inverse's next word, or 0 if there is none (read, which consumes; needs CALLS) */
 #define XGCD_REG_RESULT UINT32_C(0x80)

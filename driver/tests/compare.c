@@ -138,6 +138,11 @@ static int device_has(uint32_t capability)
     return job->device != MOCK_ABSENT && (mock_capabilities(job->device) & capability);
 }
 
+static int keeps_moduli(void)
+{
+    return device_has(XGCD_CAPABILITIES_KEEPING) && job->device != MOCK_UNSEALED;
+}
+
 /* What a function asks of the device. ODD says that the modulus is odd whatever b is. */
 enum { WANTS_GCD = 1, PUBLIC = 2, SCALED = 4, IN_BACKGROUND = 8, ODD = 16, PREPARED = 32 };
 
@@ -177,7 +182,7 @@ static void check_path(int needs)
     CHECK(mock.scaled_jobs == (is_scaled ? 1 : 0));
     CHECK(mock.variable_time_jobs == (needs & PUBLIC ? mock.jobs : 0));
     CHECK(mock.flagged_jobs == 0);
-    if ((needs & PREPARED) && job->device == MOCK_KEEPING && is_call(needs))
+    if ((needs & PREPARED) && keeps_moduli() && is_call(needs))
         CHECK(mock.phase == MOCK_NUMBER);
     else
         check_wiped();
@@ -294,7 +299,7 @@ static void compare_prepared(size_t r_bits)
         mpz_mod(r_squared, r_squared, b);
 
     /* A device that keeps the modulus serves two inversions with it, and then loses it. */
-    const int keeps = job->device == MOCK_KEEPING && mpz_odd_p(b);
+    const int keeps = keeps_moduli() && mpz_odd_p(b);
     for (int i = 0; i < (keeps ? 3 : 1); i++) {
         CHECK(i < 2 || xgcd_wipe(&mock.device) == XGCD_OK);
         const buffers set = set_out(as_words());

@@ -83,6 +83,8 @@ static uint32_t read_register(void *context, uint32_t offset)
 static void write_register(void *context, uint32_t offset, uint32_t value)
 {
     (void)context;
+    if (offset == XGCD_REG_CALL_SUM)
+        return;
     /* A wipe must touch no secret, since some functions that ask for one have no scrub. */
     if (offset != XGCD_REG_COMMAND || value == XGCD_COMMAND_START) {
         echo.write_sum = (echo.write_sum << 1 | echo.write_sum >> 31) ^ offset ^ value;
@@ -123,7 +125,7 @@ const xgcd_device *echo_open(echo_kind kind, const xgcd_ring *ring)
     const uint32_t inverter = XGCD_ENGINE_POLY << XGCD_CAPABILITIES_ENGINE_SHIFT;
     const uint32_t calls =
         XGCD_CAPABILITIES_CALLS | XGCD_CAPABILITIES_KEEPING | XGCD_CAPABILITIES_SCALE;
-    const uint32_t extras = kind == ECHO_CHECKING ? XGCD_CAPABILITIES_SELF_CHECK : calls;
+    const uint32_t extras = calls | (kind == ECHO_CHECKING ? XGCD_CAPABILITIES_SELF_CHECK : 0);
     const uint32_t modes = XGCD_CAPABILITIES_CONSTANT_TIME | XGCD_CAPABILITIES_BEZOUT |
                            (kind >= ECHO_CALLING ? extras : 0);
     echo.kind = kind;

@@ -11,7 +11,7 @@ typedef enum echo_kind {
     ECHO_FAILING,  /* Its last wipe fails, so software runs after all the transfers. */
     ECHO_CALLING,  /* From here on, they are GCD cores. This one has CALLS, KEEPING and SCALE. */
     ECHO_UNSEALED, /* The same, but its calls get no receipt. */
-    ECHO_CHECKING, /* ECHO_WORKING with SELF_CHECK. */
+    ECHO_CHECKING, /* ECHO_CALLING with SELF_CHECK. */
     ECHO_KINDS
 } echo_kind;
 

@@ -19,7 +19,7 @@ uint32_t mock_capabilities(mock_kind kind)
         [MOCK_BEZOUT] = bezout,   [MOCK_STUCK] = bezout,
         [MOCK_SCALING] = scaling, [MOCK_CALLING] = XGCD_CAPABILITIES_CALLS,
         [MOCK_KEEPING] = keeping, [MOCK_UNSEALED] = keeping,
-        [MOCK_CHECKING] = scaling | XGCD_CAPABILITIES_SELF_CHECK,
+        [MOCK_CHECKING] = keeping | XGCD_CAPABILITIES_SELF_CHECK,
     };
     return XGCD_MAX_BITS | XGCD_CAPABILITIES_CONSTANT_TIME | extras[kind] |
            XGCD_ENGINE_JUMP << XGCD_CAPABILITIES_ENGINE_SHIFT;
@@ -147,6 +147,7 @@ static void open_call(mock_device *mock, uint32_t word)
     REQUIRE(!(word & XGCD_CALL_KEEP) || has(mock, XGCD_CAPABILITIES_KEEPING));
     REQUIRE(!(word & XGCD_CALL_BIG_ENDIAN)); /* That is for mapped ports. */
     mock->config = word;
+    mock->secrets.balance -= word;
     mock->has_scale = (word & XGCD_CALL_SCALED) != 0;
     mock->phase = MOCK_MODULUS;
     mock->moduli++;
@@ -170,6 +171,7 @@ static void push_operand(mock_device *mock, uint32_t word)
     static const uint32_t windows[] = {XGCD_REG_B, XGCD_REG_SCALE, XGCD_REG_A};
     REQUIRE(mock->phase >= MOCK_MODULUS && mock->phase <= MOCK_NUMBER);
     *window_word(mock, windows[mock->phase - MOCK_MODULUS] + 4 * (uint32_t)mock->place) = word;
+    mock->secrets.balance -= word;
     advance(mock);
 }
 
@@ -177,8 +179,16 @@ static uint32_t pop_result(mock_device *mock)
 {
     REQUIRE(mock->phase == MOCK_RESULT && mock->status == XGCD_STATUS_DONE);
     const uint32_t word = mock->secrets.x[mock->place];
+    mock->secrets.balance -= word;
     advance(mock);
     return word;
+}
+
+static uint32_t summary(const mock_device *mock)
+{
+    return (mock->secrets.verdict & XGCD_SUMMARY_VERDICT) | XGCD_SUMMARY_ANSWERED |
+           mock->writes % 16 << XGCD_SUMMARY_WRITES_SHIFT |
+           MOCK_CYCLES << XGCD_SUMMARY_CYCLES_SHIFT;
 }
 
 static uint32_t pop_receipt(mock_device *mock)
@@ -187,6 +197,10 @@ static uint32_t pop_receipt(mock_device *mock)
     REQUIRE(mock->phase == MOCK_RECEIPT);
     if (mock->kind == MOCK_UNSEALED)
         return 0;
+    uint32_t unaccounted = held->balance ^ summary(mock);
+    mark(mock, &unaccounted, sizeof unaccounted, 0);
+    REQUIRE(!has(mock, XGCD_CAPABILITIES_SELF_CHECK) || !unaccounted);
+    held->balance = 0;
     const uint32_t receipt = (held->verdict & XGCD_RECEIPT_VERDICT) |
                              (mock->kind == MOCK_CALLING ? XGCD_RECEIPT_CLEARING : 0) |
                              XGCD_SEAL << XGCD_RECEIPT_SEAL_SHIFT |
@@ -246,9 +260,7 @@ static uint32_t mock_read(void *context, uint32_t offset)
     case XGCD_REG_WRITE_SUM:
         return mock->secrets.write_sum;
     case XGCD_REG_SUMMARY:
-        return (mock->secrets.verdict & XGCD_SUMMARY_NO_INVERSE) | XGCD_SUMMARY_ANSWERED |
-               mock->writes % 16 << XGCD_SUMMARY_WRITES_SHIFT |
-               MOCK_CYCLES << XGCD_SUMMARY_CYCLES_SHIFT;
+        return summary(mock);
     case XGCD_REG_X_SUM:
         return sum_of(mock->secrets.x);
     case XGCD_REG_GCD_SUM:
@@ -264,6 +276,11 @@ static uint32_t mock_read(void *context, uint32_t offset)
 static void mock_write(void *context, uint32_t offset, uint32_t value)
 {
     mock_device *mock = context;
+    if (offset == XGCD_REG_CALL_SUM) {
+        REQUIRE(has(mock, XGCD_CAPABILITIES_SELF_CHECK));
+        mock->secrets.balance += value;
+        return;
+    }
     const uint32_t sum = mock->secrets.write_sum;
     mock->secrets.write_sum = (sum << 1 | sum >> 31) ^ offset ^ value;
     mock->writes++;

@@ -13,7 +13,7 @@ typedef enum mock_kind {
     MOCK_CALLING,  /* MOCK_INVERTER with CALLS, and with RAM that takes a while to clear. */
     MOCK_KEEPING,  /* MOCK_SCALING with CALLS and KEEPING. */
     MOCK_UNSEALED, /* Like the last, but each call gives a wrong result and no receipt. */
-    MOCK_CHECKING, /* MOCK_SCALING with SELF_CHECK. */
+    MOCK_CHECKING, /* MOCK_KEEPING with SELF_CHECK. */
     MOCK_KINDS
 } mock_kind;
 
@@ -34,7 +34,7 @@ typedef enum mock_phase {
 typedef struct mock_secrets {
     uint32_t a[MOCK_WORDS], b[MOCK_WORDS], scale[MOCK_WORDS], x[MOCK_WORDS], gcd[MOCK_WORDS];
     uint32_t verdict; /* An xgcd_status. Of ERROR, only NO_INVERSE is a secret. */
-    uint32_t fingerprint, write_sum;
+    uint32_t fingerprint, write_sum, balance;
 } mock_secrets;
 
 typedef struct mock_device {

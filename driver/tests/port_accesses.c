@@ -28,20 +28,22 @@ BLOCK(bits_255, XGCD_WORDS(255))
 BLOCK(bits_521, XGCD_WORDS(521))
 
 /* Each step of the quick way that reaches a register. The device is a local variable too. */
-#define CALL(name, count)                                                                 \
-    FLAT uint32_t name(const xgcd_modulus *modulus, uint32_t *words, size_t n)            \
-    {                                                                                     \
-        MAPPED(port);                                                                     \
-        xgcd_device device;                                                               \
-        uint32_t verdict;                                                                 \
-        (void)n;                                                                          \
-        device.capabilities = 256;                                                        \
-        if (!quick_holds(port.base, modulus) && !quick_open(&device, port.base, 256))     \
-            return 0;                                                                     \
-        quick_send(port.base, words, count);                                              \
-        quick_send_fingerprint(port.base, modulus);                                       \
-        receive_traceless(words, mapped_word(port.base, XGCD_REG_RESULT), count);         \
-        return split_traceless(mapped_word(port.base, XGCD_REG_RECEIPT), &verdict);       \
+#define CALL(name, count)                                                                     \
+    FLAT uint32_t name(const xgcd_modulus *modulus, uint32_t *words, size_t n, int checks)    \
+    {                                                                                         \
+        MAPPED(port);                                                                         \
+        xgcd_device device;                                                                   \
+        uint32_t verdict;                                                                     \
+        volatile uint32_t *sums = mapped_word(port.base, XGCD_REG_CALL_SUM);                  \
+        const volatile uint32_t *receipt = mapped_word(port.base, XGCD_REG_RECEIPT);          \
+        (void)n;                                                                              \
+        device.capabilities = 256;                                                            \
+        if (!quick_holds(port.base, modulus) && !quick_open(&device, port.base, 256, checks)) \
+            return 0;                                                                         \
+        quick_send(port.base, words, count, checks);                                          \
+        quick_send_fingerprint(port.base, modulus);                                           \
+        quick_receive(port.base, words, count, checks);                                       \
+        return split_traceless(&verdict, sums, checks, receipt) + public_traceless(receipt);  \
     }
 
 CALL(call_of_any_width, n)

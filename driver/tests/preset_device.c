@@ -38,15 +38,17 @@ const xgcd_device *preset_open(preset_kind kind, uint32_t result, uint32_t verdi
     preset.device.capabilities = XGCD_MAX_BITS | XGCD_CAPABILITIES_CONSTANT_TIME |
                                  XGCD_CAPABILITIES_BEZOUT | XGCD_CAPABILITIES_SCALE |
                                  XGCD_CAPABILITIES_CALLS |
-                                 (kind == PRESET_LATE ? 0 : XGCD_CAPABILITIES_KEEPING);
+                                 (kind == PRESET_LATE ? 0 : XGCD_CAPABILITIES_KEEPING) |
+                                 (kind >= PRESET_CHECKING ? XGCD_CAPABILITIES_SELF_CHECK : 0);
 
     REGISTER(CAPABILITIES) = preset.device.capabilities;
     REGISTER(STATUS) = first_status(kind);
     REGISTER(OWNER) = 0;
     REGISTER(RESULT) = kind == PRESET_CLEARING ? 0 : result;
-    REGISTER(RECEIPT) = (verdict & XGCD_RECEIPT_VERDICT) | CYCLES << XGCD_RECEIPT_CYCLES_SHIFT |
-                        (kind == PRESET_CLEARING ? XGCD_RECEIPT_CLEARING : 0) |
-                        (kind == PRESET_UNSEALED ? 0 : XGCD_SEAL << XGCD_RECEIPT_SEAL_SHIFT);
+    const int fails = kind == PRESET_UNSEALED || kind == PRESET_SPOILT;
+    REGISTER(SUMMARY) = (verdict & XGCD_RECEIPT_VERDICT) | CYCLES << XGCD_RECEIPT_CYCLES_SHIFT;
+    REGISTER(RECEIPT) = REGISTER(SUMMARY) | (kind == PRESET_CLEARING ? XGCD_RECEIPT_CLEARING : 0) |
+                        (fails ? 0 : XGCD_SEAL << XGCD_RECEIPT_SEAL_SHIFT);
     return &preset.device;
 }
 

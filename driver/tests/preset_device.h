@@ -12,6 +12,8 @@ typedef enum preset_kind {
     PRESET_CLEARING, /* The receipt shows CLEARING, which only ends as preset_out says. */
     PRESET_UNSEALED, /* The call fails after all its transfers. */
     PRESET_STUCK,    /* It fails before the result. */
+    PRESET_CHECKING, /* From here on, they have SELF_CHECK. This one is as PRESET_DONE. */
+    PRESET_SPOILT,   /* This one is as PRESET_UNSEALED. */
     PRESET_KINDS
 } preset_kind;
 

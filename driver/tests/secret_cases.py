@@ -6,7 +6,9 @@ from pathlib import Path
 
 from c_tools import DRIVER
 
+CHECKING_PRESETS = ["checking preset", "spoilt preset"]
 PRESETS = ["done", "late", "waiting", "clearing", "unsealed preset", "stuck preset"]
+PRESETS += CHECKING_PRESETS
 # The functions that can go the quick way, and those of them that then do no scrub.
 UNSCRUBBED = {
     *("xgcd_invert", "xgcd_invert_be", "xgcd_invert_le", "xgcd_invert_prepared", "xgcd_divide")

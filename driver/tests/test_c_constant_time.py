@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 from c_tools import DRIVER, build_program, need_header, run, shared_archives, tool
-from secret_cases import PRESETS, QUICK, UNREPORTED, function_of, is_call, plant
+from secret_cases import PRESETS, QUICK, UNREPORTED, UNSCRUBBED, function_of, is_call, plant
 
 TESTS = DRIVER / "tests"
 # Within a 64-bit limb, just past one, with and without spare bits in the top word, whole words in
@@ -65,7 +65,8 @@ def can_serve(case, device, parity):
     if re.search(f"{UNREPORTED}|displaced", case):
         return False
     if is_call(case, parity) and device in PRESETS:
-        return device in PRESETS[:3] or (device == "clearing" and "in place" not in case)
+        is_sound = device in (*PRESETS[:3], "checking preset")
+        return is_sound or (device == "clearing" and "in place" not in case)
     if device in ("inverter", "calling"):
         return "gcd" not in case.removeprefix("xgcd")
     if device == "unsealed":
@@ -146,7 +147,7 @@ PLANTED = {
         "self_check.c",
         "return xgcd_declassify(",
         "if (wrong & 1u) (void)port_read(port, XGCD_REG_ID);",
-        {*QUICK, "xgcd_gcd", "xgcd_collect"},
+        {*UNSCRUBBED, "xgcd_gcd", "xgcd_collect"},
     ),
     "operands that are read back": (
         "job.c",

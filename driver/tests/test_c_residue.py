@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 import pytest
 from c_tools import DRIVER, build_program, emulator, run, shared_library, tool
-from secret_cases import PRESETS, UNREPORTED, UNSCRUBBED, function_of, is_call, plant
+from secret_cases import (
+    CHECKING_PRESETS,
+    PRESETS,
+    UNREPORTED,
+    UNSCRUBBED,
+    function_of,
+    is_call,
+    plant,
+)
 
 TESTS = DRIVER / "tests"
 SOURCES = sorted(DRIVER.glob("src/**/*.c"))
@@ -50,10 +58,11 @@ def expected_reason(case, size, parity, device, *, quick):
     """What the report must say of the device."""
     if device == "absent":
         return NO_DEVICE
-    if device == "failing" or "displaced" in case:
-        return BUS_FAULT if device == "checking" else DEVICE_ERROR
+    failure = BUS_FAULT if device in ("checking", *CHECKING_PRESETS) else DEVICE_ERROR
+    if device in ("failing", "spoilt preset") or "displaced" in case:
+        return failure
     if not is_call(case, parity):
-        return DEVICE_ERROR if device in PRESETS else OK
+        return failure if device in PRESETS else OK
     if device == "clearing":  # It needs the result to go straight to the place that it has given.
         is_unpacked = re.search("_be|_le", case) and size % 32
         is_elsewhere = "in place" in case or is_unpacked or ("p25519" in case and size != 256)

@@ -25,7 +25,7 @@ BUILDS = {
     "rv32-gcc": ("riscv32", "riscv64-unknown-elf-gcc -march=rv32imc -mabi=ilp32 -Wl,--no-relax"),
 }
 # The bits of the program's exit status.
-SEND, RECEIVE, TAKE, PARITY, SPLIT = 1, 2, 4, 8, 16
+SEND, RECEIVE, TAKE, PARITY, SPLIT, SUM = 1, 2, 4, 8, 16, 32
 
 
 def failures(folder, build, level, tests=TESTS):
@@ -50,15 +50,16 @@ def test_the_right_words_move(tmp_path, build):
 
 # The build, some text of traceless.h, what to put in its place, and what then fails.
 PLANTED = {
-    "order": ("host-gcc", 'move("20") move("24")', 'move("24") move("20")', SEND | RECEIVE),
-    "offset": ("aarch64", 'move("8")', 'move("4")', SEND | RECEIVE | TAKE),
+    "order": ("host-gcc", 'move("20") move("24")', 'move("24") move("20")', SEND | RECEIVE | SUM),
+    "offset": ("aarch64", 'move("8")', 'move("4")', SEND | RECEIVE | TAKE | SUM),
     "half a word": (
         "aarch64",
-        '(from) "ldr %w0, " from "\\n"',
-        '(from) "ldrh %w0, " from "\\n"',
-        SEND | RECEIVE | TAKE,
+        '"ldr %w" n',
+        '"ldrh %w" n',
+        SEND | RECEIVE | TAKE | SPLIT | SUM,
     ),
     "parity": ("aarch64", "and %w0, %w0, #1", "and %w0, %w0, #3", PARITY),
+    "sum": ("aarch64", "add %w1", "eor %w1", SUM),
     "shift": ("aarch64", "lsr %w1", "asr %w1", SPLIT),
 }
 

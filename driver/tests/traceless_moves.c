@@ -13,6 +13,7 @@
 #define UNWRITTEN UINT32_C(0xa5a5a5a5)
 
 enum { SEND_FAILS = 1, RECEIVE_FAILS = 2, TAKE_FAILS = 4, PARITY_FAILS = 8, SPLIT_FAILS = 16 };
+enum { SUM_FAILS = 32 };
 enum { CLOSED = 0, OPEN = 3 }; /* As mprotect takes them. */
 
 #if __STDC_HOSTED__
@@ -54,6 +55,10 @@ static volatile uint32_t queue[MOST_WORDS + 1];
 static volatile size_t accesses;
 static volatile int is_device_open;
 
+/* It lies on the device's page, after the word that queues. */
+static uint32_t *const sums = pages[1] + 1;
+static volatile uint32_t total;
+
 /* No two bytes of these words are alike. */
 static uint32_t word(size_t i)
 {
@@ -66,6 +71,8 @@ static void turn(int signal_number)
     (void)signal_number;
     if (is_device_open && accesses <= MOST_WORDS)
         queue[accesses++] = *device;
+    if (is_device_open)
+        total += *sums, *sums = 0;
     is_device_open = !is_device_open;
     protect(memory, is_device_open ? CLOSED : OPEN);
     protect(device, is_device_open ? OPEN : CLOSED);
@@ -78,7 +85,7 @@ static void begin(size_t n)
 {
     for (size_t i = 0; i <= MOST_WORDS; i++)
         memory[i] = i < n ? word(i) : UNWRITTEN;
-    accesses = 0;
+    accesses = total = 0;
 }
 
 /* Reading the memory queues the last access. */
@@ -108,6 +115,32 @@ static int receives(size_t n)
     return is_right;
 }
 
+/* A sum comes in the same turn as the last word that is sent before it. */
+static int sums_what_it_sends(size_t n)
+{
+    begin(n);
+    send_summed(device, sums, memory, n);
+    int is_right = has_had(n);
+    for (size_t i = 0; i < n; i++) {
+        is_right &= queue[i] == word(i);
+        total -= word(i);
+    }
+    return is_right && total == 0;
+}
+
+/* One comes in the same turn as the first word that is received after it. */
+static int sums_what_it_receives(size_t n)
+{
+    begin(0);
+    receive_summed(memory, sums, device, n);
+    int is_right = memory[n] == UNWRITTEN;
+    for (size_t i = 0; i < n; i++) {
+        is_right &= memory[i] == word(MOST_WORDS - i);
+        total -= memory[i];
+    }
+    return is_right && total == 0;
+}
+
 static int takes(size_t n)
 {
     uint32_t *to = memory + MOST_WORDS + 1;
@@ -131,14 +164,17 @@ static int finds_parity(uint8_t byte)
     return is_odd_traceless(bytes + 1) == (byte & 1);
 }
 
-static int splits(uint32_t receipt)
+static int splits(uint32_t receipt, int is_summed)
 {
     uint32_t status, brief_status;
-    *memory = receipt;
-    return split_traceless(memory, &status) == receipt >> 2 &&
+    memory[0] = receipt;
+    memory[1] = memory[2] = UNWRITTEN;
+    const uint32_t echo = is_summed ? receipt : UNWRITTEN;
+    return split_traceless(&status, memory + 1, is_summed, memory) == receipt >> 2 &&
            take_status(&status) == (xgcd_status)(receipt & 3) && status == 0 &&
-           split_briefly(memory, &brief_status) == receipt >> 2 &&
-           take_briefly(&brief_status) == (xgcd_status)(receipt & 3);
+           split_briefly(&brief_status, memory + 2, is_summed, memory) == receipt >> 2 &&
+           take_briefly(&brief_status) == (xgcd_status)(receipt & 3) && memory[1] == echo &&
+           memory[2] == echo && public_traceless(memory) == receipt >> 2;
 }
 
 int main(void)
@@ -149,11 +185,13 @@ int main(void)
     for (size_t n = 0; n <= MOST_WORDS; n++) {
         failures |= sends(n) ? 0 : SEND_FAILS;
         failures |= receives(n) ? 0 : RECEIVE_FAILS;
+        failures |= sums_what_it_sends(n) && sums_what_it_receives(n) ? 0 : SUM_FAILS;
         failures |= takes(n) ? 0 : TAKE_FAILS;
     }
     for (unsigned byte = 0; byte < 256; byte++)
         failures |= finds_parity((uint8_t)byte) ? 0 : PARITY_FAILS;
-    for (unsigned bit = 0; bit < 32; bit++)
-        failures |= splits(UINT32_C(1) << bit) && splits(~(UINT32_C(1) << bit)) ? 0 : SPLIT_FAILS;
+    for (uint32_t bit = 1; bit; bit <<= 1)
+        for (int is_summed = 0; is_summed < 2; is_summed++)
+            failures |= splits(bit, is_summed) && splits(~bit, is_summed) ? 0 : SPLIT_FAILS;
     return failures;
 }

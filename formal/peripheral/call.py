@@ -20,18 +20,23 @@ def call(design: Design) -> Harness:
     - RECEIPT is sealed exactly if a call's accesses have all come in their turn, with nothing
       between them that could change the job, and the engine has a verdict. If that is
       BAD_OPERANDS, a number must have been too wide, or a scale sent. A built-in modulus must
-      have been left out or sent as it is, and at the core's width. Otherwise it reads 0.
+      have been left out or sent as it is, and at the core's width. With the self-check, the words
+      written to CALL_SUM must add up to those that have moved and SUMMARY. Otherwise it reads 0.
     - The engine has then taken one request since the last wipe or receipt. It held the words that
       were sent and the options of CALL, a scale of 1 if none was sent, and no step count.
     - Until a call is spoilt, the job's registers hold what it has sent, and so a kept modulus.
     - RESULT gives the words of the engine's x in their order, or 0 unless its status is OK.
 
-    The bus is Wishbone, with no assumption, as for :func:`~.job.job`.
+    The bus is Wishbone, with no assumption, as for :func:`~.job.job`. No flip-flop flips.
     """
     # The covers need a reset and CALL, and then two calls with a modulus between them.
     words = -(-design.width // WORD_BITS)
     reach = 4 + 2 * words * (1 + design.with_scale) + 2 * (4 * words + _QUICKEST_JOB + 1)
+    reach += 4 * design.self_check
     device = PeripheralCopy(design, "wishbone", debug=False, engine=False, reach=reach, induction=3)
+    if design.self_check:
+        device.h.assume("engine_has_no_fault", ~device["engine.faulty"])
+        device.h.lemma("no_report", ~(device.reset.seen & device["fault.reported"]))
     job = BusJobMonitor(device)
     job.state_followed(device.h.lemma)
     follow_built_in(device, job)
@@ -102,6 +107,8 @@ def _covers(device: PeripheralCopy, job: BusJobMonitor) -> None:
         h.cover("sealed", call.ends & ~call.option("keep") & ~call.option("big_endian"))
         h.cover("sealed_again", call.ends & is_repeated & is_full & call.option("big_endian"))
         h.cover("unsealed", device.read & device.at("receipt") & job.answered & ~call.is_open)
+        if device.design.self_check:
+            h.cover("unbalanced", call.could_end & ~call.is_balanced)
         if device.design.modulus:
             h.cover("sealed_without_modulus", call.ends & call.option("built_in"))
     h.cover("result_shown", h.past(device.reset.over & call.moves["x"]) & device.read_data.any())

@@ -29,7 +29,9 @@ class CallMonitor:
         place: Which word of its number moves next, counted from the least significant.
         opens: This cycle's access opens the call.
         moves: For each window, it moves a word of that in its turn.
-        ends: It reads a receipt that is due to be sealed.
+        could_end: It reads the receipt of a complete call that has a verdict.
+        is_balanced: With the self-check, the words of CALL_SUM add up to the others and SUMMARY.
+        ends: Both hold, so the receipt is due to be sealed.
         starts: The last cycle's access was the number's last word.
         wiped: This cycle ends with a reset, or with a whole wipe that the bus asked for.
         forgotten: It ends with the wipe that spares a kept modulus.
@@ -70,7 +72,13 @@ class CallMonitor:
         if modulus := device.design.built_in_modulus:
             has_verdict &= self.option("built_in") | (self.sent["b"] == modulus)
             has_verdict &= self.option("operand_bits") == device.design.width
-        self.ends = device.read & device.at("receipt") & is_complete & has_verdict
+        self._balance = Signal(WORD_BITS, name="call_balance")
+        self._is_popped = Signal(name="call_is_popped")
+        self.is_balanced: Value = Const(1, 1)
+        if device.design.self_check:
+            self.is_balanced = self._balance == device["calls.summary"]
+        self.could_end = device.read & device.at("receipt") & is_complete & has_verdict
+        self.ends = self.could_end & self.is_balanced
 
         keeps, goes_on = self.option("keep"), ~device.reset.now
         self.starts = h.past(goes_on & self.moves["a"] & (self._counts["a"] + 1 == self._words))
@@ -78,6 +86,8 @@ class CallMonitor:
         self.wiped = h.past(goes_on & wipes) | device.reset.now
         self.forgotten = h.past(goes_on & self.ends & keeps)
         self._follow()
+        if device.design.self_check:
+            self._follow_balance()
 
     def option(self, name: str) -> Value:
         """A field of what was written to CALL."""
@@ -143,6 +153,18 @@ class CallMonitor:
                     ~is_dropped & (self._too_wide[name] | has_excess)
                 )
 
+    def _follow_balance(self) -> None:
+        device, m, balance = self._device, self._device.h.m, self._balance
+        m.d.sync += self._is_popped.eq(self.moves["x"])
+        with m.If(self.wiped | self.forgotten):
+            m.d.sync += [balance.eq(0), self._is_popped.eq(0)]
+        with m.Elif(self._is_popped):
+            m.d.sync += balance.eq(balance - device.read_data)
+        with m.Elif(Cat(self.opens, *(self.moves[name] for name in self.sent)).any()):
+            m.d.sync += balance.eq(balance - device.write_data)
+        with m.Elif(device.write & device.strobes.all() & device.at("call_sum")):
+            m.d.sync += balance.eq(balance + device.write_data)
+
     def state_lemmas(self) -> None:
         """The block's port for calls is where this monitor is, in any cycle but a wipe's."""
         device, h = self._device, self._device.h
@@ -152,6 +174,9 @@ class CallMonitor:
         with h.m.If(device.reset.seen & ~self.wiped & ~self.forgotten):
             h.lemma("phase", device["calls.phase"] == phase)
             h.lemma("fingerprint", device["calls.fingerprint"] == self._fingerprint)
+            if device.design.self_check:
+                h.lemma("balance", device["calls.balance"] == self._balance)
+                h.lemma("popped", device["calls.popped"] == self._is_popped)
             with h.m.If(self.is_fresh):
                 h.lemma("no_word_before_a_call", ~Cat(self.is_open, *self._counts.values()).any())
             with h.m.If(self.is_fresh | self.is_open):

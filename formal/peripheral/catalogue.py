@@ -30,6 +30,7 @@ HARNESSES = {
     "call-sict": partial(call, _SICT),
     "call-jump": partial(call, _JUMP),
     "call-pm": partial(call, _PM),
+    "call-self-check": partial(call, _CHECKING),
     "job-jump-debug": partial(job, _JUMP, debug=True),
     "job-pm": partial(job, _PM),
     "job-sict": partial(job, _SICT),

@@ -15,7 +15,8 @@ def fault(design: Design, bus: str) -> Harness:
     """From any state, with any inputs, and whenever a guard or the engine raises an alarm:
 
     - From the next cycle until a reset or a later COMMAND.WIPE, a read of STATUS shows DONE and
-      not BUSY, one of ERROR gives FAULT and NOT_CONVERGED alone, and one of CONFIG gives 0.
+      not BUSY, one of ERROR gives FAULT and NOT_CONVERGED alone, and one of CONFIG or RECEIPT
+      gives 0.
     - From the cycle after that, every flip-flop of the block and the engine has its initial value,
       but for those that hold the report or answer the bus.
     """
@@ -36,6 +37,7 @@ def fault(design: Design, bus: str) -> Harness:
         "status": device.read_data & status.word(busy=1, done=1) == status.word(done=1),
         "error": device.read_data == causes,
         "config": device.read_data == 0,
+        "receipt": device.read_data == 0,
     }.items():
         h.claim(f"{name}_shows_the_fault", ~h.past(asks & device.at(name)) | is_right)
 

@@ -47,8 +47,7 @@ class Peripheral(wiring.Component):
     Args:
         design: The engine to build.
         debug: Add the debug mode, which pauses a job and shows the loop's numbers.
-        calls: Give an integer engine its calls, which only a processor on the bus gains by. One
-            with the self-check has none, since a receipt would wipe the sums that check it.
+        calls: Give an integer engine its calls, which only a processor on the bus gains by.
         tentative: Let the bus learn an access's answer before it commits to the access. A read then
             changes nothing, and there are no calls.
 
@@ -88,7 +87,7 @@ class Peripheral(wiring.Component):
             "debug": debug,
             "engine": design.description.number,
         }
-        has_calls = calls and not tentative and design.job is GCD and not design.self_check
+        has_calls = calls and not tentative and design.job is GCD
         self._calls = port = CallPort(design) if has_calls else None
         if design.job is GCD:
             self.capabilities |= {"calls": bool(port), "keeping": bool(port and port.can_keep)}
@@ -151,14 +150,20 @@ class Peripheral(wiring.Component):
         documented(wiping, "A wipe is due: the next edge gives every register its reset value.")
         if self.design.self_check:
             return self._self_checked(m, platform)
-        if not (calls and calls.can_keep):
-            return wiped(m, wiping, platform, skip_memories=self.design.has_ram)
+        line, kept = self._sparing_modulus(m, wiping)
+        apart = [(wiping, [wiping, *kept])] if kept else []
+        return wiped(m, line, platform, skip_memories=self.design.has_ram, apart=apart)
 
+    def _sparing_modulus(self, m: Module, whole: Value) -> tuple[Value, list[Signal]]:
+        """The line that wipes all but a kept modulus, and the registers that obey ``whole``."""
+        calls = self._calls
+        if not (calls and calls.can_keep):
+            return whole, []
         forgetting = delayed(m, "forgetting", calls.forget)
         documented(forgetting, "The same, for every register but those of a kept modulus.")
-        either = wire(m, "wiping_or_forgetting", wiping | forgetting)
+        either = wire(m, "wiping_or_forgetting", whole | forgetting)
         documented(either, "The next edge resets every register that a kept modulus does not need.")
-        return wiped(m, either, platform, apart=[(wiping, [wiping, *calls.kept(registers)])])
+        return either, calls.kept(self._registers)
 
     def _self_checked(self, m: Module, platform: object) -> Fragment:
         """The same with sums of the transfers, and a guard on each flip-flop.
@@ -170,6 +175,8 @@ class Peripheral(wiring.Component):
         m.submodules.fault = fault = FaultReport()
         show_sums(m, registers, self._control)
         fault.connect(m, registers)
+        if self._calls:
+            m.d.comb += fault.ends_call.eq(self._calls.wipe | self._calls.forget)
         alarm = Signal(name="block_alarm")
         documented(alarm, "A flip-flop of the register block is not what the last edge wrote.")
         assert isinstance(self.engine, OneShotEngine)
@@ -179,12 +186,13 @@ class Peripheral(wiring.Component):
 
         either = wire(m, "wiping_or_faulty", wiping | fault.reported)
         documented(either, "The next edge resets every register but those that report a fault.")
+        line, kept = self._sparing_modulus(m, either)
         # Drivers read CONFIG last, to learn of a wipe. It must not wait for this one's first edge.
         hiding = wire(m, "hiding", wiping | (fault.reported & is_at(bus.address, "config")))
         documented(hiding, "The next edge resets the word that answers a read.")
         circuit = Fragment.get(m, platform)
-        apart = [(wiping, [wiping, *registers.refusing]), (hiding, [bus.read_data])]
-        circuit = wiped(circuit, either, platform, apart=apart)
+        apart = [(wiping, [wiping, *registers.refusing]), (hiding, [bus.read_data]), (either, kept)]
+        circuit = wiped(circuit, line, platform, apart=apart)
         # The guard comes last, so that its parity follows the registers that the wipe spares.
         guard(circuit, alarm)
         return circuit

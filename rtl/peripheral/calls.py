@@ -10,6 +10,7 @@ from ..lib.logic import at_most, pieces, wire
 from .control import JobControl
 from .jobs.modulus import asks_for_another
 from .register_file import BUS, RegisterFile, is_at
+from .sums import call_balance
 
 _CALL, _RECEIPT = REGISTERS["call"], REGISTERS["receipt"]
 _WORD_SHIFT = WORD_BITS.bit_length() - 1
@@ -57,6 +58,8 @@ class CallPort(wiring.Component):
         inner: The registers' neutral bus.
         top_bits: CONFIG.OPERAND_BITS, modulo the bits of a word.
         foreign: The call's modulus or width is not the built-in one.
+        summary: With the self-check, what SUMMARY reads. A seal then also needs the words written
+            to CALL_SUM to add up to this, CALL, the operands and the result.
         answered: High from the engine's result until the next start.
         status: The engine's verdict on that job.
         cycles: Its count of cycles.
@@ -72,6 +75,8 @@ class CallPort(wiring.Component):
         # An eraser overwrites all of its RAM, and so cannot spare a modulus there.
         self.can_keep = not design.has_ram
         self.own_registers = ("call", "operand", "result", *["fingerprint"] * self.can_keep)
+        self._is_checked = design.self_check
+        self.own_registers += ("call_sum",) * self._is_checked
         self._has = {"big_endian": True, "scaled": design.with_scale, "keep": self.can_keep}
         words = range(max(2, -(-design.width // WORD_BITS)))
         self._phase = Signal(Phase, name="phase")
@@ -88,6 +93,7 @@ class CallPort(wiring.Component):
                 "inner": Out(BUS),
                 "top_bits": In(_WORD_SHIFT),
                 **({"foreign": In(1)} if self._has_built_in else {}),
+                **({"summary": In(WORD_BITS)} if self._is_checked else {}),
                 "answered": In(1),
                 "status": In(2),
                 "cycles": In(_RECEIPT["cycles"].width),
@@ -112,6 +118,8 @@ class CallPort(wiring.Component):
         ]
         if self._has_built_in:
             m.d.comb += self.foreign.eq(asks_for_another(self._design, registers))
+        if self._is_checked:
+            m.d.comb += self.summary.eq(registers.summary)
 
     def kept(self, registers: RegisterFile) -> list[Signal]:
         """The flip-flops, here and in ``registers``, that outlast a call that keeps its modulus."""
@@ -137,6 +145,9 @@ class CallPort(wiring.Component):
         is_sealed &= (self.status != Status.BAD_OPERANDS) | self._may_be_bad(m, pushes)
         if self._has_built_in:
             is_sealed &= ~self.foreign
+        if self._is_checked:
+            vouches = wire(m, "vouches", bus.write & at["call_sum"] & is_whole)
+            is_sealed &= call_balance(m, bus, opens | pushes, pops, vouches) == self.summary
         is_sealed = wire(m, "is_sealed", is_sealed)
         ends = wire(m, "ends", bus.read & at["receipt"] & is_sealed)
 

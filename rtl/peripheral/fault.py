@@ -19,6 +19,7 @@ class FaultReport(wiring.Component, SparedByWipe):
     Ports:
         alarm: A flip-flop has flipped.
         wipe, start, acknowledge: The bus is writing that bit of COMMAND.
+        ends_call: It is reading a sealed receipt, which clears the interrupt's mask too.
         sets_mask: It is writing INTERRUPT.ENABLE.
         new_mask: The value that it gives that bit.
         reported: High from the cycle after an alarm until the one after ``wipe``.
@@ -27,7 +28,7 @@ class FaultReport(wiring.Component, SparedByWipe):
     """
 
     def __init__(self) -> None:
-        inputs = ("alarm", "wipe", "start", "acknowledge", "sets_mask", "new_mask")
+        inputs = ("alarm", "wipe", "start", "acknowledge", "ends_call", "sets_mask", "new_mask")
         outputs = ("reported", "interrupt", "irq")
         super().__init__({name: In(1) for name in inputs} | {name: Out(1) for name in outputs})
 
@@ -56,7 +57,8 @@ class FaultReport(wiring.Component, SparedByWipe):
             acknowledged.eq(self.reported & (acknowledged | self.acknowledge) & ~self.start),
         ]
         # The register's own bit is wiped, and may be the one that has flipped.
-        flag(m, enabled, Mux(self.sets_mask, self.new_mask, enabled & ~self.wipe), votes=True)
+        stays = enabled & ~self.wipe & ~self.ends_call
+        flag(m, enabled, Mux(self.sets_mask, self.new_mask, stays), votes=True)
         m.d.comb += [
             self.interrupt.eq(self.reported & ~acknowledged),
             self.irq.eq(self.interrupt & enabled),

@@ -1,9 +1,10 @@
 """The words by which software checks a job's transfers."""
 
-from amaranth.hdl import Cat, Const, Module, Signal, Value
+from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
+from amaranth.lib import wiring
 
 from ...model.registers import REGISTERS, WORD_BITS, WORD_BYTES
-from ..lib.logic import pieces, wire
+from ..lib.logic import delayed, pieces, wire
 from .control import JobControl
 from .register_file import RegisterFile, is_at
 
@@ -16,12 +17,28 @@ def show_sums(m: Module, registers: RegisterFile, control: JobControl) -> None:
     _sum_writes(m, registers)
     summary = registers.summary
     m.d.comb += [
-        summary.no_inverse.eq(registers.error.no_inverse),
+        summary.verdict.eq(Cat(registers.error.no_inverse, registers.error.bad_operands)),
         summary.answered.eq(control.answered),
         summary.cycles.eq(control.cycles),
         registers.x_sum.eq(_folded(registers.x)),
         registers.gcd_sum.eq(_folded(registers.gcd) if "gcd" in registers.sizes else 0),
     ]
+
+
+def call_balance(
+    m: Module, bus: wiring.PureInterface, stores: Value, pops: Value, vouches: Value
+) -> Signal:
+    """The words written to CALL_SUM, less those that a call ``stores`` and ``pops``.
+
+    It is a plain sum, since a small processor can add a word in one instruction as it moves it.
+    A popped word comes a cycle late, when the bus makes no access, so one adder serves.
+    """
+    balance, popped = Signal(WORD_BITS, name="balance"), delayed(m, "popped", pops)
+    word = wire(m, "counted", Mux(popped, bus.read_data, bus.write_data))
+    owes = wire(m, "owes", popped | stores)
+    with m.If(owes | vouches):
+        m.d.sync += balance.eq(balance + Mux(owes, ~word, word) + owes)
+    return balance
 
 
 def _sum_writes(m: Module, registers: RegisterFile) -> None:

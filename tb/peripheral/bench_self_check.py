@@ -6,7 +6,9 @@ from operator import xor
 import cocotb
 from cocotb.triggers import FallingEdge
 
+from xgcd.model import Status
 from xgcd.model.registers import split_words
+from xgcd.tb.peripheral.call_device import RECEIPT, CallDevice, write_to
 from xgcd.tb.peripheral.datasheet import (
     ALL_ONES,
     OFFSETS,
@@ -15,7 +17,7 @@ from xgcd.tb.peripheral.datasheet import (
     StatusBits,
     capabilities,
 )
-from xgcd.tb.peripheral.device import START
+from xgcd.tb.peripheral.device import START, WIPE
 from xgcd.tb.peripheral.flip_flops import differences
 from xgcd.tb.peripheral.gcd_device import GcdDevice
 from xgcd.tb.peripheral.masters import Transfer
@@ -42,7 +44,7 @@ def turned(word, places):
 async def a_flip_in_any_register_leaves_only_a_report(dut):
     device = await GcdDevice.start(dut)
     clean, first = device.storage(), await device.dump()
-    assert first["capabilities"] == capabilities(device.design, debug=device.debug, calls=False)
+    assert first["capabilities"] == capabilities(device.design, debug=device.debug, calls=True)
     for location in device.flip_flops.handles:
         enabled = device.random.getrandbits(1)
         await device.submit(device.requests.one(), interrupt=enabled)
@@ -86,8 +88,59 @@ async def the_sums(dut):
         for write in writes:
             total = turned(total, 1) ^ write.data ^ write.address ^ (15 ^ write.strobes) << 28
         assert seen["write_sum"] == total
-        flags = seen["error"] & Cause.NO_INVERSE | 2
+        flags = seen["error"] & (Cause.NO_INVERSE | Cause.BAD_OPERANDS) | 4
         assert seen["summary"] == flags | len(writes) % 16 << 4 | seen["cycles"] << 8
         for name in ("x", "gcd"):
             words = enumerate(split_words(seen.get(name, 0), device.sizes["x"]))
             assert seen[f"{name}_sum"] == reduce(xor, (turned(word, at) for at, word in words))
+
+
+async def account_for(device, call, writes, error=0):
+    """Sends ``writes``, and gives CALL_SUM their sum and the answers'. Returns the result."""
+    await device.transfer([*writes, write_to("call_sum", sum(w.data for w in writes) & ALL_ONES)])
+    words = await device.read_result(call)
+    summary = await device.read("summary")
+    await device.write(call_sum=sum(words) + summary + error & ALL_ONES)
+    return words
+
+
+def all_writes(device, call):
+    return [*device.preamble(call), *call.pushes(call.request.a)]
+
+
+@cocotb.test
+async def a_seal_needs_the_sum_of_the_call(dut):
+    device = await CallDevice.start(dut)
+    first = await device.dump()
+    for status in (Status.OK, Status.NO_INVERSE, Status.BAD_OPERANDS):
+        call = device.call_with(status)
+        await device.transfer([WIPE])  # A dump reads RESULT out of turn.
+        await account_for(device, call, all_writes(device, call), 1 << device.random.randrange(32))
+        assert await device.transfer([RECEIPT, WIPE]) == [0]
+        words = await account_for(device, call, all_writes(device, call))
+        device.check(call, words, await device.read("receipt"))
+        assert await device.dump() == first
+
+
+@cocotb.test
+async def each_number_of_a_kept_modulus_has_its_own_sum(dut):
+    device = await CallDevice.start(dut)
+    call = device.call_with(Status.OK, keep=True)
+    for writes in (all_writes(device, call), call.pushes(call.request.a)):
+        words = await account_for(device, call, writes)
+        device.check(call, words, await device.read("receipt"))
+
+
+@cocotb.test
+async def a_receipt_clears_the_mask_of_a_later_report(dut):
+    device = await CallDevice.start(dut)
+    for keep in (False, True):
+        call = device.call_with(Status.OK, keep=keep)
+        await device.write(interrupt=1)
+        await account_for(device, call, all_writes(device, call))
+        assert await device.read("receipt")
+        await device.idle(2)
+        await flip(device, next(at for at in device.flip_flops.handles if at.name == "b_word0"))
+        assert (await device.read("error"), await device.read("b")) == (FAILED["error"], 0)
+        assert dut.irq.value == 0
+        await device.transfer([WIPE])

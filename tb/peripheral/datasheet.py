@@ -15,7 +15,7 @@ OFFSETS = {
     "cycles": 0x20, "iterations": 0x24, "interrupt": 0x28, "step_count": 0x2C,
     "debug_stop": 0x30, "debug_select": 0x34, "debug_format": 0x38,
     "call": 0x40, "operand": 0x44, "owner": 0x48, "fingerprint": 0x4C,
-    "write_sum": 0x50, "summary": 0x54, "x_sum": 0x58, "gcd_sum": 0x5C,
+    "write_sum": 0x50, "summary": 0x54, "x_sum": 0x58, "gcd_sum": 0x5C, "call_sum": 0x60,
     "result": 0x80, "receipt": 0xC0,
     "a": 0x0400, "b": 0x0800, "scale": 0x0C00,
     "x": 0x1000, "y": 0x1400, "gcd": 0x1800,
@@ -32,11 +32,11 @@ STORED = {
     **dict.fromkeys(("debug_stop", "owner", "a", "b", "scale"), ALL_ONES),
 }
 #: These take a write, and read 0.
-WRITE_ONLY = ("command", "call", "operand", "fingerprint")
+WRITE_ONLY = ("command", "call", "operand", "fingerprint", "call_sum")
 SIGNED = ("y", "raw_f", "raw_g", "raw_d", "raw_e")
 RESULTS = ("iterations", "x", "gcd", *SIGNED)
 #: What the self-check adds.
-SUMS = ("write_sum", "summary", "x_sum", "gcd_sum")
+SUMS = ("write_sum", "summary", "x_sum", "gcd_sum", "call_sum")
 #: What the debug mode shows of a number.
 SHOWN = ("debug_format", "debug_sum", "debug_carry")
 

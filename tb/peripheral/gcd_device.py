@@ -36,7 +36,7 @@ class GcdDevice(WindowDevice[Request, TimedResult[Result]]):
         self.first_b = self.design.built_in_modulus or 0
         self.oracle = Oracle(self.design)
         self.rest = 1 + self.oracle.max_cycles // 16
-        self.has_calls = self.master.CALLS and not self.design.self_check
+        self.has_calls = self.master.CALLS
         self.sizes = datasheet.sizes(self.design, self.debug_bits, calls=self.has_calls)
         self.moving = (6 * self.sizes["a"] + 3) * self.design.has_ram
         self.margin = (14 * self.sizes["a"] + 8) * self.design.has_ram

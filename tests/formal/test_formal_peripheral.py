@@ -164,6 +164,10 @@ MUTANTS = [
           "in (r for r in assigned.masks() if r[0].name != 'b_written'):\n            groups"),
     fault("alarm wipes nothing", "fault-wishbone", "fault_clears_the_block", "block",
           "wiping | fault.reported)", "wiping)"),
+    fault("seal outlasts an alarm", "fault-wishbone", "receipt_shows_the_fault", "calls",
+          "(self.status != Status.NOT_CONVERGED)", "1"),
+    fault("result is not in the sum", "call-self-check", "receipt_reads", "sums",
+          "popped | stores", "stores"),
 ]
 # fmt: on
 

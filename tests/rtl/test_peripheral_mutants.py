@@ -431,6 +431,14 @@ MUTANTS = [
         "the registers' alarm is not reported", "self_check", "a_flip_in_any_register", BLOCK,
         "alarm | self.engine.faulty | self.outer_alarm", "self.engine.faulty | self.outer_alarm",
     ),
+    mutant(
+        "any sum gets a seal", "self_check", "a_seal_needs_the_sum", CALLS,
+        "== self.summary", "| 1",
+    ),
+    mutant(
+        "a receipt leaves the report's mask", "self_check", "a_receipt_clears_the_mask", BLOCK,
+        "self._calls.wipe | self._calls.forget", "self._calls.wipe",
+    ),
 ]  # fmt: skip
 
 

@@ -3,10 +3,18 @@
 
 #include "../mask.h"
 
-static void send(const xgcd_port *port, const uint32_t *words, size_t bits)
+static void account(const xgcd_device *device, uint32_t sum)
 {
-    for (const uint32_t *end = words + XGCD_WORDS(bits); words != end; words++)
-        port_write(port, XGCD_REG_OPERAND, *words);
+    if (checks_itself(device))
+        port_write(&device->port, XGCD_REG_CALL_SUM, sum);
+}
+
+static void send(const xgcd_device *device, const uint32_t *words, size_t bits)
+{
+    uint32_t sum = 0;
+    for (const uint32_t *end = words + XGCD_WORDS(bits); words != end; sum += *words++)
+        port_write(&device->port, XGCD_REG_OPERAND, *words);
+    account(device, sum);
 }
 
 static xgcd_status admit_call(const xgcd_device *device, const device_call *call, stack_use *stack)
@@ -19,15 +27,17 @@ static void load(const xgcd_device *device, const device_call *call)
 {
     const xgcd_port *port = &device->port;
     const xgcd_modulus *kept = call_kept(device, call);
+    const uint32_t word = call_word(call, kept);
     port_write(port, XGCD_REG_COMMAND, XGCD_COMMAND_WIPE);
-    port_write(port, XGCD_REG_CALL, call_word(call, kept));
+    port_write(port, XGCD_REG_CALL, word);
+    account(device, word);
     if (kept) {
         port_write(port, XGCD_REG_OWNER, owner_of(kept));
         port_write(port, XGCD_REG_FINGERPRINT, kept->fingerprint);
     }
-    send(port, call->m, call->bits);
+    send(device, call->m, call->bits);
     if (SCALE_OF(call))
-        send(port, call->scale, call->bits);
+        send(device, call->scale, call->bits);
 }
 
 #ifndef XGCD_NO_FALLBACK
@@ -51,7 +61,7 @@ static xgcd_status send_and_await(const xgcd_device *device, const device_call *
         load(device, call);
     if (port->wait)
         port_write(port, XGCD_REG_INTERRUPT, XGCD_INTERRUPT_ENABLE);
-    send(port, call->x, call->bits);
+    send(device, call->x, call->bits);
     return xgcd_device_await(device);
 }
 
@@ -74,19 +84,25 @@ xgcd_status xgcd_call_run(const xgcd_device *device, const device_call *call, ui
         return *outcome = XGCD_UNSUPPORTED;
 #endif
     const xgcd_port *port = &device->port;
+    const int checks = checks_itself(device);
     if ((*outcome = send_and_await(device, call)) == XGCD_OK) {
+        uint32_t sum = 0;
         for (const uint32_t *end = out + XGCD_WORDS(call->bits); out != end; out++)
-            *out = port_read(port, XGCD_REG_RESULT);
-        const uint32_t receipt = port_read(port, XGCD_REG_RECEIPT);
+            sum += *out = port_read(port, XGCD_REG_RESULT);
+        const uint32_t answer = port_read(port, checks ? XGCD_REG_SUMMARY : XGCD_REG_RECEIPT);
+        account(device, sum + answer);
+        const uint32_t receipt = checks ? port_read(port, XGCD_REG_RECEIPT) : answer;
         if (report) {
             report->path = XGCD_PATH_HARDWARE;
             report->device = XGCD_OK;
-            report->cycles = receipt_cycles(PUBLIC_PART(receipt));
+            report->cycles = receipt_cycles(PUBLIC_PART(answer));
         }
         if (is_sound(device, receipt))
-            return (xgcd_status)(receipt & XGCD_RECEIPT_VERDICT);
+            return (xgcd_status)(answer & XGCD_RECEIPT_VERDICT);
         *outcome = XGCD_DEVICE_ERROR;
     }
+    if (checks && *outcome == XGCD_DEVICE_ERROR)
+        return *outcome = xgcd_blame(device);
     xgcd_device_wipe(port, device->capabilities);
     return *outcome;
 }

@@ -3,6 +3,9 @@
  * The device starts on the last word, flags an operand that does not fit, and gives zeros if there
  * is no inverse. Its receipt says that nothing disturbed the call, and reading that wipes it. The
  * numbers and the receipt's verdict are secrets. The verdict is the call's xgcd_status.
+ *
+ * A device with SELF_CHECK gives no seal unless the words written to CALL_SUM add up to those of
+ * CALL, OPERAND, RESULT and SUMMARY. The last has the verdict and the cycles where a receipt does.
  */
 #ifndef XGCD_CALL_H
 #define XGCD_CALL_H

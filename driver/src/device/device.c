@@ -1,6 +1,7 @@
 /* What the drivers of all peripherals share: finding one, waiting for it and wiping it. */
 #include "device.h"
 
+#include "../mask.h"
 #include "steps.h"
 
 /* Far more than any core takes, and as much as a receipt can show. */
@@ -25,6 +26,18 @@ int xgcd_device_wipe(const xgcd_port *port, uint32_t capabilities)
 {
     return wipe(port, capabilities);
 }
+
+#if XGCD_SELF_CHECK
+/* ERROR.NO_INVERSE is a secret. A bus that has failed may give all ones. */
+xgcd_status xgcd_blame(const xgcd_device *device)
+{
+    const uint32_t errors = port_read(&device->port, XGCD_REG_ERROR);
+    const uint32_t causes = value_barrier(errors & ~XGCD_ERROR_NO_INVERSE);
+    xgcd_device_wipe(&device->port, device->capabilities);
+    return causes == (XGCD_ERROR_FAULT | XGCD_ERROR_NOT_CONVERGED) ? XGCD_DEVICE_FAULT
+                                                                   : XGCD_BUS_FAULT;
+}
+#endif
 
 xgcd_status xgcd_wipe(const xgcd_device *device)
 {
@@ -72,6 +85,8 @@ xgcd_status xgcd_device_probe(xgcd_device *device, const xgcd_port *port, uint32
     const uint32_t max_cycles = port_read(port, XGCD_REG_MAX_CYCLES);
     if (!is_sane(capabilities, max_cycles))
         return XGCD_NO_DEVICE;
+    if (capabilities & XGCD_CAPABILITIES_SELF_CHECK & ~KNOWN_SELF_CHECK)
+        return XGCD_UNSUPPORTED;
     if (!xgcd_device_wipe(port, capabilities))
         return XGCD_DEVICE_ERROR;
 
@@ -87,17 +102,31 @@ static int is_gcd_core(uint32_t capabilities, uint32_t max_cycles)
            max_cycles <= MOST_CYCLES;
 }
 
+static int carries(const xgcd_port *port, uint32_t word)
+{
+    port_write(port, XGCD_REG_A, word);
+    return port_read(port, XGCD_REG_A) == word;
+}
+
+/* Whether the probe of a device with SELF_CHECK met a sound bus. A data line that is stuck spoils
+ * many words of a call, and in the top bits of their sum, those errors may cancel. A wrong word
+ * that hid the self-check is found too, since each job first reads that again. */
+static int is_bus_sound(const xgcd_device *device)
+{
+    const xgcd_port *port = &device->port;
+    const uint32_t stripes = UINT32_C(0x55555555);
+    const int works = carries(port, stripes) && carries(port, ~stripes) &&
+                      port_read(port, XGCD_REG_MAX_CYCLES) == device->max_cycles;
+    return xgcd_wipe(device) == XGCD_OK && works;
+}
+
 xgcd_status xgcd_probe(xgcd_device *device, const xgcd_port *port)
 {
     const xgcd_status status =
         xgcd_device_probe(device, port, XGCD_IDENTITY, XGCD_MAP_MAJOR, is_gcd_core);
-#ifndef XGCD_NO_FALLBACK
-    /* A wrong word that hid the self-check is found too, since each job first reads that again. */
-    if (device_has(device, XGCD_CAPABILITIES_SELF_CHECK) &&
-        (!still_answers(device) || port_read(port, XGCD_REG_MAX_CYCLES) != device->max_cycles)) {
+    if (checks_itself(device) && !is_bus_sound(device)) {
         device->capabilities = device->max_cycles = 0;
         return XGCD_BUS_FAULT;
     }
-#endif
     return status;
 }

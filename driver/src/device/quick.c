@@ -12,22 +12,23 @@ int xgcd_quick_begin(const xgcd_device *device, const device_call *call)
     if (!registers || !quick_is_odd(call->m, n, call->options))
         return 0;
 
+    const int checks = checks_itself(device);
     const xgcd_modulus *kept = call_kept(device, call);
     const int is_held = kept && quick_holds(registers, kept);
-    if (!is_held && !quick_open(device, registers, call_word(call, kept)))
+    if (!is_held && !quick_open(device, registers, call_word(call, kept), checks))
         return 0;
     if (kept)
         quick_send_fingerprint(registers, kept);
     if (!is_held) {
         if (kept)
             store_word(mapped_word(registers, XGCD_REG_OWNER), owner_of(kept));
-        quick_send(registers, call->m, n);
+        quick_send(registers, call->m, n, checks);
         if (call->scale)
-            quick_send(registers, call->scale, n);
+            quick_send(registers, call->scale, n, checks);
     }
     if (device->port.wait)
         store_word(mapped_word(registers, XGCD_REG_INTERRUPT), XGCD_INTERRUPT_ENABLE);
-    quick_send(registers, call->x, n);
+    quick_send(registers, call->x, n, checks);
     return 1;
 }
 
@@ -39,8 +40,8 @@ OPAQUE xgcd_status xgcd_quick_end(const xgcd_device *device, const device_call *
     const int overlaps = overlap(out, call->x, n) || overlap(out, call->m, n) ||
                          (call->scale && overlap(out, call->scale, n));
     uint32_t scratch[MAX_WORDS];
-    const xgcd_status status =
-        quick_collect(&device, device->port.base, overlaps ? scratch : out, n, report, verdict, 0);
+    const xgcd_status status = quick_collect(&device, device->port.base, overlaps ? scratch : out, n,
+                                             report, verdict, 0, checks_itself(device));
     if (overlaps && status == XGCD_OK)
         take_traceless(out, scratch, n);
     else if (overlaps)

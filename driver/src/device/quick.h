@@ -1,7 +1,7 @@
 /* The steps of a call through a mapped port, with no scrub and hardly any overhead.
  *
  * They call no function, so one that is made of them needs no frame. QUICK is defined in the builds
- * that have them.
+ * that have them. A step that takes `checks` must be told whether the device has SELF_CHECK.
  */
 #ifndef XGCD_QUICK_H
 #define XGCD_QUICK_H
@@ -34,18 +34,36 @@ ALWAYS_INLINE int quick_is_odd(const uint32_t *m, size_t n, uint32_t options)
 }
 
 /* Wipes the device and writes `word` to CALL, unless it no longer answers as when probed. */
-ALWAYS_INLINE int quick_open(const xgcd_device *device, volatile uint32_t *registers, uint32_t word)
+ALWAYS_INLINE int quick_open(const xgcd_device *device, volatile uint32_t *registers, uint32_t word,
+                             int checks)
 {
     if (RARELY(load_word(mapped_word(registers, XGCD_REG_CAPABILITIES)) != device->capabilities))
         return 0;
     store_word(mapped_word(registers, XGCD_REG_COMMAND), XGCD_COMMAND_WIPE);
     store_word(mapped_word(registers, XGCD_REG_CALL), word);
+    if (checks)
+        store_word(mapped_word(registers, XGCD_REG_CALL_SUM), word);
     return 1;
 }
 
-ALWAYS_INLINE void quick_send(volatile uint32_t *registers, const uint32_t *words, size_t n)
+ALWAYS_INLINE void quick_send(volatile uint32_t *registers, const uint32_t *words, size_t n,
+                              int checks)
 {
-    send_traceless(mapped_word(registers, XGCD_REG_OPERAND), words, n);
+    volatile uint32_t *to = mapped_word(registers, XGCD_REG_OPERAND);
+    if (checks)
+        send_summed(to, mapped_word(registers, XGCD_REG_CALL_SUM), words, n);
+    else
+        send_traceless(to, words, n);
+}
+
+ALWAYS_INLINE void quick_receive(volatile uint32_t *registers, uint32_t *words, size_t n,
+                                 int checks)
+{
+    const volatile uint32_t *from = mapped_word(registers, XGCD_REG_RESULT);
+    if (checks)
+        receive_summed(words, mapped_word(registers, XGCD_REG_CALL_SUM), from, n);
+    else
+        receive_traceless(words, from, n);
 }
 
 ALWAYS_INLINE int quick_holds(volatile uint32_t *registers, const xgcd_modulus *modulus)
@@ -78,7 +96,8 @@ ALWAYS_INLINE uint32_t loaded_now(uint32_t value)
  * if the caller `is_brief`, for take_briefly. */
 ALWAYS_INLINE xgcd_status quick_collect(const xgcd_device *const *device,
                                         volatile uint32_t *registers, uint32_t *out, size_t n,
-                                        xgcd_report *report, uint32_t *verdict, int is_brief)
+                                        xgcd_report *report, uint32_t *verdict, int is_brief,
+                                        int checks)
 {
     xgcd_port port;
     port_map(&port, registers);
@@ -94,10 +113,13 @@ ALWAYS_INLINE xgcd_status quick_collect(const xgcd_device *const *device,
             return status;
     }
 
-    receive_traceless(out, mapped_word(registers, XGCD_REG_RESULT), n);
-    const volatile uint32_t *from = mapped_word(registers, XGCD_REG_RECEIPT);
-    const uint32_t receipt =
-        is_brief ? split_briefly(from, verdict) : split_traceless(from, verdict);
+    quick_receive(registers, out, n, checks);
+    volatile uint32_t *sums = mapped_word(registers, XGCD_REG_CALL_SUM);
+    const volatile uint32_t *last = mapped_word(registers, XGCD_REG_RECEIPT);
+    const volatile uint32_t *from = checks ? mapped_word(registers, XGCD_REG_SUMMARY) : last;
+    const uint32_t answer = is_brief ? split_briefly(verdict, sums, checks, from)
+                                     : split_traceless(verdict, sums, checks, from);
+    const uint32_t receipt = checks ? public_traceless(last) : answer;
     if (RARELY((receipt & HEALTH) != sealed) &&
         ((receipt & HEALTH) != SEALED_BUT_CLEARING ||
          !is_wiped(await_clear(&port, (*device)->capabilities)))) {
@@ -108,7 +130,7 @@ ALWAYS_INLINE xgcd_status quick_collect(const xgcd_device *const *device,
         return XGCD_DEVICE_ERROR;
     }
     if (!RARELY(!report))
-        report->cycles = receipt_cycles(receipt);
+        report->cycles = receipt_cycles(answer);
     return XGCD_OK;
 }
 

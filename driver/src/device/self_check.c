@@ -49,21 +49,11 @@ static NOINLINE int agrees(const xgcd_device *device, const device_job *job, uin
         wrong |= sum_of(job->g, n) ^ port_read(port, XGCD_REG_GCD_SUM);
 
     const uint32_t writes = (uint32_t)n * (job->scale ? 3u : 2u) + (port->wait ? 3u : 2u);
-    const uint32_t summary = (~job->coprime & XGCD_SUMMARY_NO_INVERSE) | XGCD_SUMMARY_ANSWERED |
+    const uint32_t summary = (~job->coprime & XGCD_ERROR_NO_INVERSE) | XGCD_SUMMARY_ANSWERED |
                              (writes << XGCD_SUMMARY_WRITES_SHIFT & XGCD_SUMMARY_WRITES) |
                              job->cycles << XGCD_SUMMARY_CYCLES_SHIFT;
     wrong |= summary ^ port_read(port, XGCD_REG_SUMMARY);
     return xgcd_declassify(mask_if_nonzero(wrong)) == 0;
-}
-
-/* ERROR.NO_INVERSE is a secret. A bus that has failed may give all ones. */
-xgcd_status xgcd_blame(const xgcd_device *device)
-{
-    const uint32_t errors = port_read(&device->port, XGCD_REG_ERROR);
-    const uint32_t causes = value_barrier(errors & ~XGCD_ERROR_NO_INVERSE);
-    xgcd_device_wipe(&device->port, device->capabilities);
-    return causes == (XGCD_ERROR_FAULT | XGCD_ERROR_NOT_CONVERGED) ? XGCD_DEVICE_FAULT
-                                                                   : XGCD_BUS_FAULT;
 }
 
 /* A wipe that was lost is made again. */

@@ -5,7 +5,6 @@
  */
 #include "../arguments.h"
 #include "../bingcd/bingcd.h"
-#include "../device/self_check.h"
 #include "../device/steps.h"
 #include "problem.h"
 

@@ -4,6 +4,8 @@
 static NOINLINE void recover(inversion *task)
 {
     const xgcd_device *device = task->device;
+    if (checks_itself(device) && task->outcome == XGCD_DEVICE_ERROR)
+        task->outcome = xgcd_blame(device);
     if (xgcd_device_wipe(&device->port, device->capabilities) &&
         call_is_foreign(device, &task->call))
         task->outcome = UNTRIED;
@@ -12,11 +14,15 @@ static NOINLINE void recover(inversion *task)
 xgcd_status xgcd_invert_by_call(inversion *task, uint32_t *words, stack_use *stack)
 {
     const xgcd_device *device = task->device;
+    xgcd_status status = task->outcome;
     if (task->outcome != UNTRIED)
         recover(task);
     else if (takes_calls(device) && (task->call.m[0] & 1u))
-        return xgcd_call_run(device, &task->call, words, task->report, &task->outcome, stack);
-    return task->outcome;
+        status = xgcd_call_run(device, &task->call, words, task->report, &task->outcome, stack);
+    /* That may have come from a wrong word, which the third way can tell. */
+    if (task->outcome == XGCD_NO_DEVICE && checks_itself(device))
+        task->outcome = UNTRIED;
+    return status;
 }
 
 /* If the device fails, software needs the inputs, which `out` may overlap. */

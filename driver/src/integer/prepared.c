@@ -18,7 +18,7 @@ static int can_keep(const xgcd_device *device)
 
 static void forget(xgcd_modulus *modulus)
 {
-    modulus->registers = NULL;
+    modulus->registers = modulus->checked_registers = NULL;
     modulus->device = NULL;
     modulus->bits = 0;
     modulus->is_scaled = 0;
@@ -36,7 +36,7 @@ ALWAYS_INLINE void task_init(inversion *task, const xgcd_modulus *modulus, uint3
 }
 
 /* Gives the device the modulus, in place of any that it has kept under the same address. Returns
- * what the field `registers` is to hold. */
+ * its registers, if it takes the shortest of all calls. */
 static volatile uint32_t *hand_over(const xgcd_modulus *modulus, stack_use *stack)
 {
     const xgcd_device *device = modulus->device;
@@ -82,7 +82,11 @@ static OPAQUE xgcd_status prepare(const preparation *asked, xgcd_modulus *modulu
     const uint32_t shape = (uint32_t)(bits << 1) | (r_bits != 0);
     modulus->fingerprint = mix(mix(mix(0, &shape, 1), modulus->m, n), modulus->scale, n);
     modulus->bits = bits;
-    modulus->registers = hand_over(modulus, stack);
+    volatile uint32_t *registers = hand_over(modulus, stack);
+    if (checks_itself(modulus->device))
+        modulus->checked_registers = registers;
+    else
+        modulus->registers = registers;
     return bad_operand_if(mask_if_nonzero(excess) | ~words_nonzero(modulus->m, n), XGCD_OK);
 }
 
@@ -144,18 +148,15 @@ static NOINLINE xgcd_status abandon(const xgcd_modulus *modulus, xgcd_report *re
     xgcd_wipe(modulus->device);
     return xgcd_refuse(XGCD_BAD_ARGUMENT, NULL, 0, report);
 }
-#endif
 
 /* Only what cannot wait comes before the number's last word. The rest runs while the core does. */
-xgcd_status xgcd_invert_prepared(const xgcd_modulus *modulus, uint32_t *out, const uint32_t *x,
-                                 xgcd_report *report)
+ALWAYS_INLINE xgcd_status invert_held(const xgcd_modulus *modulus, uint32_t *out, const uint32_t *x,
+                                      xgcd_report *report, volatile uint32_t *registers, int checks)
 {
-#ifdef QUICK
-    volatile uint32_t *registers = RARELY(!modulus) || RARELY(!x) ? NULL : modulus->registers;
-    if (RARELY(!registers) || RARELY(!quick_holds(registers, modulus)))
+    if (RARELY(!quick_holds(registers, modulus)))
         return invert_untried(modulus, out, x, report);
 
-    quick_send(registers, x, CURVE_WORDS);
+    quick_send(registers, x, CURVE_WORDS, checks);
     quick_send_fingerprint(registers, modulus);
     if (RARELY(!out))
         return abandon(modulus, report);
@@ -163,9 +164,21 @@ xgcd_status xgcd_invert_prepared(const xgcd_modulus *modulus, uint32_t *out, con
         return invert(modulus, out, x, report, XGCD_BUSY);
     uint32_t verdict;
     const xgcd_status outcome =
-        quick_collect(&modulus->device, registers, out, CURVE_WORDS, report, &verdict, 1);
+        quick_collect(&modulus->device, registers, out, CURVE_WORDS, report, &verdict, 1, checks);
     return outcome == XGCD_OK ? take_briefly(&verdict) : invert(modulus, out, x, report, outcome);
-#else
-    return invert_untried(modulus, out, x, report);
+}
 #endif
+
+xgcd_status xgcd_invert_prepared(const xgcd_modulus *modulus, uint32_t *out, const uint32_t *x,
+                                 xgcd_report *report)
+{
+#ifdef QUICK
+    if (RARELY(!modulus) || RARELY(!x))
+        return invert_untried(modulus, out, x, report);
+    if (!RARELY(!modulus->registers))
+        return invert_held(modulus, out, x, report, modulus->registers, 0);
+    if (XGCD_SELF_CHECK && modulus->checked_registers)
+        return invert_held(modulus, out, x, report, modulus->checked_registers, 1);
+#endif
+    return invert_untried(modulus, out, x, report);
 }

@@ -140,6 +140,8 @@ class Bench:
         assert outcome[:2] == expected, job
         if outcome.reason is Status.OK:
             receipts = [REGISTERS["receipt"].split(word) for word in self.values("receipt")]
+            if self.design.self_check and receipts:  # There the driver believes only the seal.
+                receipts[-1] |= REGISTERS["summary"].split(self.values("summary")[0])
             # A quick call that is narrower than a built-in modulus's core fails, and a job follows.
             receipts = [each for each in receipts if each["seal"] or not self.design.modulus]
             assert outcome.path is Path.HARDWARE, job

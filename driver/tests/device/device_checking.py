@@ -20,6 +20,7 @@ from xgcd.tb.lib.verilog import registers
 DESIGNS = {
     "full": Design(engine="jump", width=34, steps=2, with_scale=True, self_check=True),
     "built-in": Design(engine="jump", modulus=2**33 + 13, steps=2, self_check=True),
+    "curve": Design(engine="jump", width=225, steps=1, inverse_only=True, self_check=True),
     "p25519": Design(engine="jump", modulus="p25519", steps=1, self_check=True),
 }
 

@@ -13,8 +13,8 @@ def footprint(bench, name, a, b, bits):
     outcome = bench.call(name, a, b, bits)
     assert outcome.reason is Status.OK
     secrets = dict.fromkeys(("a", "b", "x", "gcd", "error", "operand", "result"), ONES)
-    secrets |= dict.fromkeys(("write_sum", "x_sum", "gcd_sum"), ONES)
-    secrets["summary"] = REGISTERS["summary"]["no_inverse"].mask
+    secrets |= dict.fromkeys(("call_sum", "write_sum", "x_sum", "gcd_sum"), ONES)
+    secrets["summary"] = REGISTERS["summary"]["verdict"].mask
     secrets["receipt"] = REGISTERS["receipt"]["verdict"].mask
     seen = (each._replace(value=each.value | secrets.get(each.register, 0)) for each in bench.log)
     return outcome.cycles, *seen

@@ -3,13 +3,15 @@
 import itertools
 from ctypes import byref
 from functools import partial
+from typing import NamedTuple
 
 import pytest
-from device_bench import ONES, Bench, Bus, MappedBench
+from device_bench import ONES, START, WIPE, Bench, Bus, MappedBench
 from device_checking import checking_core
-from device_library import Status
+from device_library import Interpreted, Status
+from rv32 import Machine
 from test_device_background import Job
-from test_device_faults import NeverDone
+from test_device_calls import registers_of
 from test_device_results import FUNCTIONS, PRIME, WAYS, check_function, pairs
 from test_device_secrets import footprint
 
@@ -18,6 +20,7 @@ from xgcd.rtl import BUSES
 from xgcd.tb.lib.marks import slow
 
 X, M, BITS = 13**9, 2**33 + 13, 34  # M is a multiple of 3.
+SELF_CHECK = REGISTERS["capabilities"]["self_check"].mask
 
 
 @pytest.fixture
@@ -30,20 +33,30 @@ def connect(library):
 
 @pytest.fixture
 def connect_mapped(rv32_library):
-    return lambda name="full": MappedBench(rv32_library, checking_core(name, "wishbone"), name)
+    def connect(name="full", library=rv32_library, **options):
+        bench = MappedBench(library, checking_core(name, "wishbone"), name, **options)
+        bench.pace = bench.design.width
+        return bench
+
+    return connect
+
+
+class Seen(NamedTuple):
+    write: bool
+    register: str
+    word: int
 
 
 class Spoiling(Bus):
     """``fault`` makes transfer number ``moment``, given the means to make any and its arguments.
 
     Attributes:
-        seen: Each transfer's register, and any word that it wrote.
-        has_misled: The spoilt one was a write, or a read that gave a wrong word.
+        seen: Each transfer's register, and the word that it wrote or gave.
     """
 
     def __init__(self, master, moment=None, fault=None):
         super().__init__(master)
-        self.moment, self.fault, self.seen, self.has_misled = moment, fault, [], False
+        self.moment, self.fault, self.seen = moment, fault, []
 
     def wait(self, bench):
         """An acknowledgement may be lost here."""
@@ -53,13 +66,10 @@ class Spoiling(Bus):
         return 0
 
     def _transfer(self, write, register, word, value):
-        self.seen.append((register, value))
         offset = REGISTERS[register].offset + WORD_BYTES * word
-        if len(self.seen) - 1 != self.moment:
-            return self._make(write, offset, value)
-        right = None if write else self._make(write, offset, value)
-        answer = self.fault(self._make, write, offset, value)
-        self.has_misled = answer != right
+        make = partial(self.fault, self._make) if len(self.seen) == self.moment else self._make
+        answer = make(write, offset, value)
+        self.seen.append(Seen(write, register, value if write else answer))
         return answer
 
     def _make(self, write, offset, value):
@@ -96,8 +106,12 @@ def faults(bits, address_bits):
 SOME_FAULTS, ALL_FAULTS = faults((0, 1, 31), (2, 10)), faults(range(32), range(2, ADDRESS_BITS))
 
 
-def prepared(bench, r_bits):
-    return bench.prepare(M, r_bits=r_bits)[1](X)
+def prepared(bench, r_bits=0, x=X, m=M):
+    """The second call shows what the first has left. It gives the outcome of any that failed."""
+    _, invert = bench.prepare(m, r_bits=r_bits)
+    outcome = max(invert(x), invert(x + 1), key=lambda each: each.reason)
+    bench.direct.write("command", 0, WIPE)
+    return outcome
 
 
 def in_background(bench, *arguments):
@@ -111,10 +125,11 @@ def in_background(bench, *arguments):
 USES = {
     **{name: lambda bench, name=name: bench.call(name, X, M) for name in FUNCTIONS},
     "no inverse": lambda bench: bench.call("invert", 3**21, M),
+    "too wide": lambda bench: bench.call("invert", X, M, BITS - 1),
     "zero words": lambda bench: bench.call("invert", 1, 3),
     "even modulus": lambda bench: bench.call("invert", X, M + 1),
     "divide": lambda bench: bench.call("divide", X, M, dividend=7**11),
-    "prepared": partial(prepared, r_bits=0),
+    "prepared": prepared,
     "montgomery": partial(prepared, r_bits=64),
     "background": lambda bench: in_background(bench, "invert", X, M, BITS),
     "background quotient": lambda bench: in_background(bench, "divide", X, M, BITS, 7**11),
@@ -122,21 +137,28 @@ USES = {
 }
 
 
+def reasons_allowed(sound, spoilt, *, is_call):
+    """A fault may go unreported only in a transfer that has no number and no verdict."""
+    either = {Status.OK, Status.BUS_FAULT}
+    has_misled = sound.write or spoilt != sound
+    if is_call:
+        matters = sound.register in ("call", "operand", "result", "summary")
+        return {Status.BUS_FAULT} if matters and has_misled else either
+    if sound.register == "status" or (sound.register == "command" and sound.word != START):
+        return either
+    return {Status.BUS_FAULT if has_misled else Status.OK}
+
+
 def check_each_fault(bench, use, kinds):
-    """Only a wrong poll, wipe or acknowledgement may go unreported, and only if it is harmless."""
     bench.bus = sound = Spoiling(bench.master)
     assert use(bench).reason is Status.OK
-    start, runs = REGISTERS["command"]["start"].mask, 0
-    for (moment, (register, value)), fault in itertools.product(enumerate(sound.seen), kinds):
+    is_call = any(each.register == "call" for each in sound.seen)
+    for (moment, seen), fault in itertools.product(enumerate(sound.seen), kinds):
         bench.bus = Spoiling(bench.master, moment, fault)
-        allowed = {Status.BUS_FAULT}
-        reason, runs = use(bench).reason, runs + 1
-        if not bench.bus.has_misled:
-            allowed = {Status.OK, *[Status.BUS_FAULT] * (register == "status")}
-        elif register == "status" or (register == "command" and value != start):
-            allowed.add(Status.OK)
-        assert reason in allowed, f"{fault} at transfer {moment}, of {register}"
-    print(runs, "faults")
+        reason = use(bench).reason
+        allowed = reasons_allowed(seen, bench.bus.seen[moment], is_call=is_call)
+        assert reason in allowed, f"{fault} at transfer {moment}, of {seen.register}"
+    print(len(sound.seen) * len(kinds), "faults")
 
 
 @pytest.mark.parametrize("bus", [bus if bus == "wishbone" else slow(bus) for bus in BUSES])
@@ -148,7 +170,16 @@ def test_a_sound_device_does_every_job(connect, bus, interrupt):
             check_function(bench, name, bits, count=1)
     for name, use in USES.items():
         outcome = use(bench)
-        assert (outcome.reason, outcome.status is Status.OK) == (Status.OK, name != "no inverse")
+        assert outcome.reason is Status.OK
+        assert (outcome.status is Status.OK) == (name not in ("no inverse", "too wide"))
+
+
+def test_the_transfers_of_a_call(connect):
+    bench = connect()
+    bench.call("invert", X, M)
+    opening, number = ["capabilities", "command", "call", "call_sum"], ["operand"] * 2
+    ending = ["result", "result", "summary", "call_sum", "receipt"]
+    assert registers_of(bench) == [*opening, *[*number, "call_sum"] * 2, *ending]
 
 
 def test_reads_that_the_driver_did_not_make_do_no_harm(connect):
@@ -158,7 +189,8 @@ def test_reads_that_the_driver_did_not_make_do_no_harm(connect):
         def read(self, register, word=0):
             first = (REGISTERS[register].offset + WORD_BYTES * word) // 16 * 16
             for offset in range(first, first + 16, WORD_BYTES):
-                self.master.transfer(False, offset, 0)
+                if offset != REGISTERS[register].offset or register not in ("result", "receipt"):
+                    self.master.transfer(False, offset, 0)
             return super().read(register, word)
 
     bench = connect()
@@ -171,23 +203,65 @@ def test_reads_that_the_driver_did_not_make_do_no_harm(connect):
     ("use", "interrupt"),
     [("no inverse", True), ("zero words", False), ("divide", False), ("background gcd", False)],
 )
-def test_a_fault_in_any_transfer(connect, use, interrupt):
+def test_a_fault_in_any_transfer_of_a_job(connect, use, interrupt):
+    check_each_fault(connect(interrupt=interrupt, calls=False), USES[use], SOME_FAULTS)
+
+
+@pytest.mark.parametrize(
+    ("use", "interrupt"), [("no inverse", True), ("zero words", False), ("montgomery", False)]
+)
+def test_a_fault_in_any_transfer_of_a_call(connect, use, interrupt):
     check_each_fault(connect(interrupt=interrupt), USES[use], SOME_FAULTS)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("use", USES)
+@pytest.mark.parametrize("calls", [True, False], ids=["calls", "windows"])
 @WAYS
-def test_every_fault_in_every_use(connect, use, interrupt):
-    check_each_fault(connect(interrupt=interrupt), USES[use], ALL_FAULTS)
+def test_every_fault_in_every_use(connect, use, calls, interrupt):
+    if (use, calls) != ("too wide", False):  # There software refuses it.
+        check_each_fault(connect(interrupt=interrupt, calls=calls), USES[use], ALL_FAULTS)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("use", ["invert", "invert_be", "prepared", "divide", "background"])
 def test_the_same_through_a_mapped_port(connect_mapped, use):
+    check_each_fault(connect_mapped(), USES[use], faults([0], [2]))
+
+
+CURVE = 3**140, 2**225 - 49
+CURVE_USES = {
+    "invert": lambda bench: bench.call("invert", *CURVE),
+    "in place": lambda bench: bench.call("invert", *CURVE, layout="on a"),
+    "prepared": lambda bench: prepared(bench, 0, *CURVE),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("use", CURVE_USES)
+def test_the_same_in_the_code_for_eight_words(connect_mapped, use):
+    check_each_fault(connect_mapped("curve"), CURVE_USES[use], [partial(changed, 1), repeated])
+
+
+@pytest.mark.slow
+def test_a_library_without_the_code_refuses_the_device(connect_mapped, rom, tmp_path):
     bench = connect_mapped()
-    bench.pace = 20
-    check_each_fault(bench, USES[use], faults([0], [2]))
+    for bench.library in (rom, Interpreted(Machine(tmp_path, ["-O0", "-DXGCD_SELF_CHECK=0"]))):
+        assert bench.probe() is Status.UNSUPPORTED
+    assert bench.call("invert", X, M).reason is Status.NO_DEVICE
+
+
+@pytest.mark.slow
+def test_a_boot_rom_gives_the_inverse_or_zeros(connect_mapped, tmp_path):
+    checking = Interpreted(Machine(tmp_path, ["-Oz", "-DXGCD_SELF_CHECK=1"], FALLBACK="no"))
+    bench = connect_mapped(library=checking)
+    call = partial(bench.enter, checking.call, "invert", bench.device, X, M, BITS)
+    right = Status.OK, pow(X, -1, M)
+    assert call()[:2] == right
+    for (moment, seen), fault in itertools.product(enumerate(bench.log), SOME_FAULTS):
+        bench.bus = Spoiling(bench.master, moment, fault)
+        failure = Status.NO_DEVICE if seen.register == "capabilities" else Status.BUS_FAULT
+        assert call()[:2] in (right, (failure, 0)) and bench.is_wiped(), (moment, fault)
 
 
 @pytest.mark.slow
@@ -209,7 +283,8 @@ def test_the_same_on_spi(connect):
     check_each_fault(connect(bus="spi"), USES["invert"], SOME_FAULTS)
 
 
-def test_a_job_that_only_seems_to_have_ended(connect):
+@pytest.mark.parametrize("calls", [True, False], ids=["call", "windows"])
+def test_a_job_that_only_seems_to_have_ended(connect, calls):
     """It ends before, between or after the reads of its outcome."""
 
     class Hasty(Bus):
@@ -229,16 +304,31 @@ def test_a_job_that_only_seems_to_have_ended(connect):
                 self.master.idle(100 * (self.reads == self.rest_before))
             return value
 
-    bench = connect()
-    for rest_before in range(1, 10):
+    bench = connect(calls=calls)
+    for rest_before in range(1 + calls, 10):
         bench.bus = Hasty(bench.master, rest_before)
         assert bench.call("invert", 3**21, M).reason is Status.BUS_FAULT, rest_before
 
 
-def test_a_job_that_never_ends_is_still_a_time_out(connect):
-    bench = connect(max_polls=5)
-    bench.bus = NeverDone(bench.master)
-    assert bench.call("invert", X, M).reason is Status.TIMEOUT
+@pytest.mark.parametrize("calls", [True, False], ids=["call", "windows"])
+def test_a_job_that_never_ends_is_still_a_time_out(connect, calls):
+    assert connect(max_polls=5, calls=calls).call("invert", X, M).reason is Status.TIMEOUT
+
+
+@pytest.mark.parametrize("write", [True, False], ids=["writes", "reads"])
+def test_the_probe_finds_any_stuck_data_line(connect, write):
+    class Stuck(Spoiling):
+        def _make(self, is_write, offset, value):
+            def stuck(word, direction):
+                return word & ~(1 << line) | level << line if direction == write else word
+
+            return stuck(super()._make(is_write, offset, stuck(value, True)), False)
+
+    bench = connect()
+    bench.bus = Stuck(bench.master)
+    for line, level in itertools.product(range(32), (0, 1)):
+        bench.master.reset()
+        assert bench.probe() is not Status.OK, (line, level)
 
 
 def test_a_wrong_word_in_the_probe_never_turns_the_check_off(connect):
@@ -246,14 +336,13 @@ def test_a_wrong_word_in_the_probe_never_turns_the_check_off(connect):
     bench.bus = sound = Spoiling(bench.master)
     assert bench.probe() is Status.OK
     right = bench.device.capabilities, bench.device.max_cycles
-    flag = REGISTERS["capabilities"]["self_check"].mask
     for moment, fault in itertools.product(range(len(sound.seen)), ALL_FAULTS):
         bench.bus = Spoiling(bench.master, moment, fault)
         is_found = bench.probe() is Status.OK
         bench.bus = bench.direct
         bench.master.reset()
         reason = bench.call("invert", X, M).reason
-        if is_found and bench.device.capabilities & flag:
+        if is_found and bench.device.capabilities & SELF_CHECK:
             assert (bench.device.capabilities, bench.device.max_cycles) == right
         else:
             assert reason is not Status.OK and not bench.writes()
@@ -262,17 +351,17 @@ def test_a_wrong_word_in_the_probe_never_turns_the_check_off(connect):
 @pytest.mark.parametrize("name", ["invert", "gcd"])
 @WAYS
 def test_the_bus_shows_the_same_for_all_operands(connect, name, interrupt):
-    bench = connect(interrupt=interrupt)
-    assert len({footprint(bench, name, a, b, BITS) for a, b in pairs(name, BITS, count=2)}) == 1
+    bench, operands = connect(interrupt=interrupt), pairs(name, BITS, count=2)
+    assert len({footprint(bench, name, a, b | 1, BITS) for a, b in operands}) == 1
 
 
 @pytest.mark.parametrize("name", ["invert", "divide", "gcd"])
 @pytest.mark.parametrize("is_spoilt", [False, True], ids=["sound", "spoilt"])
 def test_a_mapped_job_runs_and_leaves_the_same_for_all_secrets(connect_mapped, name, is_spoilt):
     bench, seen = connect_mapped(), set()
-    bench.pace, machine = 40, bench.library.machine
+    machine = bench.library.machine
     for x, m in [(X, M), (0, M), (3**21, 2**BITS - 1), (1, 1)]:
-        bench.bus = Spoiling(bench.master, 5 if is_spoilt else None, repeated)
+        bench.bus = Spoiling(bench.master, 4 if is_spoilt else None, repeated)
         outcome = bench.call(name, x, m, dividend=m // 3 if name == "divide" else None)
         assert outcome.reason is (Status.BUS_FAULT if is_spoilt else Status.OK)
         seen.add((tuple(machine.trace), machine.remains))

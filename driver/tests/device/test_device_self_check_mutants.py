@@ -13,14 +13,15 @@ from tests.support.mutants import Mutant, applying_test, faulty_verilog
 
 
 def spoiling(use):
-    return partial(transfers.test_a_fault_in_any_transfer, use=use, interrupt=False)
+    return partial(transfers.test_a_fault_in_any_transfer_of_a_job, use=use, interrupt=False)
 
 
 def built_in(connect):
-    transfers.test_the_same_with_a_built_in_modulus(connect, "invert")
+    transfers.test_the_same_with_a_built_in_modulus(connect, "background")
 
 
-SUMS, JOB = "device/self_check.c", "device/job.c"
+SUMS, JOB, CALL = "device/self_check.c", "device/job.c", "device/call.c"
+A_CALL = partial(transfers.test_a_fault_in_any_transfer_of_a_call, use="invert", interrupt=False)
 SOME = spoiling("divide")
 # A file, some of its text, what to change that to, and the test that must notice.
 IN_THE_DRIVER = {
@@ -29,15 +30,15 @@ IN_THE_DRIVER = {
     "any GCD": (SUMS, "if (job->g)", "if (0)", spoiling("background gcd")),
     "any summary": (
         SUMS, "wrong |= summary ^", "(void)summary, ",
-        transfers.test_a_job_that_only_seems_to_have_ended,
+        partial(transfers.test_a_job_that_only_seems_to_have_ended, calls=False),
     ),
     "trusts the last wipe": (
         SUMS, "device->capabilities))\n", "device->capabilities) + 1)\n", SOME,
     ),
-    "blames the device": (SUMS, "causes == (", "causes != (", SOME),
+    "blames the device": ("device/device.c", "causes == (", "causes != (", SOME),
     "blames the bus for a time-out": (
         SUMS, "status == XGCD_TIMEOUT ||", "",
-        transfers.test_a_job_that_never_ends_is_still_a_time_out,
+        partial(transfers.test_a_job_that_never_ends_is_still_a_time_out, calls=False),
     ),
     "no second look": (JOB, "return holds ?", "return 1 ?", SOME),
     "no second look at the modulus": (
@@ -47,8 +48,17 @@ IN_THE_DRIVER = {
         "integer/background.c", "&& checks_itself(job->device)", "&& 0", spoiling("background gcd"),
     ),
     "trusts the probe": (
-        "device/device.c", "if (device_has(", "if (0 && device_has(",
+        "device/device.c", "!is_bus_sound(device)", "!is_bus_sound(device) && 0",
         transfers.test_a_wrong_word_in_the_probe_never_turns_the_check_off,
+    ),
+    "tries each line at one level": (
+        "device/device.c", "&& carries(port, ~stripes)", "",
+        partial(transfers.test_the_probe_finds_any_stuck_data_line, write=True),
+    ),
+    "believes the receipt's verdict": (CALL, "(answer & XGCD_", "(receipt & XGCD_", A_CALL),
+    "no reason for a failed call": (CALL, "checks && *outcome ==", "0 && *outcome ==", A_CALL),
+    "a wrong word means no device": (
+        "integer/inversion.c", "XGCD_NO_DEVICE && checks_itself(device)", "XGCD_BUSY", A_CALL,
     ),
 }  # fmt: skip
 
@@ -59,6 +69,10 @@ def flipping(only):
 
 def next_transfer(library, core):
     upsets.check_config_after_a_flip(core)
+
+
+def a_call(library, core):
+    A_CALL(lambda **options: Bench(library, core, "full", **options))
 
 
 def start_frame(library, core):
@@ -80,6 +94,7 @@ IN_THE_PERIPHERAL = [
         "CONFIG shows for a cycle", "apb", next_transfer, "block",
         'is_at(bus.address, "config")', "0",
     ),
+    mutant("a seal for any sum", "apb", a_call, "calls", "== self.summary", "| 1"),
     mutant(
         "a start ends the report", "apb", flipping("a_word0[0]"), "fault",
         "self.reported & ~self.wipe", "self.reported & ~self.wipe & ~self.start",
@@ -140,5 +155,5 @@ def test_a_fault_in_the_driver_is_caught(link_library, tmp_path, name):
 def test_a_fault_in_the_peripheral_is_caught(library, tmp_path, fault):
     _, bus, check, *_ = fault
     core = CheckingCore("full", bus, faulty_verilog(fault, DESIGNS["full"], tmp_path, bus=bus))
-    with pytest.raises(AssertionError, match=r"edge|bus\."):
+    with pytest.raises(AssertionError, match=r"edge|bus\.|invert|transfer"):
         check(library, core)

@@ -3,60 +3,85 @@
 import itertools
 import random
 from collections import Counter
+from typing import NamedTuple
 
 import pytest
 from device_bench import answer
 from device_checking import checking_core
-from device_library import Device, Status
+from device_library import OBJECT_BYTES, Device, Status
+from rv32 import number
 
 from xgcd.model import spi_protocol as spi
 from xgcd.model.registers import REGISTERS
 from xgcd.rtl import BUSES
 
 M, BITS = 2**33 + 13, 34
-NUMBERS = {13**9: Status.OK, 3**21: Status.NO_INVERSE}
+NUMBERS = (13**9, 3**21)
 
 
-def strike_each(library, core, count, only=""):
+class Way(NamedTuple):
+    """One kind of inversion. An even modulus takes the windows, and an odd one a call."""
+
+    x: int
+    m: int
+    interrupt: bool
+    is_prepared: bool = False
+
+    def set_up(self, library, core):
+        """Resets the core, and returns what inverts."""
+        device, modulus = Device(), bytearray(OBJECT_BYTES)
+        core.master.reset()
+        assert library.invoke("probe", device, core.port(interrupt=self.interrupt)) is Status.OK
+        if self.is_prepared:
+            library.invoke("prepare", device, modulus, number(self.m, BITS), BITS)
+        name, first = ("invert_prepared", modulus) if self.is_prepared else ("invert", device)
+        # The modulus points to the device, which must last as long.
+        return lambda _=device: library.call(name, first, self.x, self.m, BITS)
+
+
+def ways(moduli=(M, M + 1), preparing=(False, True)):
+    each = itertools.starmap(Way, itertools.product(NUMBERS, moduli, (False, True), preparing))
+    return [way for way in each if way.m % 2 or not way.is_prepared]
+
+
+def strike_each(library, core, count, only="", kinds=None):
     """Checks a call for each of ``count`` flips, or for all, and yields their reports' reasons.
 
     The flip-flops are those that have ``only`` in their names. Each reason comes with one of them,
     and with the part of a sound call that had passed.
     """
-    master, rng, ways = core.master, random.Random(1), []
-    for interrupt, x in itertools.product((False, True), NUMBERS):
-        device = Device()
-        master.reset()
-        assert library.invoke("probe", device, core.port(interrupt=interrupt)) is Status.OK
+    master, rng, lengths = core.master, random.Random(1), {}
+    for way in kinds or ways():
+        invert = way.set_up(library, core)
         start = master.cycles()
-        sound = library.call("invert", device, x, M, BITS)
-        assert (sound.status, sound.reason) == (NUMBERS[x], Status.OK)
-        ways.append((device, x, master.cycles() - start))
+        assert invert().reason is Status.OK
+        lengths[way] = master.cycles() - start
 
     chosen = [flop for flop in core.flip_flops if only in flop]
-    longest = max(length for *_, length in ways)
+    longest = max(lengths.values())
     if count:
         flops = itertools.islice(itertools.cycle(chosen), count)
         flips = [(flop, rng.randint(1, longest)) for flop in flops]
     else:
         flips = itertools.product(chosen, range(1, longest + 1))
     for flop, edge in flips:
-        device, x, length = rng.choice(ways)
-        master.reset()
+        way = rng.choice(list(lengths))
+        invert = way.set_up(library, core)
         master.strike(*core.flip_flops[flop], edge)
-        outcome = library.call("invert", device, x, M, BITS)
-        where = f"{flop} after edge {edge}"
-        assert outcome[:2] == answer("invert", x, M, BITS), where
+        outcome, right = invert(), answer("invert", way.x, way.m, BITS)
+        where = f"{flop} after edge {edge} of {way}"
+        assert outcome[:2] == right, where
+        assert not way.is_prepared or invert()[:2] == right, where
         # Such a flip can spoil a frame, which may be the one that enables the interrupt.
         is_in_frame = core.bus == "spi" and not flop.startswith("bus.peripheral.")
         assert is_in_frame or not master.times_stuck(), where
-        yield flop, edge / length, outcome.reason
+        yield flop, edge / lengths[way], outcome.reason
 
 
-def check_campaign(library, core, count, only=""):
+def check_campaign(library, core, count, only="", kinds=None):
     """Returns how often each reason came."""
     reasons = Counter()
-    for flop, passed, reason in strike_each(library, core, count, only):
+    for flop, passed, reason in strike_each(library, core, count, only, kinds):
         is_outvoted = flop.startswith(("bus.sck", "bus.cs_n", "bus.mosi"))
         # The two wipes clear any report, and the first follows the reads of a built-in modulus.
         is_within = 0.2 < passed < 0.85
@@ -88,7 +113,7 @@ def test_each_flip_flop_in_each_cycle(library, bus):
 @pytest.mark.slow
 def test_a_built_in_modulus(library):
     core = checking_core("built-in", "wishbone")
-    print(check_campaign(library, core, 20 * len(core.flip_flops)))
+    print(check_campaign(library, core, 20 * len(core.flip_flops), kinds=ways([M])))
 
 
 @pytest.mark.slow
@@ -122,6 +147,7 @@ def check_start_frame(core):
 
 @pytest.mark.slow
 def test_the_released_driver_takes_no_wrong_result(released_library):
-    reasons = Counter(r for *_, r in strike_each(released_library, checking_core("full", "apb"), 0))
+    core, kinds = checking_core("full", "apb"), ways([M], [False])
+    reasons = Counter(reason for *_, reason in strike_each(released_library, core, 0, "", kinds))
     print(reasons)
     assert reasons[Status.DEVICE_ERROR] > reasons[Status.OK]
