@@ -74,15 +74,18 @@ def test_working_meanwhile(bench):
 
 
 @pytest.mark.usefixtures("pinned_clang")
-def test_a_boot_rom_takes_what_the_manual_says(tmp_path):
+@pytest.mark.parametrize(
+    ("flag", "words", "limit"), [("", "takes", 1500), ("-DXGCD_SELF_CHECK=1", "makes it", 2000)]
+)
+def test_a_boot_rom_takes_what_the_manual_says(tmp_path, flag, words, limit):
     (command,) = re.findall(r"(?m)^make -C driver (FALLBACK=no .*)", PAGE)
     settings = dict(word.split("=", 1) for word in shlex.split(command))
-    make(BUILD=tmp_path, AR=tool("ar"), **settings | {"CC": tool(settings["CC"])})
+    make(BUILD=tmp_path, AR=tool("ar"), CPPFLAGS=flag, **settings | {"CC": tool(settings["CC"])})
     archive = tmp_path / "libxgcd.a"
     size = code_bytes(link(archive, tmp_path / "rom.elf", "-e", "0", "--whole-archive"))
     unlinked = int(run(tool("size"), "-t", archive).stdout.splitlines()[-1].split()[3])
-    assert size <= unlinked < 1500
-    assert f"takes {size:,} bytes" in PAGE
+    assert size <= unlinked < limit
+    assert f"{words} {size:,} bytes" in PAGE
 
 
 def test_a_misspelt_switch_is_refused(tmp_path):

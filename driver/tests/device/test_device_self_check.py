@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 import pytest
-from device_bench import ONES, START, WIPE, Bench, Bus, MappedBench
+from device_bench import CALL_FLAGS, ONES, START, WIPE, Bench, Bus, MappedBench
 from device_checking import checking_core
 from device_library import Interpreted, Status
 from rv32 import Machine
@@ -146,6 +146,8 @@ def reasons_allowed(sound, spoilt, *, is_call):
         return {Status.BUS_FAULT} if matters and has_misled else either
     if sound.register == "status" or (sound.register == "command" and sound.word != START):
         return either
+    if sound.register == "capabilities" and (sound.word ^ spoilt.word) & CALL_FLAGS:
+        return either  # The bench may hide those.
     return {Status.BUS_FAULT if has_misled else Status.OK}
 
 

@@ -64,7 +64,11 @@ IN_THE_DRIVER = {
 
 
 def flipping(only):
-    return lambda library, core: upsets.check_campaign(library, core, 0, only)
+    def check(library, core):
+        for way in upsets.ways():
+            upsets.check_campaign(library, core, 0, only, [way])
+
+    return check
 
 
 def next_transfer(library, core):
