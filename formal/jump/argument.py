@@ -5,11 +5,14 @@ from .. import promises
 from ..bounds import claims
 from ..lib.proof import Proof, calculated, inferred, solved
 from ..ports import argument as ports
+from ..ports.results import handshake
 from ..ports.twins import constant_time
 from . import facts
 from .binary import binary
 from .chooser import chooser
+from .control import datapath
 from .count import count
+from .flags import flags
 from .loop import loop
 from .reducer import reducer
 from .request import unaccepted
@@ -41,8 +44,27 @@ def proofs(design: Design) -> list[Proof]:
     whole_job = is_narrow or not design.modulus
     return [
         *(ports.every_request(design) if design.steps <= _STEPS_TO_COMPARE else []),
-        *ports.handshakes(design, whole_job=whole_job),
-        solved(constant_time, design, whole_job=is_narrow, gives=[promises.CONSTANT_TIME]),
+        solved(
+            flags,
+            design,
+            whole_job=whole_job,
+            assumes=[facts.SCHEDULE, facts.REGISTERS],
+            gives=[promises.FLAGS],
+        ),
+        solved(
+            handshake,
+            design,
+            whole_job=whole_job,
+            cut=datapath(design, keeps_result=True),
+            gives=[promises.HANDSHAKE, promises.LATENCY],
+        ),
+        solved(
+            constant_time,
+            design,
+            whole_job=is_narrow,
+            cut=datapath(design),
+            gives=[promises.CONSTANT_TIME],
+        ),
         calculated(
             unaccepted,
             design,

@@ -9,6 +9,7 @@ from ...rtl.lib.table import table
 from ..lib.harness import Copy, Harness
 from ..ports.contract import job_bits
 from ..ports.jobs import JobMonitor, one_core
+from .control import datapath
 from .lemmas import JumpPhases, holds_options
 
 # The age of a job when f and g have their first state. Each later cycle has the next.
@@ -29,7 +30,7 @@ def count(design: Design, *, whole_job: bool = True) -> Harness:
 
     The cover is a ``whole_job``, or else only its first iteration.
     """
-    h, core, jobs = one_core(design, induction=4)
+    h, core, jobs = one_core(design, induction=4, cut=datapath(design))
     m, phases, engine = h.m, JumpPhases(core), jobs.lemmas.engine
     jobs.follow_age()
     counted = core["engine.sequencer.counter.count"]

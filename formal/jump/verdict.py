@@ -25,6 +25,7 @@ def verdict(design: Design) -> Harness:
     numbers = ["x"] if design.inverse_only else ["x", "y", "gcd"]
     cut = [*arithmetic_units(design), "engine.sequencer.counter", "engine.is_zero"]
     cut += [f"engine.reducer.{name}" for name in (*numbers, "coprime", "negate")]
+    cut += ["engine.either"] * (not design.built_in_modulus)
     h, core, jobs = one_core(design, induction=engine.reducer.latency + 4, cut=cut)
     m, done = h.m, jobs.reset_seen & core["engine.reducer.done"]
     coprime, negate = core["engine.reducer.coprime"], core["engine.reducer.negate"]
@@ -47,7 +48,7 @@ def verdict(design: Design) -> Harness:
     with m.If(is_new):
         h.claim("status", is_bad | (status == found))
         for name, bits in given.items():
-            h.claim(name, _is(core[f"result_{name}"], Mux(is_vouched, bits, 0)))
+            _claim_port(h, core, name, Mux(is_vouched, bits, 0))
         h.cover("inverse", (status == Status.OK) & core["result_x"].any())
         if design.with_raw_state:
             _claim_raw_state(h, design, core, core["engine.sequencer.fixed"] & ~is_bad)
@@ -57,10 +58,11 @@ def verdict(design: Design) -> Harness:
 def _claim_raw_state(h: Harness, design: Design, core: Copy, is_shown: Value) -> None:
     for letter in "fgde":
         copy = core[f"engine.last_{letter}_word"][: design.width + 1 + (letter in "de")]
-        h.claim(f"raw_{letter}", _is(core[f"result_raw_{letter}"], Mux(is_shown, copy, 0)))
+        _claim_port(h, core, f"raw_{letter}", Mux(is_shown, copy, 0))
     h.cover("raw_state", core["result_raw_e"] != 0)
 
 
-def _is(port: Value, bits: Value) -> Value:
-    """Whether a port has just these bits, so that its top one is also their sign."""
-    return (port.as_unsigned() == bits) & (len(port) == len(bits))
+def _claim_port(h: Harness, core: Copy, name: str, bits: Value) -> None:
+    """A port has just these bits, so that its top one is also their sign."""
+    port = core[f"result_{name}"].as_unsigned()
+    h.claim_places(name, Cat(~(port ^ bits), len(port) == len(bits)))

@@ -2,7 +2,7 @@
 """Stating claims, in Amaranth, about generated Verilog."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from amaranth.back import rtlil
 from amaranth.hdl import Cat, ClockDomain, Const, Instance, Module, Shape, Signal, Value
@@ -171,10 +171,10 @@ class Harness:
         self._state(f"cover_{name}", condition)
 
     def claim_places(self, name: str, word: Value) -> None:
-        """Prove that every bit of ``word`` is 1, whatever the inputs and the registers hold.
+        """Prove that every bit of ``word`` is 1.
 
-        Of the places that have the same circuit, the solver sees only one. That is sound only if
-        nothing ties their inputs together, so the harness may have no assumption and no register.
+        Of the places that have the same circuit, the solver sees only one. With no induction, the
+        design's registers hold any values in every cycle.
         """
         label, width = f"claim_{name}", len(word)
         holds = Signal(width, name=f"{label}_places", init=(1 << width) - 1)
@@ -194,13 +194,11 @@ class Harness:
         """The module ``harness``, with a cell named ``<kind>_<name>`` for each statement.
 
         An Amaranth instance has too few output bits for a wide design, so a placeholder cell
-        drives each probe until :meth:`attach_probes` has run.
+        of the type ``probe`` drives each probe too. Yosys must delete those.
         """
         kinds = {label.partition("_")[0] for label in self._statements}
         if not {"claim", "cover"} <= kinds:
             raise ValueError("a proof needs a claim and a cover")
-        if self.words and "assume" in kinds:
-            raise ValueError("a proof by places can have no assumption")
 
         top = Module()
         top.domains.sync = self._domain
@@ -217,12 +215,10 @@ class Harness:
         probes = [signal for copy in self.copies for signal in copy.probes.values()]
         ports = [self._domain.clk, *self._free, *probes, *(holds for holds, _ in self.words)]
         text: str = rtlil.convert(top, name="harness", ports=ports, emit_src=False)
+        for copy in self.copies:
+            cell = f"  cell \\{TOP} \\{copy.name}\n"
+            lines = (f"    connect \\{path} \\{each.name}\n" for path, each in copy.probes.items())
+            before, after = text.split(cell)
+            text = "".join([before, cell, *lines, after])
         # Amaranth takes every instance for a user's module, but these are Yosys's own cells.
         return text.replace("cell \\$", "cell $")
-
-    def attach_probes(self) -> Iterator[str]:
-        """The Yosys commands that connect each probe to its copy, inside the module ``harness``."""
-        yield "delete t:probe"
-        for copy in self.copies:
-            for path, signal in copy.probes.items():
-                yield f"connect -nomap -port {copy.name} {path} {signal.name}"

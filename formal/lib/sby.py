@@ -57,19 +57,17 @@ def _write_model(harness: Harness, folder: Path, time_limit: float) -> list[str]
         "opt_expr -keepdc",
         f"select -assert-count {len(probes)} {' '.join(probes)}",
         f"expose {' '.join(probes)}",
-        *(["cutpoint t:$dff"] if harness.words else []),
+        *(["cutpoint t:$dff"] if harness.words and not harness.induction else []),
         "read_rtlil harness.il",
         "proc -norom -noopt",
-        "cd harness",
-        *harness.attach_probes(),
-        "cd",
+        "delete harness/t:probe",
         "hierarchy -check -top harness",
         "flatten -noscopeinfo",
         "opt_clean -purge",
         "setundef -undriven -anyseq",
         "formalff -clk2ff -ff2anyinit",
         "write_rtlil model.il",
-        *(["chformal -remove", "write_json gates.json"] if harness.words else []),
+        *(["write_json gates.json"] if harness.words else []),
     ]
     sources = {"design.v": harness.verilog, "harness.il": harness.rtlil()}
     for name, text in {**sources, "model.ys": "\n".join(script)}.items():

@@ -19,6 +19,7 @@ from .operand_check import operand_check
 from .passes import passes
 from .rules import rules
 from .schedule import schedule
+from .sequencing import wide_parts
 from .triples import triples
 from .wiring import wiring
 
@@ -54,7 +55,7 @@ _HOLDING = (
 def proofs(design: Design) -> list[Proof]:
     """Those of ``design``."""
     return [
-        *ports.secrets(design),
+        *ports.secrets(design, wide_parts(design)),
         *_of_the_loop(design),
         *_of_the_sequence(design),
         *_of_the_result(design),

@@ -17,12 +17,17 @@ from .gates import FINISHER, finisher_numbers
 ZERO_FLAGS = ("engine.a_is_zero", "engine.b_is_zero")
 
 
-def control_alone(design: Design, induction: int) -> tuple[Harness, Copy, JobMonitor]:
-    """One watched core, in which the solver drives the loop, the adders and the tests of words."""
+def wide_parts(design: Design) -> list[str]:
+    """The loop, the adders and the tests of words."""
     adders = [f"{FINISHER}.{name}_adder" for name in finisher_numbers(design)]
     tests = [*ZERO_FLAGS, "engine.check.bad", f"{FINISHER}.coprime"]
     tests += [f"{FINISHER}.b_is_zero"] * (not design.has_bound)
-    return one_core(design, induction=induction, cut=["engine.loop", *adders, *tests])
+    return ["engine.loop", *adders, *tests]
+
+
+def control_alone(design: Design, induction: int) -> tuple[Harness, Copy, JobMonitor]:
+    """One watched core, in which the solver drives the :func:`wide_parts`."""
+    return one_core(design, induction=induction, cut=wide_parts(design))
 
 
 def holds_options(core: Copy, jobs: JobMonitor) -> Value:

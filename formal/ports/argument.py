@@ -1,5 +1,7 @@
 """The proofs at the ports that any integer engine with one transfer to a request can have."""
 
+from collections.abc import Sequence
+
 from ...model import MIN_WIDTH, Design
 from .. import promises
 from ..lib.proof import Proof, calculated, solved
@@ -23,12 +25,15 @@ def handshakes(design: Design, *, whole_job: bool) -> list[Proof]:
     ]
 
 
-def secrets(design: Design) -> list[Proof]:
-    """Those that compare two cores with different operands."""
+def secrets(design: Design, datapath: Sequence[str] = ()) -> list[Proof]:
+    """Those that compare two cores with different operands.
+
+    Unless a core is narrow, the solver drives the modules and signals of its ``datapath``.
+    """
     narrow, found = is_narrow(design), []
     if design.has_bound:
-        gives = [promises.CONSTANT_TIME]
-        found.append(solved(twins.constant_time, design, whole_job=narrow, gives=gives))
+        gives, cut = [promises.CONSTANT_TIME], () if narrow else datapath
+        found.append(solved(twins.constant_time, design, whole_job=narrow, cut=cut, gives=gives))
     if narrow:
         found.append(solved(secrecy.unaccepted, design, gives=[promises.UNACCEPTED]))
     return found

@@ -6,7 +6,7 @@ that any other run of it ends the same way. A solver that searches the requests 
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from math import gcd
 
@@ -22,16 +22,17 @@ from . import contract
 from .jobs import JobMonitor, one_core
 
 
-def handshake(design: Design, *, whole_job: bool = True) -> Harness:
+def handshake(design: Design, *, whole_job: bool = True, cut: Sequence[str] = ()) -> Harness:
     """After the first reset, whatever the inputs do, further resets included:
 
     - The core is ready exactly when it has no job, and offers a result only for a job.
     - A result stays offered and unchanged until it is taken.
     - With a bound on the iterations, it is offered within ``max_cycles``, ready or not.
 
-    The cover is a ``whole_job``, or just its start where no job is short enough for a solver.
+    The cover is a ``whole_job``, or just its start where no job is short enough for a solver. The
+    solver drives the modules and signals in ``cut``.
     """
-    h, core, jobs = one_core(design)
+    h, core, jobs = one_core(design, cut=cut)
     payload = Cat(core[f"result_{field.name}"] for field in netlist(design).result)
     taken_late = claim_handshake(h, core, jobs, payload)
     h.cover(*(("result_taken_late", taken_late) if whole_job else ("started", jobs.started)))
@@ -54,7 +55,7 @@ def claim_handshake(h: Harness, core: Copy, jobs: JobMonitor, kept: Value) -> Va
             h.claim("result_on_time", ~jobs.busy | valid | on_time)
     with h.m.If(stalled):
         h.claim("result_stays_valid", valid)
-        h.claim("result_holds_still", kept == offered)
+        h.claim_places("result_holds_still", ~(kept ^ offered))
     return stalled & ready
 
 
@@ -64,6 +65,13 @@ def flags(design: Design, *, whole_job: bool = True) -> Harness:
     The cover is as for :func:`handshake`.
     """
     h, core, jobs = one_core(design)
+    claim_flags(h, core, jobs, whole_job=whole_job)
+    return h
+
+
+def claim_flags(h: Harness, core: Copy, jobs: JobMonitor, *, whole_job: bool) -> None:
+    """That claim, and its covers."""
+    design = jobs.lemmas.design
     taken = contract.is_taken(design, jobs.request)
     with h.m.If(jobs.reset_seen & jobs.busy):
         h.lemma("request_held", jobs.lemmas.holds_request(core, jobs.request))
@@ -75,7 +83,6 @@ def flags(design: Design, *, whole_job: bool = True) -> Harness:
         modulus = design.built_in_modulus
         if not modulus or (design.with_scale and modulus < (1 << design.width) - 1):
             h.cover("too_wide", ~contract.fits(design, jobs.request) & jobs.request["b"][0])
-    return h
 
 
 def requests(design: Design) -> Iterator[Request]:

@@ -1,6 +1,6 @@
 """What an engine's behaviour does not depend on, shown by running two copies side by side."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from amaranth.hdl import Cat, Mux, Signal, Value
 
@@ -14,13 +14,14 @@ from .lemmas import lemmas_for
 _SECRET = ("a", "b", "scale")
 
 
-def constant_time(design: Design, *, whole_job: bool = True) -> Harness:
+def constant_time(design: Design, *, whole_job: bool = True, cut: Sequence[str] = ()) -> Harness:
     """The operands of constant-time requests affect neither the handshakes nor ``iterations``.
 
     The cover is a ``whole_job`` on different operands, or just its start where even the shortest
-    job is too long for a solver to find. The claims are the same either way.
+    job is too long for a solver to find. The claims are the same either way. The solver drives the
+    modules and signals in ``cut``, in each copy on its own.
     """
-    h, left, right, paired = _twins(design, secret=_SECRET, induction=1)
+    h, left, right, paired = _twins(design, secret=_SECRET, induction=1, cut=cut)
     differed = Signal()
     port = "request_a" if design.modulus else "request_b"
     with h.m.If(left["request_ready"]):
@@ -54,7 +55,7 @@ def no_memory(design: Design) -> Harness:
 
 
 def _twins(
-    design: Design, secret: Collection[str], induction: int
+    design: Design, secret: Collection[str], induction: int, cut: Sequence[str] = ()
 ) -> tuple[Harness, Copy, Copy, Value]:
     """Two copies that are claimed to keep in step while the last value, ``paired``, is high.
 
@@ -63,7 +64,7 @@ def _twins(
     except for the ``secret`` fields.
     """
     ports, lemmas = netlist(design), lemmas_for(design)
-    h = Harness(ports.verilog, induction=induction, reach=lemmas.reach())
+    h = Harness(ports.verilog, induction=induction, reach=lemmas.reach(), cut=cut)
     paired = Signal()
     left = h.place("left")
     shared = {"rst": paired, "result_ready": paired & left["result_valid"]}

@@ -138,20 +138,30 @@ def test_places_that_share_inputs_differently_are_told_apart(counter, tmp_path):
         prove(h, tmp_path)
 
 
-@pytest.mark.parametrize(
-    ("spoil", "complaint"),
-    [
-        (lambda h, x: h.assume("low", x[0]), "no assumption"),
-        (lambda h, x: h.past(x), "cannot hold"),
-    ],
-)
-def test_a_proof_by_places_refuses_what_ties_its_inputs(counter, spoil, complaint, tmp_path):
-    h = Harness(counter)
-    count = h.place("unit")["count"]
-    held = spoil(h, count)
-    h.claim_places("ones", count if held is None else held)
-    h.cover("any", count.any())
-    with pytest.raises(ValueError, match=complaint):
+def follows_assumption(h, x):
+    h.assume("low", x[:7].all())
+    return x
+
+
+def follows_start(h, x):
+    held = Signal(8, init=0x7F)
+    h.m.d.sync += held.eq(held | x)
+    return held
+
+
+def follows_control(h, x):
+    select, other = h.free("select"), h.free("other")
+    h.assume("selected", select)
+    return h.past(~Cat(select.replicate(6), other.replicate(2)) & x) ^ 0xFF
+
+
+@pytest.mark.parametrize("word", [follows_assumption, follows_start, follows_control])
+def test_places_that_differ_only_in_what_ties_them_are_told_apart(counter, word, tmp_path):
+    """Every place has the same gates, and the lowest is always 1, but the highest is not."""
+    h = Harness(counter, induction=1, reach=2)
+    h.claim_places("ones", word(h, h.free("x", 8)))
+    h.cover("any", h.place("unit")["count"].any())
+    with pytest.raises(UnprovedError, match="claim_ones"):
         prove(h, tmp_path)
 
 
