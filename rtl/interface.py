@@ -10,8 +10,8 @@ from amaranth.lib.wiring import In, Out
 
 from ..model import Design
 from .lib.logic import documented
-from .lib.parity import guard
-from .lib.wipe import wiped
+from .lib.parity import BitHint, guard
+from .lib.wipe import Part, wiped
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +53,9 @@ class Engine(wiring.Component):
         operands: What ``build`` reads in place of the request's payload.
         answer: What it drives in place of the result's.
         wipe: High when the next edge gives every register its reset value.
-        wipe_copies: Copies of that line, each with the registers that obey it instead.
+        wipe_copies: Copies of that line, each with the parts that obey it instead.
         alarm: With the self-check, high in a cycle in which a flip-flop has flipped.
+        parity_hints: The registers whose parity would otherwise set the period, with their hints.
     """
 
     #: What the Verilog's header calls it, before the word "core" or "peripheral".
@@ -78,8 +79,9 @@ class Engine(wiring.Component):
         self.operands = Signal(self.request_layout(design), name="operands")
         self.answer = Signal(self.result_layout(design), name="answer")
         self.wipe = Signal(name="wipe")
-        self.wipe_copies: list[tuple[Value, list[Signal]]] = []
+        self.wipe_copies: list[tuple[Value, list[Part]]] = []
         self.alarm = Signal(name="alarm")
+        self.parity_hints: list[tuple[Signal, list[BitHint]]] = []
         documented(self.alarm, "Some flip-flop is not what the last edge wrote.")
         documented(self.operands, "A field of the request, in the cycle that takes it.")
         documented(self.wipe, "The next edge gives every register its reset value.")
@@ -104,7 +106,7 @@ class Engine(wiring.Component):
             m, self.wipe, platform, skip_memories=self.design.has_ram, apart=self.wipe_copies
         )
         if self.design.self_check:
-            guard(circuit, self.alarm)
+            guard(circuit, self.alarm, self.parity_hints)
         return circuit
 
     def join_streams(self, m: Module) -> Value:

@@ -7,6 +7,7 @@ from amaranth.hdl import Cat, Const, Module, ResetSignal, Signal, Value
 from ..model import Design
 from .interface import Engine
 from .lib.logic import copied, documented, voted, wire
+from .lib.wipe import Part
 
 
 class OneShotEngine(Engine):
@@ -19,7 +20,7 @@ class OneShotEngine(Engine):
     Attributes:
         faulty: With the self-check, high from the cycle of an alarm until the wipe. The result is
             then on offer within two cycles, and ``show_answer`` must show that it is void.
-        wide_registers: Those to which ``build`` gives a copy of the wipe each. Synthesis merges the
+        wide_parts: Those to which ``build`` gives a copy of the wipe each. Synthesis merges the
             wipe with a register's load, and with only one line their buffer trees lie in series.
     """
 
@@ -28,7 +29,7 @@ class OneShotEngine(Engine):
         self.finishing = Signal(name="finishing")
         self.faulty = Signal(name="faulty")
         documented(self.faulty, "A flip-flop has flipped since the last wipe.")
-        self.wide_registers: list[Signal] = []
+        self.wide_parts: list[Part] = []
 
     def join_streams(self, m: Module) -> Value:
         assert not self.design.has_ram, "clearing RAM needs the streams of Engine.join_streams"
@@ -39,14 +40,15 @@ class OneShotEngine(Engine):
             m.d.comb += self.faulty.eq(self.alarm | noticed)
             ending |= noticed
         # The wipe reaches every register within a cycle, so it starts from two that drive no word.
-        count = len(self.wide_registers)
+        count = len(self.wide_parts)
         busy, *busies = self._flags(m, "busy", Const(1), 1 + count)
         offering, showing, *offerings = self._flags(m, "offering", ending, 2 + count)
-        for index, register in enumerate(self.wide_registers):
+        for index, part in enumerate(self.wide_parts):
             no_job = (~busies[index] & ~request.valid) | (offerings[index] & result.ready)
             line = wire(m, f"wipe{index}", no_job | ResetSignal(allow_reset_less=True))
-            documented(line, "A copy of the wipe, for one wide register.")
-            self.wipe_copies.append((line, [register]))
+            kind = "wide register" if isinstance(part, Signal) else "module"
+            documented(line, f"A copy of the wipe, for one {kind}.")
+            self.wipe_copies.append((line, [part]))
         m.d.comb += [
             request.ready.eq(~busy),
             self.operands.eq(request.payload),

@@ -8,6 +8,7 @@ from amaranth.lib import data
 from ..interface import Stored
 from ..lib.carry_save import CarrySave
 from ..lib.logic import wire
+from ..lib.parity import BitHint
 
 # The top digit has at least this many places, so that no borrow can push the word out of its range.
 _TOP_PLACES = 3
@@ -43,6 +44,12 @@ class BorrowSaveFormat:
     def layout(self, extra: int = 0) -> data.StructLayout:
         """The fields of such a number, with ``extra`` more places in its top digit."""
         return data.StructLayout({"word": self.width + extra, "borrows": len(self.borrow_places)})
+
+    def hints(self, extra: int = 0) -> list[BitHint]:
+        """One for each bit of that layout, if each digit comes from a tree of carries."""
+        word = [BitHint(at, (at - each.start).bit_length()) for each in self.digits for at in each]
+        borrows = [BitHint(each[-1], len(each).bit_length()) for each in self.digits[:-1]]
+        return word + word[-1:] * extra + borrows
 
     def carry_save(self, m: Module, name: str, number: data.View) -> CarrySave:
         """``number`` as two plain words. This takes only inverters."""

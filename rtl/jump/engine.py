@@ -48,7 +48,12 @@ class JumpEngine(GcdEngine):
         m.submodules.reducer = reducer = self.reducer
 
         for column in loop.columns.values():
-            self.wide_registers += [column.first.as_value(), column.second.as_value()]
+            for entry, extra in ((column.first, 0), (column.second, self.design.steps)):
+                self.wide_parts.append(entry.as_value())
+                self.parity_hints.append((entry.as_value(), column.number.hints(extra)))
+        if self.design.self_check:
+            # Parity follows the wipe, which then has no time to reach every select line as well.
+            self.wide_parts += loop.columns.values()
         job = self._hold_request(m)
         g = formats(self.design)["fg"].carry_save(m, "g", loop.g)
         m.d.comb += [
@@ -105,7 +110,7 @@ class JumpEngine(GcdEngine):
         """A register that takes any ``operand`` with the request, and ``result`` at the end."""
         choices = [(self.reducer.done, result), *((self.sequencer.idle, each) for each in operand)]
         register = latched(m, name, one_hot(choices), Cat(line for line, _ in choices).any())
-        self.wide_registers.append(register)
+        self.wide_parts.append(register)
         return register
 
     def _check(self, m: Module, job: dict[str, Value]) -> Value:

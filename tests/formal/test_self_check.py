@@ -1,6 +1,7 @@
 """With the self-check every single flip voids its job, and the proofs and campaigns can tell."""
 
 import json
+import re
 from dataclasses import replace
 from itertools import product
 
@@ -9,11 +10,13 @@ import pytest
 from tests.support.mutants import Mutant, applying_test, faulty_verilog, finding_test
 from xgcd.formal.campaign import OTHER, RIGHT, VOID, WRONG_OK, Campaign
 from xgcd.formal.catalogue import PROOFS
+from xgcd.formal.lib.circuit import EVERYWHERE, FlatCircuit
 from xgcd.formal.lib.sby import prove
 from xgcd.formal.lib.verilog import flip_flops
 from xgcd.host.sim.netlist import netlist
 from xgcd.model import Design, Request
 from xgcd.rtl import make_engine
+from xgcd.rtl.jump.loop import formats
 
 INVERTER = Design(engine="jump", width=8, steps=3, inverse_only=True, self_check=True)
 FULL = Design(
@@ -27,6 +30,7 @@ FULL = Design(
     self_check=True,
 )
 FIXED = Design(engine="jump", modulus=251, steps=5, constant_time=True, self_check=True)
+WIDER = replace(INVERTER, width=64, carry_spacing=8)
 REQUEST = Request(100, 251)
 PARITY, ONE_SHOT, ENGINE = "rtl/lib/parity.py", "rtl/one_shot.py", "rtl/jump/engine.py"
 
@@ -87,6 +91,44 @@ def test_synthesis_merges_no_flip_flops(tool, tmp_path, synthesis):
     assert are_apart(verilog) and not are_apart(verilog.replace("(* keep *) ", ""))
 
 
+def test_a_column_s_groups_are_local_and_take_their_late_bits_last():
+    circuit, column = FlatCircuit(netlist(WIDER).verilog, split=EVERYWHERE), "engine.loop.de"
+    number, hints = formats(WIDER)["de"], {}
+    for name, extra in (("first", 0), ("second", WIDER.steps)):
+        held = circuit.struct(f"{column}.{name}", number.layout(extra))
+        taken = (circuit.chosen_by(*circuit["rst"], circuit.flip_flops[net])[0] for net in held)
+        hints |= zip(taken, number.hints(extra), strict=True)
+
+    def leaves(net, depth=0):
+        kind, reads = circuit.gates.get(net, ("", ()))
+        if net in hints:
+            yield hints[net], depth
+        elif kind == "xor":
+            for read in reads:
+                yield from leaves(read, depth + 1)
+
+    groups = [list(leaves(circuit.registers[net])) for net in circuit[f"{column}.parity_bits"]]
+    assert sum(map(len, groups)) == len(hints)
+    latest = max(hint.delay for hint in hints.values())
+    for group in groups:
+        places = [hint.place for hint, _ in group]
+        assert max(places) - min(places) < 16
+        # A balanced tree of 16 would add 4 gates to the latest.
+        assert max(hint.delay + depth for hint, depth in group) <= latest + 3
+
+
+def test_each_column_s_select_lines_have_a_wipe_of_their_own():
+    verilog = netlist(WIDER).verilog
+    circuit, served = FlatCircuit(verilog), {}
+    for path in flip_flops(verilog):
+        if found := re.fullmatch(r"engine\.loop\.(fg|de)\.row.\..*_copy\d+", path):
+            taken = circuit.chosen_by(*circuit["rst"], circuit.flip_flops[circuit[path][0]])[0]
+            for line in circuit.paths(r"engine\.wipe\d*"):
+                if circuit.chosen_by(*circuit[line], taken):
+                    served.setdefault(line, set()).add(found[1])
+    assert "engine.wipe" not in served and sorted(map(list, served.values())) == [["de"], ["fg"]]
+
+
 def test_the_proofs_of_a_narrow_core(tmp_path):
     assert PROOFS["parity-jump-checked-fixed-narrow"].work()
     prove(PROOFS["alarm-jump-checked-fixed-narrow"].work(), tmp_path)
@@ -100,7 +142,7 @@ def fault(name, kind, complaint, file, old, new):
 # A campaign on a narrow core finds all of these.
 NARROW = [
     fault("a module's last bit has no group", "parity", "raises no alarm", PARITY,
-          "range(len(held))[at:]", "range(len(held) - (len(held) > 9))[at:]"),
+          "sorted(range(len(held))", "sorted(range(len(held) - (len(held) > 9))"),
     fault("the handshake flags do not vote", "alarm", "claim_", ONE_SHOT,
           "voted(m, name, copies) if self.design.self_check else copies", "copies"),
     fault("a result on offer is voided a cycle late", "alarm", "claim_(status|zeros)", ONE_SHOT,
@@ -115,6 +157,8 @@ MUTANTS = [
     *NARROW,
     fault("a reset leaves the wrong parity", "parity", "no flip-flop flipped", PARITY,
           "init=sum(b << at for at, b in enumerate(odd))", "init=0"),
+    fault("a tree loses an early bit", "parity", "no flip-flop flipped", PARITY,
+          "first ^ second", "second"),
     Mutant("only the lowest bits of copies are compared", "parity-jump-checked", "raises no alarm",
            PARITY, "in zip(*family, strict=True))", "in list(zip(*family))[:1])", slow=True),
 ]
