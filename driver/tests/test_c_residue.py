@@ -162,7 +162,7 @@ PLANTED = {
     "the vector registers": ("scrub_registers.c", "#ifdef __SSE__", "#if 0", "archive"),
     "a shallow wipe": ("scrub_stack.c", "- allowance -", "+ 0 * allowance + 0 *", "archive"),
     "the dynamic linker": ("scrub_stack.c", "LINKER_BYTES 4096", "LINKER_BYTES 0", "shared"),
-    "the carrier": ("traceless.h", '"xorl %k0, %k0"', '""', "archive"),
+    "the carrier": ("traceless.h", 'ZERO ZERO_OF("0")', 'ZERO ""', "archive"),
     "an array": ("jacobi.c", "operands_clear(own, XGCD_WORDS(bits));", "", "archive"),
 }
 
@@ -183,6 +183,12 @@ TRACES = {
     "a copy of a word": (
         "(moves ZERO",
         '(moves "movd %k0, %%xmm7\\n" ZERO',
+        "registers",
+        UNSCRUBBED,
+    ),
+    "a copy of a sum": (
+        'ZERO ZERO_OF("1")',
+        '"movd %k1, %%xmm7\\n" ZERO ZERO_OF("1")',
         "registers",
         UNSCRUBBED,
     ),

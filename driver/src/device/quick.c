@@ -40,8 +40,8 @@ OPAQUE xgcd_status xgcd_quick_end(const xgcd_device *device, const device_call *
     const int overlaps = overlap(out, call->x, n) || overlap(out, call->m, n) ||
                          (call->scale && overlap(out, call->scale, n));
     uint32_t scratch[MAX_WORDS];
-    const xgcd_status status = quick_collect(&device, device->port.base, overlaps ? scratch : out, n,
-                                             report, verdict, 0, checks_itself(device));
+    const xgcd_status status = quick_collect(&device, device->port.base, overlaps ? scratch : out,
+                                             n, report, verdict, 0, checks_itself(device));
     if (overlaps && status == XGCD_OK)
         take_traceless(out, scratch, n);
     else if (overlaps)
