@@ -19,7 +19,8 @@ class OneShotEngine(Engine):
 
     Attributes:
         faulty: With the self-check, high from the cycle of an alarm until the wipe. The result is
-            then on offer within two cycles, and ``show_answer`` must show that it is void.
+            then on offer within two cycles.
+        voiding: While it is high, ``show_answer`` must show that the result is void.
         wide_parts: Those to which ``build`` gives a copy of the wipe each. Synthesis merges the
             wipe with a register's load, and with only one line their buffer trees lie in series.
     """
@@ -29,7 +30,13 @@ class OneShotEngine(Engine):
         self.finishing = Signal(name="finishing")
         self.faulty = Signal(name="faulty")
         documented(self.faulty, "A flip-flop has flipped since the last wipe.")
+        self.voiding = self.faulty
         self.wide_parts: list[Part] = []
+
+    def void_a_cycle_late(self) -> None:
+        """Takes the alarm off the result's paths, for a holder that acts on ``faulty`` itself."""
+        self.voiding = Signal(name="voiding")
+        documented(self.voiding, "A flip-flop had flipped by the last cycle.")
 
     def join_streams(self, m: Module) -> Value:
         assert not self.design.has_ram, "clearing RAM needs the streams of Engine.join_streams"
@@ -38,6 +45,8 @@ class OneShotEngine(Engine):
         if self.design.self_check:
             noticed = Cat(copied(m, "fault", self.faulty, 2)).any()
             m.d.comb += self.faulty.eq(self.alarm | noticed)
+            if self.voiding is not self.faulty:
+                m.d.comb += self.voiding.eq(noticed)
             ending |= noticed
         # The wipe reaches every register within a cycle, so it starts from two that drive no word.
         count = len(self.wide_parts)

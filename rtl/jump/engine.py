@@ -82,14 +82,14 @@ class JumpEngine(GcdEngine):
         for name, _ in self.answer.shape():
             field = self.answer[name]
             if name == "status" and self.design.self_check:
-                shown = Mux(valid, Mux(self.faulty, Status.NOT_CONVERGED, field), 0)
+                shown = Mux(valid, Mux(self.voiding, Status.NOT_CONVERGED, field), 0)
             else:
                 shown = field if name in ("x", "y", "gcd") else Mux(self._trusted(valid), field, 0)
             m.d.comb += Value.cast(self.result.payload[name]).eq(shown)
 
     def _trusted(self, line: Value) -> Value:
         """``line``, unless the self-check has found a fault."""
-        return line & ~self.faulty if self.design.self_check else line
+        return line & ~self.voiding if self.design.self_check else line
 
     def _hold_request(self, m: Module) -> dict[str, Value]:
         """Registers for all that a job needs of its request, once the loop has its first values."""

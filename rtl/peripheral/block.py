@@ -180,6 +180,8 @@ class Peripheral(wiring.Component):
         alarm = Signal(name="block_alarm")
         documented(alarm, "A flip-flop of the register block is not what the last edge wrote.")
         assert isinstance(self.engine, OneShotEngine)
+        # A word that is read as a bit flips may be wrong, but the next read shows the fault.
+        self.engine.void_a_cycle_late()
         m.d.comb += fault.alarm.eq(alarm | self.engine.faulty | self.outer_alarm)
         with m.If(fault.reported):
             m.d.comb += self.irq.eq(fault.irq)
