@@ -70,6 +70,7 @@ static uint32_t read_register(void *context, uint32_t offset)
     case XGCD_REG_GCD_SUM:
         return echo.result_sum;
     case XGCD_REG_RECEIPT:
+        echo.status = echo.kind == ECHO_CHECKING ? 0 : echo.status;
         return (1 - found()) | CYCLES << XGCD_RECEIPT_CYCLES_SHIFT |
                (echo.kind == ECHO_UNSEALED ? 0 : XGCD_SEAL << XGCD_RECEIPT_SEAL_SHIFT);
     default:

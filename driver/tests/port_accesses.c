@@ -41,7 +41,7 @@ BLOCK(bits_521, XGCD_WORDS(521))
         if (!quick_holds(port.base, modulus) && !quick_open(&device, port.base, 256, checks)) \
             return 0;                                                                         \
         quick_send(port.base, words, count, checks);                                          \
-        quick_send_fingerprint(port.base, modulus);                                           \
+        quick_send_fingerprint(port.base, modulus, checks);                                   \
         quick_receive(port.base, words, count, checks);                                       \
         return split_traceless(&verdict, sums, checks, receipt) + public_traceless(receipt);  \
     }

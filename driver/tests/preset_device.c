@@ -28,6 +28,11 @@ static uint32_t first_status(preset_kind kind)
     return XGCD_STATUS_DONE | (kind == PRESET_LATE ? 0 : XGCD_STATUS_INTERRUPT);
 }
 
+static int shows_wipe(preset_kind kind)
+{
+    return kind == PRESET_CLEARING || kind == PRESET_CHECKING;
+}
+
 const xgcd_device *preset_open(preset_kind kind, uint32_t result, uint32_t verdict)
 {
     preset.kind = kind;
@@ -43,8 +48,8 @@ const xgcd_device *preset_open(preset_kind kind, uint32_t result, uint32_t verdi
 
     REGISTER(CAPABILITIES) = preset.device.capabilities;
     REGISTER(STATUS) = first_status(kind);
-    REGISTER(OWNER) = 0;
-    REGISTER(RESULT) = kind == PRESET_CLEARING ? 0 : result;
+    REGISTER(OWNER) = REGISTER(CONFIG) = 0;
+    REGISTER(RESULT) = shows_wipe(kind) ? 0 : result;
     const int fails = kind == PRESET_UNSEALED || kind == PRESET_SPOILT;
     REGISTER(SUMMARY) = (verdict & XGCD_RECEIPT_VERDICT) | CYCLES << XGCD_RECEIPT_CYCLES_SHIFT;
     REGISTER(RECEIPT) = REGISTER(SUMMARY) | (kind == PRESET_CLEARING ? XGCD_RECEIPT_CLEARING : 0) |
@@ -54,5 +59,5 @@ const xgcd_device *preset_open(preset_kind kind, uint32_t result, uint32_t verdi
 
 uint32_t *preset_out(uint32_t *usual, size_t n)
 {
-    return preset.kind == PRESET_CLEARING ? &REGISTER(STATUS) + 1 - n : usual;
+    return shows_wipe(preset.kind) ? &REGISTER(STATUS) + 1 - n : usual;
 }

@@ -12,7 +12,7 @@ typedef enum preset_kind {
     PRESET_CLEARING, /* The receipt shows CLEARING, which only ends as preset_out says. */
     PRESET_UNSEALED, /* The call fails after all its transfers. */
     PRESET_STUCK,    /* It fails before the result. */
-    PRESET_CHECKING, /* From here on, they have SELF_CHECK. This one is as PRESET_DONE. */
+    PRESET_CHECKING, /* From here on, they have SELF_CHECK. This one is sound. */
     PRESET_SPOILT,   /* This one is as PRESET_UNSEALED. */
     PRESET_KINDS
 } preset_kind;
@@ -22,9 +22,9 @@ const xgcd_device *preset_open(preset_kind kind, uint32_t result, uint32_t verdi
 
 /* Where the device that was last opened wants an output of n words, which is mostly `usual`.
  *
- * STATUS must change between the poll and the end of CLEARING, while the library writes only its
- * output. So PRESET_CLEARING gives zeros, and wants them to end on STATUS. A call that takes its
- * result to a place of its own finds that the wipe has failed. */
+ * On PRESET_CLEARING and PRESET_CHECKING, STATUS must show a wipe after the receipt, while the
+ * library writes only its output. So they give zeros, and want them to end on STATUS. A call that
+ * takes its result to a place of its own finds that the wipe has failed. */
 uint32_t *preset_out(uint32_t *usual, size_t n);
 
 #endif

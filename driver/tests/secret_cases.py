@@ -9,6 +9,8 @@ from c_tools import DRIVER
 CHECKING_PRESETS = ["checking preset", "spoilt preset"]
 PRESETS = ["done", "late", "waiting", "clearing", "unsealed preset", "stuck preset"]
 PRESETS += CHECKING_PRESETS
+# Those that need the result to go straight to the place that they have given.
+SHOWING_A_WIPE = ["clearing", "checking preset"]
 # The functions that can go the quick way, and those of them that then do no scrub.
 UNSCRUBBED = {
     *("xgcd_invert", "xgcd_invert_be", "xgcd_invert_le", "xgcd_invert_prepared", "xgcd_divide")

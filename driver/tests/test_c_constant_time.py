@@ -5,7 +5,16 @@ from typing import NamedTuple
 
 import pytest
 from c_tools import DRIVER, build_program, need_header, run, shared_archives, tool
-from secret_cases import PRESETS, QUICK, UNREPORTED, UNSCRUBBED, function_of, is_call, plant
+from secret_cases import (
+    PRESETS,
+    QUICK,
+    SHOWING_A_WIPE,
+    UNREPORTED,
+    UNSCRUBBED,
+    function_of,
+    is_call,
+    plant,
+)
 
 TESTS = DRIVER / "tests"
 # Within a 64-bit limb, just past one, with and without spare bits in the top word, whole words in
@@ -65,8 +74,7 @@ def can_serve(case, device, parity):
     if re.search(f"{UNREPORTED}|displaced", case):
         return False
     if is_call(case, parity) and device in PRESETS:
-        is_sound = device in (*PRESETS[:3], "checking preset")
-        return is_sound or (device == "clearing" and "in place" not in case)
+        return device in PRESETS[:3] or (device in SHOWING_A_WIPE and "in place" not in case)
     if device in ("inverter", "calling"):
         return "gcd" not in case.removeprefix("xgcd")
     if device == "unsealed":

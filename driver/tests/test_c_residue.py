@@ -12,6 +12,7 @@ from c_tools import DRIVER, build_program, emulator, run, shared_library, tool
 from secret_cases import (
     CHECKING_PRESETS,
     PRESETS,
+    SHOWING_A_WIPE,
     UNREPORTED,
     UNSCRUBBED,
     function_of,
@@ -63,11 +64,11 @@ def expected_reason(case, size, parity, device, *, quick):
         return failure
     if not is_call(case, parity):
         return failure if device in PRESETS else OK
-    if device == "clearing":  # It needs the result to go straight to the place that it has given.
+    if device in SHOWING_A_WIPE:
         is_unpacked = re.search("_be|_le", case) and size % 32
         is_elsewhere = "in place" in case or is_unpacked or ("p25519" in case and size != 256)
         is_direct = (quick or "p25519" in case) and not is_elsewhere
-        return OK if is_direct else DEVICE_ERROR
+        return OK if is_direct else failure
     return TIMEOUT if "stuck" in device else DEVICE_ERROR if "unsealed" in device else OK
 
 

@@ -11,13 +11,14 @@ RANGES = (
     " 2*max(a, s, 1). Unless b is 0, -b < d < 2*b, or -2*b < d < b if the multiples go downward."
 )
 SCHEDULE = (
-    "The loop loads once, just after a wipe, and is left alone for the reported iterations. Those"
-    " are the fixed count, or else the fewest after which the test finds g zero, within the budget."
-    " The sequencer then decides to stop, and starts the reducer. A rest lasts to the job's end."
-    " Any raw state is copied after a fixed count."
+    "The loop loads once, just after a wipe and at the edge that takes the request, and is left"
+    " alone for the reported iterations. Those are the fixed count, or else the fewest after which"
+    " the test finds g zero, within the budget. The sequencer then decides to stop, and starts the"
+    " reducer. A rest lasts to the job's end. Any raw state is copied after a fixed count."
 )
 REGISTERS = (
     "A load writes the first rows, in which f is the odd operand, b if it can be, and g the other."
+    " That needs no other fact, and holds for a flagged request too, with f's lowest bit set."
     " Each later cycle writes the rows' results, whose lowest bits the chooser reads. The operands"
     " hold still until the reducer is done. Once g is zero and the loop rests, no bit of row f"
     " changes."

@@ -121,7 +121,7 @@ def holds_options(design: Design, core: Copy, fields: dict[str, Value]) -> Value
 
 def _operands(design: Design) -> list[str]:
     """The registers by which a core judges a scale."""
-    return ["b"] * (not design.built_in_modulus) + ["scale"] if design.with_scale else []
+    return [*["b"] * (not design.built_in_modulus), "scale"] * design.with_scale
 
 
 def _shared(left: Copy, right: Copy, since: Mapping[str, int]) -> dict[str, Value]:

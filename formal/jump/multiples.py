@@ -73,7 +73,7 @@ def _unit(circuit: FlatCircuit, design: Design, row: int) -> int:
     ]
     inputs = [net for _, nets in products for net in nets]
     total = [*word_terms(excess), *products]
-    left_over = expand(circuit, total, len(excess), {}, bool, inputs)[0]
+    left_over = expand(circuit, total, len(excess), inputs=inputs)[0]
     least = left_over.pop(frozenset(), 0)
     if left_over:
         raise UnprovedError(f"found a wrong sum in the excess of row {row}")

@@ -7,6 +7,7 @@ carries cancel as they appear, whatever the shape of the tree, and only the sum 
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from types import MappingProxyType
 
 from .circuit import FlatCircuit, Net
 from .sby import UnprovedError
@@ -43,8 +44,8 @@ def expand(
     circuit: FlatCircuit,
     total: Terms,
     width: int,
-    lines: Mapping[Net, int],
-    can_be_high: Callable[[int], bool],
+    lines: Mapping[Net, int] = MappingProxyType({}),
+    can_be_high: Callable[[int], bool] = lambda _: True,
     inputs: Collection[Net] = (),
 ) -> Polynomial:
     """``total`` modulo ``2**width``, in the nets that no known gate drives.

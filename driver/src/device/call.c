@@ -55,10 +55,13 @@ static xgcd_status send_and_await(const xgcd_device *device, const device_call *
 {
     const xgcd_port *port = &device->port;
     const xgcd_modulus *kept = call_kept(device, call);
-    if (kept && port_read(port, XGCD_REG_OWNER) == owner_of(kept))
+    if (kept && port_read(port, XGCD_REG_OWNER) == owner_of(kept)) {
         port_write(port, XGCD_REG_FINGERPRINT, kept->fingerprint);
-    else
+        if (checks_itself(device))
+            port_write(port, XGCD_REG_FINGERPRINT, kept->fingerprint);
+    } else {
         load(device, call);
+    }
     if (port->wait)
         port_write(port, XGCD_REG_INTERRUPT, XGCD_INTERRUPT_ENABLE);
     send(device, call->x, call->bits);
@@ -69,7 +72,8 @@ static xgcd_status send_and_await(const xgcd_device *device, const device_call *
 static int is_sound(const xgcd_device *device, uint32_t receipt)
 {
     const uint32_t health = value_barrier(PUBLIC_PART(receipt) & HEALTH);
-    if (health != SEALED_BUT_CLEARING)
+    const uint32_t needs_status = checks_itself(device) ? SEALED : SEALED_BUT_CLEARING;
+    if (health != needs_status)
         return health == SEALED;
     return is_wiped(xgcd_device_await_clear(&device->port, device->capabilities));
 }

@@ -6,6 +6,8 @@
  *
  * A device with SELF_CHECK gives no seal unless the words written to CALL_SUM add up to those of
  * CALL, OPERAND, RESULT and SUMMARY. The last has the verdict and the cycles where a receipt does.
+ * No sum covers the fingerprint, so it is sent twice. Nor does one cover the receipt, so STATUS
+ * must then show the wipe that only a true seal starts.
  */
 #ifndef XGCD_CALL_H
 #define XGCD_CALL_H

@@ -18,7 +18,7 @@ int xgcd_quick_begin(const xgcd_device *device, const device_call *call)
     if (!is_held && !quick_open(device, registers, call_word(call, kept), checks))
         return 0;
     if (kept)
-        quick_send_fingerprint(registers, kept);
+        quick_send_fingerprint(registers, kept, checks);
     if (!is_held) {
         if (kept)
             store_word(mapped_word(registers, XGCD_REG_OWNER), owner_of(kept));

@@ -71,9 +71,12 @@ ALWAYS_INLINE int quick_holds(volatile uint32_t *registers, const xgcd_modulus *
     return load_word(mapped_word(registers, XGCD_REG_OWNER)) == owner_of(modulus);
 }
 
-ALWAYS_INLINE void quick_send_fingerprint(volatile uint32_t *registers, const xgcd_modulus *modulus)
+ALWAYS_INLINE void quick_send_fingerprint(volatile uint32_t *registers, const xgcd_modulus *modulus,
+                                          int checks)
 {
     move_traceless(mapped_word(registers, XGCD_REG_FINGERPRINT), &modulus->fingerprint);
+    if (checks)
+        move_traceless(mapped_word(registers, XGCD_REG_FINGERPRINT), &modulus->fingerprint);
 }
 
 /* Whether two arrays of n words share a byte. */
@@ -120,9 +123,10 @@ ALWAYS_INLINE xgcd_status quick_collect(const xgcd_device *const *device,
     const uint32_t answer = is_brief ? split_briefly(verdict, sums, checks, from)
                                      : split_traceless(verdict, sums, checks, from);
     const uint32_t receipt = checks ? public_traceless(last) : answer;
-    if (RARELY((receipt & HEALTH) != sealed) &&
-        ((receipt & HEALTH) != SEALED_BUT_CLEARING ||
-         !is_wiped(await_clear(&port, (*device)->capabilities)))) {
+    if ((RARELY((receipt & HEALTH) != sealed) &&
+         (checks || (receipt & HEALTH) != SEALED_BUT_CLEARING ||
+          !is_wiped(await_clear(&port, (*device)->capabilities)))) ||
+        (checks && RARELY(port_read(&port, XGCD_REG_STATUS)))) {
         if (is_brief)
             drop_briefly(verdict);
         else

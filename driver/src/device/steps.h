@@ -103,6 +103,9 @@ ALWAYS_INLINE int is_wiped(uint32_t status)
 ALWAYS_INLINE int wipe(const xgcd_port *port, uint32_t capabilities)
 {
     port_write(port, XGCD_REG_COMMAND, XGCD_COMMAND_WIPE);
+    /* If that is lost, a kept modulus shows neither in STATUS nor in a sum, but only here. */
+    if ((capabilities & KNOWN_SELF_CHECK) && port_read(port, XGCD_REG_CONFIG))
+        port_write(port, XGCD_REG_COMMAND, XGCD_COMMAND_WIPE);
     return is_wiped(await_clear(port, capabilities));
 }
 

@@ -19,7 +19,7 @@ xgcd_status xgcd_invert_by_call(inversion *task, uint32_t *words, stack_use *sta
         recover(task);
     else if (takes_calls(device) && (task->call.m[0] & 1u))
         status = xgcd_call_run(device, &task->call, words, task->report, &task->outcome, stack);
-    /* That may have come from a wrong word, which the third way can tell. */
+    /* A wrong word can make a device seem absent. The third way looks again, and can tell. */
     if (task->outcome == XGCD_NO_DEVICE && checks_itself(device))
         task->outcome = UNTRIED;
     return status;

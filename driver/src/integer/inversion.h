@@ -81,7 +81,8 @@ ALWAYS_INLINE int invert_quickly(inversion *task)
 
 /* The second way, with the result in `words`. If it leaves the outcome at XGCD_OK, it returns the
  * inversion's status. If the first has failed, this only wipes the device, and leaves the third
- * open if the fault was a modulus or a width that is not the built-in one. */
+ * open if the fault was a modulus or a width that is not the built-in one. So it does if a device
+ * with SELF_CHECK seems absent. */
 xgcd_status xgcd_invert_by_call(inversion *task, uint32_t *words, stack_use *stack);
 
 /* The third and the fourth way, for an inversion without a scale and for one with it. */

@@ -157,7 +157,7 @@ ALWAYS_INLINE xgcd_status invert_held(const xgcd_modulus *modulus, uint32_t *out
         return invert_untried(modulus, out, x, report);
 
     quick_send(registers, x, CURVE_WORDS, checks);
-    quick_send_fingerprint(registers, modulus);
+    quick_send_fingerprint(registers, modulus, checks);
     if (RARELY(!out))
         return abandon(modulus, report);
     if (RARELY(overlap(out, x, CURVE_WORDS)))

@@ -163,7 +163,7 @@ THROUGH_CALLBACKS = {
             partial(calls.test_never_done, job="narrow"),
         ),
         "no fingerprint": (
-            "        port_write(port, XGCD_REG_FINGERPRINT, kept->fingerprint);\n    else", ";else",
+            "port_write(port, XGCD_REG_FINGERPRINT, kept->fingerprint);\n        if", "if",
             partial(IMPOSTOR, job="narrow"),
         ),
     },
@@ -225,7 +225,8 @@ THROUGH_A_MAPPED_PORT = {
     },
     "integer/prepared.c": {
         "no fingerprint": (
-            "quick_send_fingerprint(registers, modulus);", "", partial(IMPOSTOR, job="curve"),
+            "quick_send_fingerprint(registers, modulus, checks);", "",
+            partial(IMPOSTOR, job="curve"),
         ),
         "overwrites its number": (
             "RARELY(overlap(out, x, CURVE_WORDS))", "0",

@@ -15,12 +15,13 @@ from test_device_calls import registers_of
 from test_device_results import FUNCTIONS, PRIME, WAYS, check_function, pairs
 from test_device_secrets import footprint
 
-from xgcd.model.registers import ADDRESS_BITS, REGISTERS, WORD_BYTES
+from xgcd.model.registers import ADDRESS_BITS, REGISTERS, SEAL, WORD_BYTES
 from xgcd.rtl import BUSES
 from xgcd.tb.lib.marks import slow
 
 X, M, BITS = 13**9, 2**33 + 13, 34  # M is a multiple of 3.
 SELF_CHECK = REGISTERS["capabilities"]["self_check"].mask
+FORGED = REGISTERS["receipt"].word(seal=SEAL)
 
 
 @pytest.fixture
@@ -96,7 +97,7 @@ def misdirected(mask, make, write, offset, value):
 
 def faults(bits, address_bits):
     return [
-        *(partial(lost, level) for level in (0, ONES)),
+        *(partial(lost, level) for level in (0, ONES, FORGED)),
         repeated,
         *(partial(changed, mask) for mask in (ONES, *(1 << bit for bit in bits))),
         *(partial(misdirected, 1 << bit) for bit in address_bits),
@@ -145,6 +146,8 @@ def reasons_allowed(sound, spoilt, *, is_call):
         matters = sound.register in ("call", "operand", "result", "summary")
         return {Status.BUS_FAULT} if matters and has_misled else either
     if sound.register == "status" or (sound.register == "command" and sound.word != START):
+        return either
+    if (sound.register, sound.word) == ("config", 0):  # It only checks a wipe.
         return either
     if sound.register == "capabilities" and (sound.word ^ spoilt.word) & CALL_FLAGS:
         return either  # The bench may hide those.
@@ -285,6 +288,68 @@ def test_the_same_on_spi(connect):
     check_each_fault(connect(bus="spi"), USES["invert"], SOME_FAULTS)
 
 
+def check_from(bench, set_up, use, kinds):
+    """Each fault in ``use``, which checks its own answer, always from the same state."""
+
+    def run(moment=None, fault=None):
+        bench.bus = bench.direct
+        state = set_up()
+        bench.bus = Spoiling(bench.master, moment, fault)
+        use(state)
+        return len(bench.bus.seen)
+
+    for moment, fault in itertools.product(range(run()), kinds):
+        run(moment, fault)
+
+
+def keep_a_scale(bench):
+    bench.prepare(M, r_bits=64)[1](X)
+
+
+def test_a_fault_in_a_job_that_follows_a_kept_scale(connect):
+    bench = connect()
+    check_from(
+        bench, partial(keep_a_scale, bench), lambda _: USES["even modulus"](bench), SOME_FAULTS
+    )
+
+
+def test_a_fault_in_a_release(connect):
+    def release(_):
+        assert bench.invoke("release", bench.moduli[0]) is not Status.OK or bench.is_wiped()
+
+    bench = connect()
+    check_from(bench, partial(keep_a_scale, bench), release, SOME_FAULTS)
+
+
+def check_impostor(bench, x=X, m=M):
+    """The device has another modulus under the same address, so only a fault can seal the call."""
+
+    def set_up():
+        _, invert = bench.prepare(m)
+        saved = bytes(bench.moduli[0])
+        bench.prepare(m + 4)
+        bench.moduli[0][:] = saved
+        return invert
+
+    check_from(bench, set_up, lambda invert: invert(x), [partial(lost, FORGED)])
+
+
+def test_a_fault_with_two_moduli_at_one_address(connect):
+    check_impostor(connect())
+
+
+@pytest.mark.slow
+def test_the_same_in_a_quick_call(connect_mapped):
+    check_impostor(connect_mapped())
+    check_impostor(connect_mapped("curve"), *CURVE)
+
+
+@pytest.mark.slow
+def test_a_forged_seal_for_a_modulus_that_is_not_built_in(connect_mapped):
+    bench = connect_mapped("built-in")
+    check_from(bench, list, lambda _: bench.call("invert", X, M + 2), [partial(lost, FORGED)])
+
+
 @pytest.mark.parametrize("calls", [True, False], ids=["call", "windows"])
 def test_a_job_that_only_seems_to_have_ended(connect, calls):
     """It ends before, between or after the reads of its outcome."""
@@ -315,6 +380,17 @@ def test_a_job_that_only_seems_to_have_ended(connect, calls):
 @pytest.mark.parametrize("calls", [True, False], ids=["call", "windows"])
 def test_a_job_that_never_ends_is_still_a_time_out(connect, calls):
     assert connect(max_polls=5, calls=calls).call("invert", X, M).reason is Status.TIMEOUT
+
+
+def test_a_job_that_cannot_be_wiped_is_not_believed(connect):
+    class Deaf(Bus):
+        def write(self, register, word, value):
+            if (register, value) != ("command", WIPE):
+                super().write(register, word, value)
+
+    bench = connect(calls=False)
+    bench.bus = Deaf(bench.master)
+    assert bench.call("invert", X, M, wiped=False).reason is Status.BUS_FAULT
 
 
 @pytest.mark.parametrize("write", [True, False], ids=["writes", "reads"])

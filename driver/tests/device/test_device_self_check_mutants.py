@@ -33,7 +33,8 @@ IN_THE_DRIVER = {
         partial(transfers.test_a_job_that_only_seems_to_have_ended, calls=False),
     ),
     "trusts the last wipe": (
-        SUMS, "device->capabilities))\n", "device->capabilities) + 1)\n", SOME,
+        SUMS, "device->capabilities))\n", "device->capabilities) + 1)\n",
+        transfers.test_a_job_that_cannot_be_wiped_is_not_believed,
     ),
     "blames the device": ("device/device.c", "causes == (", "causes != (", SOME),
     "blames the bus for a time-out": (
@@ -56,6 +57,15 @@ IN_THE_DRIVER = {
         partial(transfers.test_the_probe_finds_any_stuck_data_line, write=True),
     ),
     "believes the receipt's verdict": (CALL, "(answer & XGCD_", "(receipt & XGCD_", A_CALL),
+    "wipes once": (
+        "device/steps.h", "(capabilities & KNOWN_SELF_CHECK) &&", "0 &&",
+        transfers.test_a_fault_in_a_job_that_follows_a_kept_scale,
+    ),
+    "sends one fingerprint": (
+        CALL, "if (checks_itself(device))\n            port", "if (0)\n            port",
+        transfers.test_a_fault_with_two_moduli_at_one_address,
+    ),
+    "believes any seal": (CALL, "checks_itself(device) ? SEALED :", "0 ? 0 :", A_CALL),
     "no reason for a failed call": (CALL, "checks && *outcome ==", "0 && *outcome ==", A_CALL),
     "a wrong word means no device": (
         "integer/inversion.c", "XGCD_NO_DEVICE && checks_itself(device)", "XGCD_BUSY", A_CALL,
