@@ -189,7 +189,7 @@ TRACES = {
     ),
     "a copy of a sum": (
         'ZERO ZERO_OF("1")',
-        '"movd %k1, %%xmm7\\n" ZERO ZERO_OF("1")',
+        '"movd %k1, %%xmm6\\n pxor %%xmm6, %%xmm7\\n" ZERO ZERO_OF("1")',
         "registers",
         UNSCRUBBED,
     ),
