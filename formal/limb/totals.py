@@ -150,7 +150,7 @@ class _Pipeline:
         return _Number(terms, bits, stage + 1, limit, lower_limit, is_exact=False)
 
     def _compare(self, path: str, terms: Terms, wanted: Terms, bits: int) -> None:
-        found = Counter(expand(self._circuit, terms, bits, {}, bool)[0])
+        found = Counter(expand(self._circuit, terms, bits)[0])
         if not found:
             raise UnprovedError(f"found that {path} is always zero")
         for weight, nets in wanted:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...model import Design
 from ...rtl.lib.logic import ALL_SET_LATENCY
-from ..lib.diagrams import Diagrams
+from ..lib.diagrams import Diagrams, varies
 from ..lib.symbolic import holding, last_cycle
 from .gates import FINISHER, around_the_steps, expect, part_paths, total, unknowns
 
@@ -31,7 +31,7 @@ def comparisons(design: Design) -> str:
         parts = list(words.values())
         number = total(diagrams, parts) if len(parts) > 1 else parts[0]
         wanted = diagrams.any(diagrams.equals(number, constant) for constant in test.constants)
-        expect(wanted not in (0, 1), f"that {test.flag} has only one answer to give")
+        expect(varies(wanted), f"that {test.flag} has only one answer to give")
 
         cycle = last_cycle(circuit, diagrams, [holding(circuit, words), *[{}] * ALL_SET_LATENCY])
         expect(cycle[test.flag] == [wanted], f"a number for which {test.flag} is wrong")

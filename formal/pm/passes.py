@@ -14,7 +14,7 @@ from ...model.pm_sizes import coefficient_excess
 from ...rtl.lib.logic import ALL_SET_LATENCY
 from ..lib.circuit import Net
 from ..lib.covers import require_cover
-from ..lib.diagrams import Diagrams, Word
+from ..lib.diagrams import Diagrams, Word, varies
 from ..lib.symbolic import SymbolicCycle, holding
 from ..ports.lemmas import lemmas_for
 from .gates import FINISHER, around_the_steps, expect, finisher_numbers, part_paths, total, unknowns
@@ -154,7 +154,7 @@ class _Finisher:
         if cycle[f"{FINISHER}.x_sum"] != list(first.get("row_x_sum", first["x_sum"])):
             self.changing.add(case.turn)
         after: _Words = {name: cycle[f"{FINISHER}.{name}"] for name in control}
-        is_fixed = all(bit in (0, 1) for word in after.values() for bit in word)
+        is_fixed = not any(varies(bit) for word in after.values() for bit in word)
         expect(is_fixed, f"that the numbers steer the {case.turn.value} turn")
         return effect.following, after
 

@@ -16,12 +16,12 @@ def is_narrow(design: Design) -> bool:
     return design.width == MIN_WIDTH
 
 
-def handshakes(design: Design, *, whole_job: bool) -> list[Proof]:
-    """Those of the handshakes and the flag. Their covers are a ``whole_job``, or else its start."""
+def handshakes(design: Design) -> list[Proof]:
+    """Those of the handshakes and the flag. Their covers are a whole job."""
     kept = [promises.HANDSHAKE, *[promises.LATENCY] * design.has_bound]
     return [
-        solved(results.flags, design, whole_job=whole_job, gives=[promises.FLAGS]),
-        solved(results.handshake, design, whole_job=whole_job, gives=kept),
+        solved(results.flags, design, gives=[promises.FLAGS]),
+        solved(results.handshake, design, gives=kept),
     ]
 
 

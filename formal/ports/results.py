@@ -59,18 +59,15 @@ def claim_handshake(h: Harness, core: Copy, jobs: JobMonitor, kept: Value) -> Va
     return stalled & ready
 
 
-def flags(design: Design, *, whole_job: bool = True) -> Harness:
-    """The status is ``BAD_OPERANDS`` exactly when the core does not take the request.
-
-    The cover is as for :func:`handshake`.
-    """
+def flags(design: Design) -> Harness:
+    """The status is ``BAD_OPERANDS`` exactly when the core does not take the request."""
     h, core, jobs = one_core(design)
-    claim_flags(h, core, jobs, whole_job=whole_job)
+    claim_flags(h, core, jobs, whole_job=True)
     return h
 
 
 def claim_flags(h: Harness, core: Copy, jobs: JobMonitor, *, whole_job: bool) -> None:
-    """That claim, and its covers."""
+    """That claim. Its covers are as for :func:`handshake`."""
     design = jobs.lemmas.design
     taken = contract.is_taken(design, jobs.request)
     with h.m.If(jobs.reset_seen & jobs.busy):

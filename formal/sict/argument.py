@@ -13,7 +13,7 @@ def proofs(design: Design) -> list[Proof]:
     if ports.is_narrow(design):
         found += [
             *ports.every_request(design),
-            *ports.handshakes(design, whole_job=True),
+            *ports.handshakes(design),
             solved(count, design, gives=[promises.ITERATIONS]),
             inferred(
                 "result",
