@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 from .design import Design
 from .moduli import FIELD_PRIMES
+from .notation.integers import abridge
 from .poly import RINGS
 
 _JUMP = Design(engine="jump", width=255, constant_time=True, inverse_only=True)
@@ -57,9 +58,17 @@ _PRESETS = {
         for name, prime in FIELD_PRIMES.items()
     },
     **{
-        name: (Design(engine="poly", ring=name), f"constant-time inversion in {spelling}")
-        for name, spelling in RINGS.items()
+        name: (Design(engine="poly", ring=name), f"constant-time inversion in {abridge(text)}")
+        for name, text in RINGS.items()
     },
+    "bike1-fast": (
+        Design(engine="poly", ring="bike1", lanes=225, pass_steps=75),
+        "bike1 in a third of the cycles, for a large FPGA",
+    ),
+    "bike1-small": (
+        Design(engine="poly", ring="bike1", lanes=144, pass_steps=4),
+        "bike1 in few logic cells and block RAMs",
+    ),
 }
 
 #: The named designs.

@@ -3,7 +3,8 @@
 from amaranth.hdl import Const, Value
 
 from ...model import Design
-from ...model.poly import Ring, schedule
+from ...model.poly import Ring
+from ...model.poly.schedule import Schedule
 from .. import promises
 from ..lib.harness import Copy
 from ..lib.proof import Proof, solved
@@ -23,14 +24,11 @@ def proofs(design: Design) -> list[Proof]:
         gives = [promises.UNACCEPTED]
         found += [solved(secrecy.unaccepted, design, reads_in_range=_reads_in_range, gives=gives)]
     if design.has_ram and degree <= _SMALL_RAM:
-        limit = _words(design) + 10
+        limit = Schedule.of(design).word_count + 10
         found += [solved(secrecy.cleared_ram, design, cycles=limit, gives=[promises.RAM_CLEARED])]
     return found
 
 
-def _words(design: Design) -> int:
-    return schedule.word_count(Ring.parse(design.ring), design.lanes)
-
-
 def _reads_in_range(design: Design, core: Copy) -> Value:
-    return core["engine.rows.sweep.address"] < _words(design) if design.has_ram else Const(1)
+    words = Schedule.of(design).word_count
+    return core["engine.rows.sweep.address"] < words if design.has_ram else Const(1)

@@ -1,19 +1,31 @@
 """The ``poly`` engine: it inverts polynomials, in constant time."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ..jobs import POLY
 from ..options import DesignError, check_number, option
-from ..poly import Ring, RingError, core, schedule
+from ..poly import Ring, RingError, core
+from ..poly.schedule import Schedule, lane_latency
 from .description import Description, Tuning
+
+if TYPE_CHECKING:
+    from ..design import Design
 
 #: The most lanes of a core whose prime is 2 or 3, and of one that needs multipliers.
 MAX_LOGIC_LANES, MAX_MULTIPLIER_LANES = 4096, 256
+#: The most lanes in all the steps of a pass together.
+MAX_CHAINED_LANES = 32768
+
+# For a row that is too long for registers. Four of an FPGA's block RAMs are as wide as these lanes.
+_CHAIN_LANES, _CHAIN_STEPS = 144, 36
 
 
 @dataclass(frozen=True, kw_only=True)
 class PolyOptions:
-    """A core's size follows from its ring. With 0 lanes it gets that ring's usual number."""
+    """A core's size follows from its ring. A number that is 0 becomes the usual one."""
 
     ring: str = option(
         "",
@@ -21,22 +33,50 @@ class PolyOptions:
         parse=lambda text: str(Ring.parse(text)),
     )
     lanes: int = option(0, "the coefficients that one clock works on")
+    pass_steps: int = option(0, "divsteps in each pass over the rows, where the prime is 2 or 3")
 
 
 def _settle(design: PolyOptions) -> dict[str, object]:
-    """Gives ``ring`` its one spelling and ``lanes`` a number, so that equal cores are equal."""
+    """Gives ``ring`` its one spelling and each 0 a number, so that equal cores are equal."""
     if type(design.ring) is not str or not design.ring:
         raise DesignError(f"the poly engine needs a ring's name, not {design.ring!r}")
     try:
         ring = Ring.parse(design.ring)
     except RingError as error:
         raise DesignError(str(error)) from None
-    whole_row, lanes = 2 * ring.degree, design.lanes
-    most = min(whole_row, MAX_LOGIC_LANES if ring.prime <= 3 else MAX_MULTIPLIER_LANES)
-    if type(lanes) is int and lanes == 0:
-        lanes = min(most, 64 if ring.prime > 3 else whole_row if whole_row == most else 512)
-    check_number("lanes", lanes, range(1, most + 1), " in this ring")
-    return {"ring": str(ring), "lanes": lanes, "constant_time": True}
+    has_multipliers = lane_latency(ring) > 0
+    most = min(2 * ring.degree, MAX_MULTIPLIER_LANES if has_multipliers else MAX_LOGIC_LANES)
+    for noun, number in (("lanes", design.lanes), ("pass steps", design.pass_steps)):
+        if number != 0 or type(number) is not int:
+            check_number(noun, number, range(1, most + 1), " in this ring")
+
+    lanes, steps = _with_usual_numbers(ring, design.lanes, design.pass_steps)
+    if has_multipliers and steps > 1:
+        raise DesignError(f"steps share a pass only where the prime is 2 or 3, not {ring.prime}")
+    if lanes % steps:
+        raise DesignError(f"lanes must be a multiple of the {steps} pass steps, not {lanes}")
+    if lanes * steps > MAX_CHAINED_LANES:
+        raise DesignError(
+            f"lanes times pass steps must be at most {MAX_CHAINED_LANES}, not {lanes} × {steps}"
+        )
+    return {"ring": str(ring), "lanes": lanes, "pass_steps": steps, "constant_time": True}
+
+
+def _with_usual_numbers(ring: Ring, lanes: int, steps: int) -> tuple[int, int]:
+    whole_row = 2 * ring.degree
+    if lanes:
+        return lanes, steps or 1
+    if lane_latency(ring):
+        return min(whole_row, 64), steps or 1
+    if whole_row <= MAX_LOGIC_LANES and steps <= 1:
+        return whole_row, 1
+    steps = steps or _CHAIN_STEPS
+    return max(min(whole_row, _CHAIN_LANES) // steps, 1) * steps, steps
+
+
+def _tuning(design: Design) -> str:
+    lanes = f"{design.lanes} lane{'s' * (design.lanes > 1)}"
+    return f"{lanes}, {design.pass_steps} steps a pass" if design.pass_steps > 1 else lanes
 
 
 DESCRIPTION = Description(
@@ -46,9 +86,9 @@ DESCRIPTION = Description(
     widths=None,
     groups=(PolyOptions,),
     settle=_settle,
-    tuning=Tuning(lambda d: f"{d.lanes} lane{'s' * (d.lanes > 1)}", "{lanes}", "lanes"),
+    tuning=Tuning(_tuning, "{lanes}×{pass_steps}", "lanes × steps a pass"),
     no_bound=None,
     model=core.run,
-    has_ram=lambda design: not schedule.is_flat(Ring.parse(design.ring), design.lanes),
-    has_multipliers=lambda design: Ring.parse(design.ring).prime > 3,
+    has_ram=lambda design: not Schedule.of(design).is_flat,
+    has_multipliers=lambda design: lane_latency(Ring.parse(design.ring)) > 0,
 )

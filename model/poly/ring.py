@@ -121,9 +121,24 @@ def _check_degree(degree: int) -> None:
         )
 
 
-_SNTRUP = {653: 4621, 761: 4591, 857: 5167, 953: 6343, 1013: 7177, 1277: 7879}
+def _cyclotomic(n: int) -> str:
+    """Φ_n, for a prime n."""
+    return "+".join([*(f"x^{power}" for power in range(n - 1, 1, -1)), "x", "1"])
 
-#: The spelling of each named ring: Streamlined NTRU Prime's R/q and R/3, and BIKE's at level 1.
+
+_SNTRUP = {653: 4621, 761: 4591, 857: 5167, 953: 6343, 1013: 7177, 1277: 7879}
+_BIKE = {1: 12323, 3: 24659, 5: 40973}
+_NTRU = {
+    "hps2048509": 509,
+    "hps2048677": 677,
+    "hps4096821": 821,
+    "hps40961229": 1229,
+    "hrss701": 701,
+    "hrss1373": 1373,
+}
+
+#: The spelling of each named ring: Streamlined NTRU Prime's R/q and R/3, BIKE's, and NTRU's S/2 and
+#: S/3. NTRU's own q is a power of two, and its inverse there is lifted from the one in S/2.
 RINGS: Mapping[str, str] = MappingProxyType(
     {
         **{
@@ -131,6 +146,11 @@ RINGS: Mapping[str, str] = MappingProxyType(
             for p, q in _SNTRUP.items()
             for suffix, prime in (("rq", q), ("r3", 3))
         },
-        "bike1": "2:x^12323+1",
+        **{f"bike{level}": f"2:x^{r}+1" for level, r in _BIKE.items()},
+        **{
+            f"ntru{name}-s{prime}": f"{prime}:{_cyclotomic(n)}"
+            for name, n in _NTRU.items()
+            for prime in (2, 3)
+        },
     }
 )

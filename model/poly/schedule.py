@@ -1,8 +1,9 @@
-"""Which words of its rows a ``poly`` core visits in each step, and so how long a job takes."""
+"""Which words of its rows a ``poly`` core visits in each pass, and so how long a job takes."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
 
 from .ring import Ring
 from .rows import step_count
@@ -10,49 +11,87 @@ from .rows import step_count
 if TYPE_CHECKING:
     from ..design import Design
 
+#: The cycles from a word's address until it enters a chain of steps.
+CHAIN_START = 4
+
 
 def lane_latency(ring: Ring) -> int:
     """The cycles of one b + factor·a. Modulo 2 or 3 that is a few gates, and takes none."""
     return 0 if ring.prime <= 3 else 4
 
 
-def is_flat(ring: Ring, lanes: int) -> bool:
-    """Whether the rows are registers, and take a whole step in each clock. If not, they are RAM."""
-    return lane_latency(ring) == 0 and lanes == 2 * ring.degree
+@dataclass(frozen=True)
+class Schedule:
+    """A job as passes over the rows, each of ``steps`` divsteps on words of ``lanes`` places."""
 
+    ring: Ring
+    lanes: int
+    steps: int
 
-def word_count(ring: Ring, lanes: int) -> int:
-    """The words of ``lanes`` coefficients that hold a row."""
-    return -(-2 * ring.degree // lanes)
+    @classmethod
+    def of(cls, design: Design) -> Self:
+        """That of a ``poly`` core."""
+        return cls(Ring.parse(design.ring), design.lanes, design.pass_steps)
 
+    @property
+    def is_flat(self) -> bool:
+        """Whether the rows are registers, and take a whole step in each clock, and not RAM."""
+        is_one_word = self.lanes == 2 * self.ring.degree
+        return is_one_word and self.steps == 1 and lane_latency(self.ring) == 0
 
-def shortest_step(ring: Ring) -> int:
-    """The cycles from reading a row's first word until the next step can read it.
+    @property
+    def passes(self) -> int:
+        """As many as hold all the divsteps."""
+        return -(-step_count(self.ring) // self.steps)
 
-    The word must have been written back, and its head must have given the next factor.
-    """
-    latency = lane_latency(ring)
-    return max(latency + 4, 2 * latency + 3)
+    @property
+    def lead(self) -> int:
+        """The zeros before the lower row. Each takes a step, so that the first pass is full too."""
+        return self.passes * self.steps - step_count(self.ring)
 
+    @property
+    def word_count(self) -> int:
+        """The words that hold a row."""
+        return -(-(2 * self.ring.degree + self.lead) // self.lanes)
 
-def visits(ring: Ring, lanes: int, left: int) -> tuple[range, range]:
-    """The two runs of words in the step after which ``left`` steps remain.
+    @property
+    def head_words(self) -> range:
+        """Those that hold the two polynomials, and in the end the result."""
+        return range((self.ring.degree + self.lead) // self.lanes + 1)
 
-    The places between p and ``left`` are still zero, since the cofactors have not spread so far.
-    The places beyond p + ``left`` cannot reach the result in the steps that remain.
-    """
-    p = ring.degree
-    head = range(p // lanes + 1)
-    return head, range(max(left // lanes, head.stop), min(p + left, 2 * p - 1) // lanes + 1)
+    @property
+    def shortest_pass(self) -> int:
+        """The cycles from reading a row's first word until the next pass can read it.
+
+        The word must have been written back. With one step, its head must also have given the next
+        factor.
+        """
+        if self.steps > 1:
+            return CHAIN_START + self.steps + 1
+        latency = lane_latency(self.ring)
+        return max(latency + 4, 2 * latency + 3)
+
+    def visits(self, left: int) -> tuple[range, range]:
+        """The two runs of words in the pass after which ``left`` steps remain.
+
+        The places between the head and ``left`` are still zero, since the cofactors have not spread
+        so far. Those from p + ``left`` + ``steps`` on can no longer reach the result.
+        """
+        head, top = self.head_words, (self.ring.degree + left + self.steps - 1) // self.lanes
+        return head, range(max(left // self.lanes, head.stop), min(top + 1, self.word_count))
+
+    @property
+    def cycles(self) -> int:
+        """The edges after the one that takes the last coefficient, up to the result's first."""
+        if self.is_flat:
+            return step_count(self.ring) + 4
+        latency, padding = lane_latency(self.ring), -(self.lead + self.ring.degree) % self.lanes
+        words = (sum(map(len, self.visits(later * self.steps))) for later in range(self.passes))
+        loop = sum(max(count, self.shortest_pass) for count in words)
+        # The result starts in a row's second place, which for one lane is in a word of its own.
+        return padding + loop + 2 * latency + 8 + (latency + 2 if self.lanes == 1 else 0)
 
 
 def cycles(design: Design) -> int:
     """The clock edges after the one that takes the last coefficient, up to the result's first."""
-    ring, lanes = Ring.parse(design.ring), design.lanes
-    if is_flat(ring, lanes):
-        return step_count(ring) + 4
-    latency, padding = lane_latency(ring), -ring.degree % lanes
-    words = (sum(map(len, visits(ring, lanes, left))) for left in range(step_count(ring)))
-    steps = sum(max(count, shortest_step(ring)) for count in words)
-    # The result starts in a row's second place, which for one lane is in a word of its own.
-    return padding + steps + 2 * latency + 8 + (latency + 2 if lanes == 1 else 0)
+    return Schedule.of(design).cycles

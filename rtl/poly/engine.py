@@ -5,10 +5,12 @@ from amaranth.hdl import Module, Mux, Signal, Value
 from amaranth.lib import data
 
 from ...model import Design, Status
-from ...model.poly import Ring, schedule
+from ...model.poly import Ring
+from ...model.poly.schedule import Schedule
 from ..interface import Engine
 from ..lib.logic import at_most, delayed, delayed_by, documented, latched, wire
 from ..lib.wipe import wiped
+from .chained import ChainedRows
 from .flat import FlatRows
 from .paged import PagedRows
 
@@ -38,10 +40,9 @@ class PolyEngine(Engine):
 
     def __init__(self, design: Design) -> None:
         super().__init__(design)
-        self.ring = ring = Ring.parse(design.ring)
-        kind = FlatRows if schedule.is_flat(ring, design.lanes) else PagedRows
-        self.rows = kind(ring, design.lanes)
-        self.max_cycles = schedule.cycles(design)
+        schedule = Schedule.of(design)
+        kind = FlatRows if schedule.is_flat else PagedRows if schedule.steps == 1 else ChainedRows
+        self.ring, self.rows, self.max_cycles = schedule.ring, kind(schedule), schedule.cycles
 
     @staticmethod
     def request_layout(design: Design) -> data.StructLayout:

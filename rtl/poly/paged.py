@@ -1,20 +1,19 @@
-"""Rows in RAM, a word of lanes at a time."""
+"""Rows in RAM that take one step in each pass."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 
-from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
+from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data
 
-from ..lib.logic import delayed, latched, one_hot, wire
+from ..lib.logic import delayed, latched, wire
 from ..lib.ram import Ram
 from .lanes import Lanes
 from .pivot import Pivot
-from .rows import PolyRows
+from .ram_rows import RamRows
 from .sweep import Sweep
 
 
-class PagedRows(PolyRows):
+class PagedRows(RamRows):
     """Each step reads the rows' words in order, and writes them back through a pipeline.
 
     ======== ==================================================================================
@@ -35,7 +34,7 @@ class PagedRows(PolyRows):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         bits, width = self.ring.bits, self.ring.bits * self.lanes
-        m.submodules.sweep = sweep = Sweep(self.ring, self.lanes)
+        m.submodules.sweep = sweep = Sweep(self.schedule)
         m.submodules.lanes = lanes = Lanes(self.ring, self.lanes)
         m.submodules.pivot = pivot = Pivot(self.ring)
         m.submodules.upper = upper = Ram(width=width, depth=sweep.depth)
@@ -96,41 +95,6 @@ class PagedRows(PolyRows):
         coming = Mux(first_word, waiting, held)
         m.d.sync += held.eq(coming)
         return coming[:-1], held[-1]
-
-    def _transfer(self, m: Module, sweep: Sweep) -> tuple[Value, Value, Value]:
-        """When ``word`` shifts, when it takes a word to unload, and when loading has filled it."""
-        lane = Signal(range(max(self.lanes, 2)))
-        padding = Signal()
-        holding = Signal()
-        past_pivot = Signal()
-        # The upper row's head is the pivot, and no part of the result.
-        leaving = holding & (self.inverse.ready | ~past_pivot)
-        shift = wire(m, "shift", self.push | padding | leaving)
-        wrap = wire(m, "wrap", shift & (lane == self.lanes - 1))
-        fetch = wire(m, "fetch", sweep.unloading & sweep.settled & (wrap | ~holding))
-        filled = wire(m, "filled", sweep.loading & wrap)
-        ending = wire(m, "ending", (self.push & self.last) | padding)
-
-        m.d.sync += [padding.eq(ending & ~wrap), holding.eq(fetch | (holding & ~wrap))]
-        with m.If(shift):
-            m.d.sync += lane.eq(Mux(wrap, 0, lane + 1))
-        with m.If(holding):
-            m.d.sync += past_pivot.eq(1)
-        m.d.comb += [
-            sweep.advance.eq(filled | fetch),
-            sweep.loaded.eq(ending & wrap),
-            self.waiting.eq(sweep.loading),
-            self.inverse.valid.eq(holding & past_pivot),
-        ]
-        return shift, fetch, filled
-
-    def _word(self, row: Sequence[int], address: Value, wanted: Value) -> Value:
-        """A constant row's word at ``address``, or zero unless it is ``wanted``."""
-        words = (self.packed(row[at : at + self.lanes]) for at in range(0, len(row), self.lanes))
-        width = self.ring.bits * self.lanes
-        return one_hot(
-            (wanted & (address == at), Const(word, width)) for at, word in enumerate(words) if word
-        )
 
 
 def _slots(m: Module, sweep: Sweep, count: int) -> list[data.View]:

@@ -25,8 +25,8 @@ class Pivot(wiring.Component):
         invertible: By the closing decision, high if the GCD is a constant.
     """
 
-    def __init__(self, ring: Ring) -> None:
-        self.ring = ring
+    def __init__(self, ring: Ring, first_delta: int = 1) -> None:
+        self.ring, self._first_delta = ring, first_delta
         super().__init__(
             {
                 "decide": In(1),
@@ -45,7 +45,7 @@ class Pivot(wiring.Component):
         m.submodules.lane = lane = Lanes(ring, 1)
 
         # Negated, so that its sign bit says that delta > 0.
-        minus_delta = Signal(range(-2 * ring.degree, 2 * ring.degree), init=-1)
+        minus_delta = Signal(range(-2 * ring.degree, 2 * ring.degree), init=-self._first_delta)
         stepping = wire(m, "stepping", self.decide & ~self.closing)
         swapping = wire(m, "swapping", stepping & minus_delta[-1] & self.head.any())
         with m.If(stepping):

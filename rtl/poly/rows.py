@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from ...model.poly import Ring
 from ...model.poly.rows import first_rows
+from ...model.poly.schedule import Schedule
 
 
 class PolyRows(wiring.Component):
@@ -26,9 +26,11 @@ class PolyRows(wiring.Component):
         invertible: Once the steps have run, high if the operand has an inverse.
     """
 
-    def __init__(self, ring: Ring, lanes: int) -> None:
-        self.ring, self.lanes = ring, lanes
-        _, self.first_upper, self.first_lower = first_rows(ring, [0] * ring.degree)
+    def __init__(self, schedule: Schedule) -> None:
+        self.schedule, self.lanes = schedule, schedule.lanes
+        self.ring = ring = schedule.ring
+        _, self.first_upper, lower = first_rows(ring, [0] * ring.degree)
+        self.first_lower = [0] * schedule.lead + lower
         super().__init__(
             {
                 "waiting": Out(1),

@@ -4,16 +4,14 @@ from amaranth.hdl import Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ...model.poly import Ring
-from ...model.poly.rows import step_count
-from ...model.poly.schedule import lane_latency, shortest_step, word_count
+from ...model.poly.schedule import Schedule, lane_latency
 from ..lib.logic import wire
 
 
 class Sweep(wiring.Component):
     """Takes a job through clearing, loading, the steps and unloading, from a reset.
 
-    Clearing sweeps every word. A step sweeps only those that ``schedule.visits`` lists for it.
+    Clearing sweeps every word. A pass sweeps only those that ``Schedule.visits`` lists for it.
 
     Ports:
         advance: While loading or unloading, moves the address on. It waits otherwise.
@@ -24,14 +22,14 @@ class Sweep(wiring.Component):
         unloading: High once the steps are over, while the result is read.
         sweeping: High if this cycle's address is a word to read and write back.
         last: Marks a sweep's last word.
-        closing: High from the start of the final step.
+        closing: High from the start of the final pass.
         settled: While unloading, high once the word has come through the lanes.
     """
 
-    def __init__(self, ring: Ring, lanes: int) -> None:
-        self.ring, self.lanes = ring, lanes
+    def __init__(self, schedule: Schedule) -> None:
+        self.schedule = schedule
         # An address of no bits would not be Verilog.
-        self.depth = max(word_count(ring, lanes), 2)
+        self.depth = max(schedule.word_count, 2)
         outputs = ("clearing", "loading", "unloading", "sweeping", "last", "closing", "settled")
         super().__init__(
             {
@@ -44,17 +42,17 @@ class Sweep(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        ring, address = self.ring, self.address
-        end_of_head, end_of_row = ring.degree // self.lanes, word_count(ring, self.lanes) - 1
+        schedule, ring, address = self.schedule, self.schedule.ring, self.address
+        end_of_head, end_of_row = schedule.head_words[-1], schedule.word_count - 1
         to_sums = lane_latency(ring) + 2
 
-        timer = Signal(range(shortest_step(ring)))
+        timer = Signal(range(schedule.shortest_pass))
         m.d.comb += self.settled.eq(timer == 0)
         with m.If(~self.settled):
             m.d.sync += timer.eq(timer - 1)
 
         starting = Signal()
-        bottom, top = self._count_steps(m, starting)
+        bottom, top = self._count_passes(m, starting)
 
         def start_when_settled() -> None:
             with m.If(~self.settled):
@@ -64,7 +62,7 @@ class Sweep(wiring.Component):
                 m.next = "UNLOAD"
             with m.Else():
                 m.d.comb += starting.eq(1)
-                m.d.sync += [address.eq(0), timer.eq(shortest_step(ring) - 1)]
+                m.d.sync += [address.eq(0), timer.eq(schedule.shortest_pass - 1)]
                 m.next = "STEP"
 
         with m.FSM(name="phase"):
@@ -102,18 +100,22 @@ class Sweep(wiring.Component):
                     m.d.sync += [address.eq(address + 1), timer.eq(to_sums)]
         return m
 
-    def _count_steps(self, m: Module, starting: Value) -> tuple[Signal, Signal]:
-        """The words that hold the places ``left`` and p + ``left``, in the present step."""
-        p, lanes, steps = self.ring.degree, self.lanes, step_count(self.ring)
-        words = range((p + steps) // lanes + 2)
-        bottom = Signal(words, init=steps // lanes)
-        top = Signal(words, init=(p + steps) // lanes)
-        lane = Signal(range(max(lanes, 2)), init=steps % lanes)
+    def _count_passes(self, m: Module, starting: Value) -> tuple[Signal, Signal]:
+        """The first and the last word of the cofactors, in the present pass.
+
+        Places are counted in strides, which is how far one pass moves the cofactors.
+        """
+        passes, stride = self.schedule.passes, self.schedule.steps
+        per_word, span = self.schedule.lanes // stride, -(-self.schedule.ring.degree // stride)
+        words = range((span + passes) // per_word + 2)
+        bottom = Signal(words, init=passes // per_word)
+        top = Signal(words, init=(span + passes) // per_word)
+        lane = Signal(range(max(per_word, 2)), init=passes % per_word)
         with m.If(starting):
             m.d.sync += [
-                lane.eq(Mux(lane == 0, lanes - 1, lane - 1)),
+                lane.eq(Mux(lane == 0, per_word - 1, lane - 1)),
                 bottom.eq(bottom - (lane == 0)),
-                top.eq(top - (lane == -p % lanes)),
+                top.eq(top - (lane == -span % per_word)),
             ]
         m.d.sync += self.closing.eq((bottom == 0) & (lane == 0))
         return bottom, top

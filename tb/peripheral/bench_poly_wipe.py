@@ -8,7 +8,7 @@ from dataclasses import replace
 import cocotb
 from cocotb.triggers import FallingEdge
 
-from xgcd.model.poly.schedule import word_count
+from xgcd.model.poly.schedule import Schedule
 from xgcd.rtl import Peripheral
 from xgcd.tb.peripheral.bench_poly import RESULT
 from xgcd.tb.peripheral.datasheet import OFFSETS, Command, StatusBits
@@ -26,7 +26,7 @@ class WatchedDevice(PolyDevice):
         self.master.stalls = False
         self.clearing_cycles = Peripheral(self.design).binding.clearing_cycles()
         self.wipe_cycles = self.clearing_cycles + 1
-        self.words = word_count(self.ring, self.design.lanes)
+        self.words = Schedule.of(self.design).word_count
         assert self.clearing_cycles <= self.words + 10
 
     async def left_by_wipe(self):

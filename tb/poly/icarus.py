@@ -68,7 +68,7 @@ class Cycle(NamedTuple):
 def with_strict_rams(verilog: str, design: Design) -> str:
     """With RAMs of our own in the generated ones' place, put there as a user would a macro."""
     ring = Ring.parse(design.ring)
-    words = max(schedule.word_count(ring, design.lanes), 2)
+    words = max(schedule.Schedule.of(design).word_count, 2)
     sizes = {"data": ring.bits * design.lanes - 1, "address": (words - 1).bit_length() - 1}
     rams = (_RAM.format(name=ram.module, last=words - 1, **sizes) for ram in memories(verilog))
     return "".join(["`define xgcd__EXTERNAL_RAM\n", verilog, *rams])

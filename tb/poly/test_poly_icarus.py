@@ -55,7 +55,7 @@ def test_nothing_unknown_reaches_a_port(icarus, ring, lanes):
 
         # The phases, as the manual has them.
         ready = first("request_ready", idle)
-        assert ready - idle <= schedule.word_count(ring, lanes) + 9
+        assert ready - idle <= -(-2 * p // design.lanes) + 9
         assert all(now.request_ready for now in trace[ready : requests[-1]])
         assert first("result_valid", idle) - requests[-1] == schedule.cycles(design)
         if lanes >= 7:

@@ -4,7 +4,7 @@ from amaranth.hdl import Module, Mux, Signal, Value
 
 from ....model import DesignError, Status
 from ....model.poly import Ring
-from ....model.poly.schedule import is_flat, lane_latency, word_count
+from ....model.poly.schedule import Schedule, lane_latency
 from ....model.registers import POLY_MAP, WORD_BITS
 from ...interface import Engine
 from ...lib.logic import latched, wire
@@ -87,9 +87,8 @@ class PolyBinding(JobBinding):
 
     def clearing_cycles(self) -> int:
         """STATUS.CLEARING is 0 for a read that acts this many cycles after a wipe or a start."""
-        if is_flat(self.ring, self.design.lanes):
-            return 4
-        return word_count(self.ring, self.design.lanes) + lane_latency(self.ring) + 6
+        schedule = Schedule.of(self.design)
+        return 4 if schedule.is_flat else schedule.word_count + lane_latency(self.ring) + 6
 
     def latency_lines(self) -> list[str]:
         return [
