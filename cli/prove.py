@@ -39,9 +39,10 @@ def define(parser: Parser) -> None:
     parser.usage = "%(prog)s (--preset NAME | --width N | --ring NAME | --catalogue) [options]"
     add = parser.add_argument
     add("--json", action="store_const", const=True, help="print the report as JSON")
-    add("--jobs", type=positive, metavar="N", help="proofs to run at once (one for each processor)")
+    at_once = "proofs to run at once (one for each processor)"
+    add("-j", "--parallel", "--jobs", type=positive, metavar="N", help=at_once)
     add("--time-limit", type=positive, metavar="S", help="seconds for each run of a tool (900)")
-    add("--output", default="build/formal", metavar="DIR", help="for logs (build/formal)")
+    add("-o", "--output", default="build/formal", metavar="DIR", help="for logs (build/formal)")
     add = parser.add_argument_group("the catalogue").add_argument
     add("--catalogue", action="store_true", help="prove the project's own designs instead")
     add("patterns", nargs="*", metavar="NAME", help="run only these proofs; * is a wildcard")
@@ -80,17 +81,23 @@ def _prove_catalogue(args: Namespace) -> int:
     from ..formal.lib.proof import Method
 
     available = [p for p in PROOFS.values() if p.method is Method.SOLVER or not args.search]
-    for pattern in args.patterns:
-        if not any(fnmatchcase(proof.name, pattern) for proof in available):
-            raise UsageError(f"no proof matches {pattern!r}; --list names them")
-    patterns = args.patterns or ["*"]
-    proofs = [p for p in available if any(fnmatchcase(p.name, each) for each in patterns)]
+    names = [proof.name for proof in available]
+    chosen = {name for pattern in args.patterns or ["*"] for name in _matching(names, pattern)}
+    proofs = [proof for proof in available if proof.name in chosen]
     if args.list:
         write_lines(*(proof.name for proof in proofs))
         return 0
     verdicts = [outcome.passed for outcome in _run(proofs, Path(args.output), args, write_lines)]
     write_lines(f"{verdicts.count(True)} passed, {verdicts.count(False)} failed")
     return 0 if all(verdicts) else UNPROVED
+
+
+def _matching(names: Sequence[str], pattern: str) -> list[str]:
+    """The names that match, or if none does, those whose first words do."""
+    for each in (pattern, f"{pattern}-*"):
+        if found := [name for name in names if fnmatchcase(name, each)]:
+            return found
+    raise UsageError(f"no proof matches {pattern!r}; --list names them")
 
 
 def _run(
@@ -100,7 +107,7 @@ def _run(
     from ..formal.runner import Settings, run_proofs
 
     folder.mkdir(parents=True, exist_ok=True)
-    parallel = args.jobs or os.cpu_count() or 1
+    parallel = args.parallel or os.cpu_count() or 1
     settings = Settings(folder, args.time_limit or Settings.time_limit, parallel, bool(args.search))
     done: list[Outcome] = []
     with status_line() as show:

@@ -76,6 +76,23 @@ def test_the_catalogue_has_the_bounds(xgcd):
     assert {"reducer-p256", *(f"bounds-{name}" for name in bounds.checks())} <= set(names)
 
 
+def test_a_name_that_no_proof_has_may_be_the_first_words_of_some(xgcd):
+    def listed(patterns):
+        return set(xgcd(f"prove --catalogue --list {patterns}").out.split())
+
+    begun = {"control-p25519-pm", "control-p25519-pm-narrow"}
+    assert listed("constant-time-* control-p25519") == listed("constant-time-*") | begun
+    assert listed("control-p25519-pm") == {"control-p25519-pm"}
+
+
+@pytest.mark.parametrize("flag", ["-j", "--parallel", "--jobs"])
+def test_the_proofs_to_run_at_once_and_their_folder(xgcd, tmp_path, monkeypatch, flag):
+    seen = []
+    monkeypatch.setattr("xgcd.formal.runner.run_proofs", lambda *given: seen.append(given[1]) or [])
+    assert xgcd(f"prove --catalogue sums {flag} 7 -o {tmp_path}").status == 0
+    assert [(each.parallel, each.folder) for each in seen] == [(7, tmp_path)]
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
@@ -86,6 +103,7 @@ def test_the_catalogue_has_the_bounds(xgcd):
         ("--engine pm --width 8 --self-check", "an option of the jump engine"),
         ("--catalogue --width 8", "takes no design"),
         ("--catalogue sums no-such-proof", "no proof matches 'no-such-proof'"),
+        ("--catalogue control-p255", "no proof matches 'control-p255'"),
     ],
 )
 def test_bad_arguments_are_refused(xgcd, arguments, words):
