@@ -1,10 +1,7 @@
 """Chia's derivation of a discriminant from a seed."""
 
-import hashlib
-from collections.abc import Iterator
-
-from ..primes import is_prime
 from .contract import MAX_VDF_WIDTH
+from .hash_prime import hash_prime
 
 #: chiavdf takes 8 bits too, but there it passes over small primes, and always gives −239.
 MIN_BITS = 16
@@ -24,22 +21,4 @@ def derive_discriminant(seed: bytes, bits: int) -> int:
             f"a derived discriminant has a multiple of 8 bits, from {MIN_BITS} to {MAX_VDF_WIDTH}, "
             f"not {bits!r}"
         )
-    if not seed:
-        raise ValueError("the seed is empty")
-    for candidate in _candidates(seed, bits):
-        if is_prime(candidate):
-            return -candidate
-    raise ValueError(f"the seed {seed.hex()} yields no prime of {bits} bits: use a longer one")
-
-
-def _candidates(seed: bytes, bits: int) -> Iterator[int]:
-    """The seed is a big-endian counter. Each number is the SHA-256 digests of its next values."""
-    counter = start = int.from_bytes(seed, "big")
-    while True:
-        digests = b""
-        while 8 * len(digests) < bits:
-            counter = (counter + 1) % 256 ** len(seed)
-            digests += hashlib.sha256(counter.to_bytes(len(seed), "big")).digest()
-        yield int.from_bytes(digests[: bits // 8], "big") | 1 << (bits - 1) | 0b111
-        if counter == start:
-            return
+    return -hash_prime(seed, bits, ones=0b111)

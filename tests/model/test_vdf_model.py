@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import chia
+from tests.support.forms import reduced_forms
 from xgcd.model import Design, Request, Status, jump
 from xgcd.model.primes import is_prime
 from xgcd.model.vdf import Form, VdfRequest, VdfResult, derive_discriminant, nudupl
@@ -18,14 +19,6 @@ SEED = bytes(range(32))
 DESIGN = Design(engine="vdf", width=64)
 #: Negated primes, 1 modulo 8, by their length.
 PRIME = {1024: -(3**646 + 1390), 2048: -(3**1292 + 5182)}
-
-
-def reduced_forms(D):
-    """Every reduced form of a small discriminant, by search."""
-    limit = math.isqrt(-D // 3)
-    pairs = ((a, b) for a in range(1, limit + 1) for b in range(-a, a + 1))
-    forms = (Form.from_ab(D, a, b) for a, b in pairs if (b * b - D) % (4 * a) == 0)
-    return [form for form in forms if form.is_reduced]
 
 
 def repeat(step, form, times):
