@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product
 from random import Random
 
-from xgcd.formal.campaign import OTHER, RIGHT, VOID, WRONG_OK, Campaign, Flip
+from xgcd.formal.fault_injection import OTHER, RIGHT, VOID, WRONG_OK, Campaign, Flip
 from xgcd.host.sim.netlist import netlist
 from xgcd.model import MODULI, PRESETS, Design, Request
 from xgcd.rtl import make_engine

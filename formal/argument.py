@@ -9,7 +9,7 @@ from importlib import import_module
 from ..model import Design
 from . import promises
 from .equivalence import equivalence
-from .lib.joining import check_joins
+from .lib.joining import check_joins, check_needed
 from .lib.proof import Method, Proof, proof, solved
 from .ports import upsets
 from .ports.secrecy import residue
@@ -19,9 +19,10 @@ def argument(design: Design) -> list[Proof]:
     """The proofs, roughly the slowest first.
 
     Raises:
-        UnprovedError: They do not join up.
+        NotProvedError: They do not join up, or no promise rests on one of them.
     """
-    kept = [fact for fact in (promises.HIDDEN, promises.WIPED) if fact in promises.promises(design)]
+    promised = promises.promises(design)
+    kept = [fact for fact in (promises.HIDDEN, promises.WIPED) if fact in promised]
     found: list[Proof] = [
         proof(Method.COMPARISON, equivalence, design, gives=[promises.VERILOG]),
         solved(residue, design, gives=kept),
@@ -31,6 +32,7 @@ def argument(design: Design) -> list[Proof]:
         # A harness ties the alarm low.
         found = [_assuming(each, upsets.NO_ALARM) for each in found] + upsets.proofs(design)
     check_joins(found)
+    check_needed(found, promised)
     return found
 
 

@@ -26,7 +26,8 @@ from ..rtl.writer.export import top_level
 from ..rtl.writer.hierarchy import hierarchy
 from ..rtl.writer.signals import Memory
 from ..rtl.writer.top import RESETS
-from .lib.sby import TIME_LIMIT, UnprovedError, run_logged
+from .lib.errors import NotProvedError
+from .lib.sby import TIME_LIMIT, run_logged
 
 #: Runs in a folder, with a limit in seconds, and raises unless the proof passes.
 Comparison = Callable[[Path, float], None]
@@ -69,7 +70,7 @@ def prove_equivalent(
     """Prove that the module ``TOP`` in ``text`` is ``circuit``. Logs replace what ``folder`` held.
 
     Raises:
-        UnprovedError: They differ, or time ran out.
+        NotProvedError: They differ, or time ran out.
     """
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -105,7 +106,7 @@ def prove_equivalent(
     verdict = (folder / "verdict.txt").read_text(encoding="utf-8")
     if "SUCCESS!" not in verdict:
         differing = ", ".join(re.findall(r"(?m)^ +\\cmp_(\S+) +0 ", verdict)[:8])
-        raise UnprovedError(f"found a difference in {differing}", folder / "verdict.txt")
+        raise NotProvedError(f"found a difference in {differing}", folder / "verdict.txt")
 
 
 def _state(circuit: Fragment, ports: Sequence[Signal]) -> tuple[dict[str, Signal], list[str]]:

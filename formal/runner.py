@@ -11,6 +11,7 @@ from typing import NoReturn
 from ..host.errors import ToolError
 from ..host.tools.workers import Send, run_apart
 from .lib import sby
+from .lib.errors import NotProvedError
 from .lib.proof import Method, Proof
 
 
@@ -94,7 +95,7 @@ def _check(proof: Proof, folder: Path, settings: Settings) -> str:
         return "proved"
 
     def give_up(number: int, frame: object) -> NoReturn:
-        raise sby.UnprovedError(f"no answer in {limit:g} s")
+        raise NotProvedError(f"no answer in {limit:g} s")
 
     signal.signal(signal.SIGALRM, give_up)
     signal.setitimer(signal.ITIMER_REAL, limit)

@@ -1,6 +1,7 @@
 """The checker of :mod:`xgcd.model.bounds`. ``python -m xgcd.formal.bounds`` runs all of it."""
 
+from ..lib.errors import NotProvedError
 from .claims import Check, checks
-from .errors import NotProvedError, RefutedError
+from .counts import RefutedError
 
 __all__ = ["Check", "NotProvedError", "RefutedError", "checks"]

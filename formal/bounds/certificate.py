@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
 
-from .errors import require
+from ..lib.errors import require
 from .loops import LinearLoop, Move, Parity
 from .polygon import Point, Polygon
 

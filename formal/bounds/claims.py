@@ -12,8 +12,8 @@ from xgcd.model.engines.pm import FACTORS
 from xgcd.model.jump import MAX_DOWNWARD_STEPS
 from xgcd.model.limb.schedule import LIMB_BITS
 
+from ..lib.errors import require
 from . import counts, jumps, limbs, sizes
-from .errors import require
 from .exhaustive import divstep_extremes, longest_run
 from .replay import replay, replay_divsteps
 from .search import divstep_hulls, plus_minus_hulls

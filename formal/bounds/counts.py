@@ -10,13 +10,21 @@ from fractions import Fraction
 from itertools import count, product
 from math import ceil
 
+from ..lib.errors import NotProvedError, require
 from .certificate import Certificate, verify
-from .errors import RefutedError, require
 from .loops import State
 
 _FINE = 1 << 64
 #: Widths share a walk when their scales round up to the same multiple of 1/_COARSE.
 _COARSE = 64
+
+
+class RefutedError(NotProvedError):
+    """An iteration count is false: the run from the values ``first`` takes longer."""
+
+    def __init__(self, bits: int, limit: int, first: tuple[int, int]) -> None:
+        super().__init__(f"at {bits} bits, the run from {first} takes over {limit} iterations")
+        self.args = self.bits, self.limit, self.first = bits, limit, first  # Pickle reads `args`.
 
 
 def prove(

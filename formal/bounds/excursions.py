@@ -12,7 +12,7 @@ from itertools import product
 
 from xgcd.model import divsteps, jump
 
-from .errors import require
+from ..lib.errors import require
 from .polygon import Point
 from .regions import Affine, Graph
 

@@ -11,7 +11,7 @@ from random import Random
 
 from xgcd.model import divsteps
 
-from .errors import require
+from ..lib.errors import require
 from .excursions import graph
 from .regions import GRID, regions
 

@@ -14,7 +14,7 @@ from xgcd.model import divsteps
 from xgcd.model.limb import core
 from xgcd.model.limb.schedule import LIMB_BITS
 
-from .errors import require
+from ..lib.errors import require
 from .regions import GRID, Affine, Graph, regions
 
 #: All η this far from zero, or further, share a region.

@@ -7,7 +7,7 @@ from itertools import product
 
 from xgcd.model import pm
 
-from .errors import require
+from ..lib.errors import require
 from .polygon import Point, Polygon
 
 #: (a mod 2, b mod 2).

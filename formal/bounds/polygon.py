@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from .errors import require
+from ..lib.errors import require
 
 Point = tuple[int, int]
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
 
-from .errors import require
+from ..lib.errors import require
 from .loops import Matrix
 from .polygon import Point, Polygon
 

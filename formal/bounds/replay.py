@@ -9,7 +9,7 @@ from random import Random
 
 from xgcd.model import MAX_WIDTH, pm, reference
 
-from .errors import require
+from ..lib.errors import require
 from .loops import OPERAND_PARITIES, half_delta_divsteps, plus_minus, residues, weights
 
 _BITS = 96

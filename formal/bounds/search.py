@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 
+from ..lib.errors import NotProvedError
 from .certificate import Certificate
-from .errors import NotProvedError
 from .loops import LinearLoop, Parity, half_delta_divsteps, plus_minus
 from .polygon import Point, Polygon
 

@@ -13,7 +13,7 @@ from itertools import product
 
 from xgcd.model import Design, pm, pm_sizes
 
-from .errors import require
+from ..lib.errors import require
 from .loops import BOTH_ODD, OPERAND_PARITIES, plus_minus, residues, weights
 
 #: A size for each design.

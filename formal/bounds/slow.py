@@ -5,8 +5,8 @@ from itertools import product
 
 from xgcd.model import pm
 
+from ..lib.errors import NotProvedError
 from .certificate import Certificate
-from .errors import NotProvedError
 from .loops import State, operands
 from .search import plus_minus_hulls
 

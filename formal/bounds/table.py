@@ -2,7 +2,7 @@
 
 from xgcd.model import divsteps
 
-from .errors import require
+from ..lib.errors import require
 from .loops import Matrix, half_delta_divsteps
 
 

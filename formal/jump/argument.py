@@ -33,9 +33,6 @@ _RESULT = (
     " and the row stays (a, s, 0)."
 )
 
-# With more steps, a solver is slow to compare two whole cores.
-_STEPS_TO_COMPARE = 4
-
 
 def proofs(design: Design) -> list[Proof]:
     """Those of ``design``."""
@@ -43,7 +40,6 @@ def proofs(design: Design) -> list[Proof]:
     # With a built-in modulus every job has the full width, which may be too long for a cover.
     whole_job = is_narrow or not design.modulus
     return [
-        *(ports.every_request(design) if design.steps <= _STEPS_TO_COMPARE else []),
         solved(
             flags,
             design,

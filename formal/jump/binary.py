@@ -4,8 +4,8 @@ from ...model import Design
 from ...rtl.jump.binary import pace
 from ...rtl.jump.loop import formats
 from ..lib.circuit import FlatCircuit
-from ..lib.covers import require_cover
 from ..lib.diagrams import Diagrams, varies
+from ..lib.errors import require_cover
 from ..lib.symbolic import holding, last_cycle
 from ..ports.lemmas import lemmas_for
 from .numbers import after_the_loop, any_number, require_same

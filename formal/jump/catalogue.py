@@ -5,9 +5,12 @@ from functools import partial
 from typing import Any
 
 from ...model import MIN_WIDTH, PRESETS, Design
+from ...model.engines.jump import MAX_STEPS
 from ...model.jump import MAX_DOWNWARD_STEPS
 from ..lib.families import distinct_presets, each
 from ..peripheral.wipe import wipe
+from ..ports import results, twins
+from ..ports.argument import has_few_requests
 from .chooser import chooser
 from .loop import hold, loop
 
@@ -65,10 +68,12 @@ CHAINED = {
     "jump-chains-fixed": _chained(4, modulus=0x1_6A09_E667),
 }
 
+_STEPS = range(1, MAX_STEPS + 1)
+
 #: A full core for every number of steps, with full adders and on carry chains.
 EVERY_STEP = {
-    **{f"jump-steps-{k}": _narrow(width=2 * k + 8, steps=k, carry_spacing=3) for k in range(1, 9)},
-    **{f"jump-chains-{k}": _chained(k) for k in range(1, 9)},
+    **{f"jump-steps-{k}": _narrow(width=2 * k + 8, steps=k, carry_spacing=3) for k in _STEPS},
+    **{f"jump-chains-{k}": _chained(k) for k in _STEPS},
 }
 
 #: With the others, these have each kind of reducer at each pace that it can have.
@@ -92,9 +97,19 @@ DESIGNS = distinct_presets("jump") | OPTIONS | NARROW | PACES | SPARSE | CHAINED
 # A wipe has to reach every kind of unit that the engine can have.
 _WIPED = replace(_OPTIONS, steps=2, carry_spacing=3)
 
+# These cores' results are also proved in a second way, by running every request. With more steps,
+# a solver is slow to compare two whole cores.
+_RUN = {name: d for name, d in DESIGNS.items() if has_few_requests(d) and d.steps <= 4}
+
 HARNESSES = {
+    **each(twins.no_memory, _RUN),
     **each(wipe, {name: PRESETS[name] for name in ("inverse255", "p25519-fixed")}, bus="wishbone"),
     **each(wipe, {"jump-debug": _WIPED}, bus="axi4-lite", debug=True),
 }
 _MANY_STEPS = {name: design for name, design in EVERY_STEP.items() if design.steps > 5}
-CALCULATIONS = each(hold, EVERY_STEP) | each(chooser, _MANY_STEPS) | each(loop, _MANY_STEPS)
+CALCULATIONS = {
+    **each(results.all_requests, _RUN),
+    **each(hold, EVERY_STEP),
+    **each(chooser, _MANY_STEPS),
+    **each(loop, _MANY_STEPS),
+}

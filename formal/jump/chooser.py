@@ -13,9 +13,8 @@ from ...model.signed import to_signed
 from ...rtl.jump.loop import formats
 from ...rtl.jump.terms import jump_layout
 from ..lib.cases import outputs
-from ..lib.circuit import FlatCircuit, Net
-from ..lib.covers import require_cover
-from ..lib.sby import UnprovedError
+from ..lib.circuit import FlatCircuit
+from ..lib.errors import NotProvedError, require_cover
 from .lines import codes
 
 _PATH = "engine.loop.chooser"
@@ -46,16 +45,16 @@ def _ratio(circuit: FlatCircuit, design: Design) -> None:
     found = outputs(circuit, inputs, (2 * pair for pair in pairs), circuit[f"{_PATH}.ratio"])
     for (f, g), ratio in zip(pairs, found, strict=True):
         if ratio != g * pow(f, -1, size) % size:
-            raise UnprovedError(f"found a wrong ratio for f = {f} and g = {g}")
+            raise NotProvedError(f"found a wrong ratio for f = {f} and g = {g}")
 
 
 def _eta(circuit: FlatCircuit, design: Design) -> None:
     """The register and the clamped η, for any η and whatever a jump can do to it."""
     steps, register = design.steps, circuit[f"{_PATH}.eta"]
-    written, clamped = _written(circuit, register), circuit[f"{_PATH}.clamped_eta"]
+    written, clamped = circuit.written(register), circuit[f"{_PATH}.clamped_eta"]
     (first,) = outputs(circuit, [circuit[_LOAD]], [(1,)], written)
     if to_signed(first, len(register)) != -steps:
-        raise UnprovedError("found a wrong first eta")
+        raise NotProvedError("found a wrong first eta")
 
     layout, limit = jump_layout(steps), 1 << len(register) - 1
     skipped = layout["negates"].offset
@@ -70,9 +69,9 @@ def _eta(circuit: FlatCircuit, design: Design) -> None:
     found = (outputs(circuit, inputs, cases, nets) for nets in (written, clamped))
     for eta, whole, short in zip(cases.values(), *found, strict=True):
         if to_signed(whole, len(written)) != eta:
-            raise UnprovedError(f"found a wrong next eta in place of {eta}")
+            raise NotProvedError(f"found a wrong next eta in place of {eta}")
         if _entry(steps, to_signed(short, len(clamped))) != _entry(steps, eta):
-            raise UnprovedError(f"found a wrong clamped eta in place of {eta}")
+            raise NotProvedError(f"found a wrong clamped eta in place of {eta}")
     require_cover("far_eta", {-design.width, design.width} <= set(cases.values()))
 
 
@@ -84,7 +83,7 @@ def _entry(steps: int, eta: int) -> int:
 def _table(circuit: FlatCircuit, design: Design) -> None:
     """The lines that ``jump`` takes, and those that the rows are told a cycle early."""
     steps, layout = design.steps, jump_layout(design.steps)
-    held = _written(circuit, circuit.struct(f"{_PATH}.jump", layout))
+    held = circuit.written(circuit.struct(f"{_PATH}.jump", layout))
     told = [
         net
         for row in ("row0", "row1")
@@ -98,13 +97,8 @@ def _table(circuit: FlatCircuit, design: Design) -> None:
     for (load, _, eta, ratio), lines in zip(cases, found, strict=True):
         code = codes(steps)[idle if load else jumps(steps)[_entry(steps, eta), ratio]]
         if lines != code | code % (1 << len(told)) << len(held):
-            raise UnprovedError(f"found a wrong jump for eta = {eta} and g/f = {ratio}")
+            raise NotProvedError(f"found a wrong jump for eta = {eta} and g/f = {ratio}")
     # Once g is zero, the clamped η need not be the register's.
     if any(jumps(steps)[eta, 0] != idle for eta in range(-steps, steps)):
-        raise UnprovedError("found a jump for a zero g that depends on eta")
+        raise NotProvedError("found a jump for a zero g that depends on eta")
     require_cover("swap", any(lines >> layout["negates"].offset & 1 for lines in found))
-
-
-def _written(circuit: FlatCircuit, register: list[Net]) -> list[Net]:
-    """What it takes. A top line that no jump raises has no flip-flop."""
-    return [net if net == "0" else circuit.registers[net] for net in register]

@@ -6,7 +6,7 @@ from itertools import product
 from ...model import Design
 from ...rtl.jump.loop import formats
 from ..lib.circuit import FlatCircuit, Net, counting
-from ..lib.sby import UnprovedError
+from ..lib.errors import NotProvedError
 
 
 def merge_copies(circuit: FlatCircuit) -> None:
@@ -25,7 +25,7 @@ def merge_copies(circuit: FlatCircuit) -> None:
                 and _built_alike(circuit, written, circuit.registers[net])
             ]
             if not twins:
-                raise UnprovedError(f"found that {path} is no copy of {original}")
+                raise NotProvedError(f"found that {path} is no copy of {original}")
             # Of registers that are alike, the one at the same place keeps the slices alike too.
             same_place = circuit[original][circuit[path].index(copy)]
             circuit.gates[copy] = ("same", (same_place if same_place in twins else twins[-1],))
@@ -43,7 +43,7 @@ def prove_low_bits(circuit: FlatCircuit, design: Design) -> None:
         for port, name in ((letter, "low"), (f"early_{letter}", "early")):
             read = circuit.get(f"engine.loop.chooser.{port}")
             if read and read != circuit[f"engine.loop.fg.row{row}.{name}"]:
-                raise UnprovedError(f"found that the chooser's {port} is not from row {letter}")
+                raise NotProvedError(f"found that the chooser's {port} is not from row {letter}")
     for letters, row in product(formats(design), (0, 1)):
         path = f"engine.loop.{letters}.row{row}"
         places = [
@@ -56,7 +56,7 @@ def prove_low_bits(circuit: FlatCircuit, design: Design) -> None:
             for net, wanted in zip(circuit[name], circuit[f"{path}.result_word"], strict=False):
                 _recognise(circuit, net, places, known)
                 if circuit.evaluate(net, known) != circuit.evaluate(wanted, known):
-                    raise UnprovedError(f"found that {name} is not the result's lowest bits")
+                    raise NotProvedError(f"found that {name} is not the result's lowest bits")
 
 
 def _recognise(

@@ -7,7 +7,7 @@ from ...model import Design
 from ...rtl.jump.loop import formats
 from ..lib.circuit import FlatCircuit, Net
 from ..lib.diagrams import Diagrams
-from ..lib.sby import UnprovedError
+from ..lib.errors import NotProvedError
 from ..lib.symbolic import SymbolicCycle
 
 
@@ -34,7 +34,7 @@ def simplify_digits(circuit: FlatCircuit, design: Design) -> None:
             plain = _ripple(circuit, f"{path}.digit{index}", below, places)
             for net, wanted in zip(results, plain, strict=False):
                 if cycle.read([net]) != cycle.read([wanted]):
-                    raise UnprovedError(f"found a wrong sum in digit {index} of {path}")
+                    raise NotProvedError(f"found a wrong sum in digit {index} of {path}")
                 if net in circuit.gates and net not in inputs:
                     circuit.gates[net] = circuit.gates[wanted]
 
@@ -43,14 +43,8 @@ def _ripple(
     circuit: FlatCircuit, name: str, below: Sequence[Net], places: Sequence[tuple[Net, Net]]
 ) -> list[Net]:
     """New gates for the bits of a digit, and then for its borrow."""
-
-    def gate(kind: str, place: int, *reads: Net) -> Net:
-        circuit.gates[name, kind, place] = (kind, reads)
-        return name, kind, place
-
-    carry, outputs = gate("or", 0, *below) if below else "0", []
-    for place, (a, b) in enumerate(places):
-        carry_out = gate("carry", place, a, b, carry)
-        outputs.append(gate("sum", place, a, b, carry, carry_out))
-        carry = carry_out
-    return [*outputs, gate("not", 0, carry)]
+    carry = circuit.gate((name, "carry in"), "or", *below) if below else "0"
+    sums: list[Net] = [(name, place) for place in range(len(places))]
+    for total, (a, b) in zip(sums, places, strict=True):
+        carry = circuit.full_adder(total, a, b, carry)
+    return [*sums, circuit.gate((name, "borrow"), "not", carry)]

@@ -16,7 +16,7 @@ def flags(design: Design, *, whole_job: bool = True) -> Harness:
     """
     cut = [path for path in datapath(design) if path != BAD]
     # Only the comparison of a scale with b takes as long as the engine's lemmas allow for.
-    h, core, jobs = one_core(design, induction=0 if design.with_scale else 2, cut=cut)
+    h, core, jobs = one_core(design, induction=None if design.with_scale else 2, cut=cut)
     f, g = (core[f"engine.loop.fg.{name}_word"] for name in ("first", "second"))
     either = (f | g[design.steps :])[: design.width]
     with h.m.If(jobs.started & JumpPhases(core).starting[0]):

@@ -10,7 +10,7 @@ from ...model.jump import goes_downward
 from ...rtl.jump.multiples import multiple_slots
 from ...rtl.jump.terms import encode, jump_layout, slots, spare_slot
 from ..lib.circuit import FlatCircuit, Net
-from ..lib.sby import UnprovedError
+from ..lib.errors import NotProvedError
 
 
 @cache
@@ -105,7 +105,7 @@ class RowLines:
                 for at, net in enumerate(lines):
                     value, mask = (wanted[at], 1 << indices[at]) if at < len(indices) else (-1, 0)
                     if (circuit.evaluate(net, now) ^ value) % (1 << len(settings)):
-                        raise UnprovedError(f"found a wrong select line in {self.path}.{name}")
+                        raise NotProvedError(f"found a wrong select line in {self.path}.{name}")
                     masks[net] = mask
         return masks
 

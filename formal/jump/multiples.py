@@ -15,7 +15,7 @@ from ...rtl.jump.terms import jump_layout
 from ..lib.algebra import expand, word_terms
 from ..lib.cases import outputs
 from ..lib.circuit import FlatCircuit, Net
-from ..lib.sby import UnprovedError
+from ..lib.errors import NotProvedError
 from .lines import codes
 
 _PATH = "engine.loop.multiple_finder"
@@ -33,10 +33,10 @@ def prove_multiples(circuit: FlatCircuit, design: Design) -> None:
     for row in (0, 1):
         wanted = digits(design.steps, row, goes_downward(design))
         if _sums(clearing_digits(design, row)) != _sums(wanted):
-            raise UnprovedError(f"found digits in row {row} whose sums are not the model's")
+            raise NotProvedError(f"found digits in row {row} whose sums are not the model's")
     moves = circuit["engine.reducer.add"] + circuit["engine.reducer.subtract"]
     if circuit[f"{_PATH}.multiples_row0"][:2] != moves:
-        raise UnprovedError("found a wrong multiple for the reducer's moves")
+        raise NotProvedError("found a wrong multiple for the reducer's moves")
 
     units = [_unit(circuit, design, row) for row in (0, 1)]
     for letters, name, sign in [("de", "b", 1), ("mn", "a", -1)][: 2 - design.inverse_only]:
@@ -46,7 +46,7 @@ def prove_multiples(circuit: FlatCircuit, design: Design) -> None:
             # k is `unit` times the weighted column, so each weight must cancel its own factor.
             for factor, weight, step in _weights(circuit, design, row, inverses):
                 if (factor + unit * weight * step) % (1 << design.steps):
-                    raise UnprovedError(f"found a wrong multiple of {name} in row {row}")
+                    raise NotProvedError(f"found a wrong multiple of {name} in row {row}")
 
 
 def _sums(choices: Sequence[Sequence[int]]) -> list[int]:
@@ -76,7 +76,7 @@ def _unit(circuit: FlatCircuit, design: Design, row: int) -> int:
     left_over = expand(circuit, total, len(excess), inputs=inputs)[0]
     least = left_over.pop(frozenset(), 0)
     if left_over:
-        raise UnprovedError(f"found a wrong sum in the excess of row {row}")
+        raise NotProvedError(f"found a wrong sum in the excess of row {row}")
 
     values, lines = range(1 << len(excess)), _word(circuit, f"multiples_row{row}")[2 - 2 * row :]
     for value, high in enumerate(outputs(circuit, [excess], zip(values), lines)):
@@ -84,7 +84,7 @@ def _unit(circuit: FlatCircuit, design: Design, row: int) -> int:
         asked = [[k for k in digit if next(bits)] for digit in clearing_digits(design, row)]
         error = sum(map(sum, asked)) - unit * (value - least)
         if error % (1 << steps) or any(len(digit) > 1 for digit in asked):
-            raise UnprovedError(f"found wrong lines in row {row} for the excess {value}")
+            raise NotProvedError(f"found wrong lines in row {row} for the excess {value}")
     return unit
 
 
@@ -95,7 +95,7 @@ def _prove_column(circuit: FlatCircuit, design: Design, letters: str) -> None:
     values, given = range(1 << len(column)), _word(circuit, "first") + _word(circuit, "second")
     cases = ((letters == "de", value) for value in values)
     if outputs(circuit, [parity, column], cases, given) != list(values):
-        raise UnprovedError(f"found that the multiples are not those of column {letters}")
+        raise NotProvedError(f"found that the multiples are not those of column {letters}")
 
 
 def _inverses(circuit: FlatCircuit, design: Design, name: str) -> Iterator[tuple[int, int]]:

@@ -9,7 +9,7 @@ from ...rtl.jump.borrow_save import BorrowSaveFormat
 from ...rtl.jump.loop import formats
 from ..lib.circuit import FlatCircuit, Net
 from ..lib.diagrams import Bit, Diagrams
-from ..lib.sby import UnprovedError
+from ..lib.errors import NotProvedError
 
 
 def arithmetic_units(design: Design) -> list[str]:
@@ -56,8 +56,8 @@ def any_number(
 def require_same(name: str, found: Sequence[Bit], wanted: Sequence[Bit]) -> None:
     """The bits ``found`` are all those ``wanted``, for every input."""
     if len(found) != len(wanted):
-        raise UnprovedError(f"found {len(found)} bits in {name}, and not {len(wanted)}")
+        raise NotProvedError(f"found {len(found)} bits in {name}, and not {len(wanted)}")
     for place, bit in enumerate(found):
         if bit != wanted[place]:
             where = f" at place {place}" * (len(found) > 1)
-            raise UnprovedError(f"found a number for which {name} is wrong{where}")
+            raise NotProvedError(f"found a number for which {name} is wrong{where}")

@@ -9,7 +9,7 @@ from ...rtl.jump.loop import formats
 from ...rtl.jump.terms import encode, jump_layout
 from ..lib.circuit import FlatCircuit, Net
 from ..lib.cycle import GateCycle
-from ..lib.sby import UnprovedError
+from ..lib.errors import NotProvedError, require
 
 _LOADS = ("engine.loop.load", "engine.loop.late_load")
 _REST, _DONE = "engine.reducer.rest", "engine.reducer.done"
@@ -28,9 +28,11 @@ def prove_registers(circuit: FlatCircuit, design: Design) -> None:
 
     # The other proofs name the lines at one end, and these name them at the other.
     any_cycle = GateCycle(circuit, {})
-    _require("late_load", any_cycle.written(_LOADS[1]), any_cycle[_LOADS[0]])
+    _require_written("late_load", any_cycle.written(_LOADS[1]), any_cycle[_LOADS[0]])
     for line in ("add", "subtract", "rest"):
-        _require(line, any_cycle[f"engine.loop.{line}"], any_cycle[f"engine.reducer.{line}"])
+        _require_written(
+            line, any_cycle[f"engine.loop.{line}"], any_cycle[f"engine.reducer.{line}"]
+        )
 
     before = GateCycle(circuit, _levels(circuit, **{_REST: 0}))
     for letters, row in product(formats(design), (0, 1)):
@@ -41,7 +43,7 @@ def prove_registers(circuit: FlatCircuit, design: Design) -> None:
             cycle[f"engine.loop.{letters}.row{row}.result_{p}"] for p in ("word", "borrows")
         )
         wanted = low + low[-1:] * (len(circuit[word]) - len(low)) + lent
-        _require(letters[row], cycle.written(word, borrows), wanted)
+        _require_written(letters[row], cycle.written(word, borrows), wanted)
 
     loading, waiting, ending = (
         GateCycle(circuit, _levels(circuit, **{_LOADS[0]: load, _DONE: done}))
@@ -50,14 +52,14 @@ def prove_registers(circuit: FlatCircuit, design: Design) -> None:
     kept = {"b": not design.built_in_modulus, "a": not design.inverse_only}
     for name in [name for name, is_kept in kept.items() if is_kept] + ["scale"] * design.with_scale:
         path = f"engine.job_{name}"
-        _require(name, loading.written(path)[: design.width], loading[f"request_{name}"])
-        _require(name, waiting.written(path), waiting[path])
+        _require_written(name, loading.written(path)[: design.width], loading[f"request_{name}"])
+        _require_written(name, waiting.written(path), waiting[path])
     results = {"x": _entry("fg", 0)[0] if design.built_in_modulus else "engine.job_b"}
     if not design.inverse_only:
         results |= {"y": "engine.job_a", "gcd": "engine.gcd"}
     for name, path in results.items():
         result = ending[f"engine.reducer.{name}"]
-        _require(name, ending.written(path)[: len(result)], result)
+        _require_written(name, ending.written(path)[: len(result)], result)
 
 
 def prove_hold(circuit: FlatCircuit, design: Design) -> None:
@@ -68,7 +70,7 @@ def prove_hold(circuit: FlatCircuit, design: Design) -> None:
     """
     steps = design.steps
     if any(jumps(steps)[eta, 0].rows != ((1 << steps, 0), (0, 1)) for eta in range(-steps, steps)):
-        raise UnprovedError("found a jump that moves row f, or makes g more than zero")
+        raise NotProvedError("found a jump that moves row f, or makes g more than zero")
     quiet = (*_LOADS, "engine.reducer.add", "engine.reducer.subtract")
     given = _levels(circuit, **dict.fromkeys(quiet, 0), **{_REST: 1})
     row0 = circuit.struct("engine.loop.chooser.jump_row0", jump_layout(steps)["row0"].shape)
@@ -79,7 +81,7 @@ def prove_hold(circuit: FlatCircuit, design: Design) -> None:
     for letters in formats(design):
         word, borrows = _entry(letters, 0)
         if cycle.written(word, borrows) != cycle[word] + cycle[borrows]:
-            raise UnprovedError(f"found that {letters[0]} does not hold still")
+            raise NotProvedError(f"found that {letters[0]} does not hold still")
 
 
 def _first_state(circuit: FlatCircuit, design: Design, *, b_is_odd: bool) -> None:
@@ -92,10 +94,10 @@ def _first_state(circuit: FlatCircuit, design: Design, *, b_is_odd: bool) -> Non
     _require_idle_jump(circuit, design.steps, first)
     lines = circuit.paths(r"engine\.loop\.multiple_finder\.multiples_row\d")
     if {value for path in lines for value in first[path] + second[path]} != {"0"}:
-        raise UnprovedError("found a multiple in a load")
+        raise NotProvedError("found a multiple in a load")
 
     if any(len(circuit[path]) != design.width for path in circuit.paths(r"request_(a|b|scale)")):
-        raise UnprovedError("found an operand's port of another width than the core's")
+        raise NotProvedError("found an operand's port of another width than the core's")
     modulus = design.built_in_modulus
     b = _bits(modulus, design.width) if modulus else first["request_b"]
     scale: list[Net] = first["request_scale"] if design.with_scale else ["1"]
@@ -106,7 +108,7 @@ def _first_state(circuit: FlatCircuit, design: Design, *, b_is_odd: bool) -> Non
             for_f = ["1", *for_f[1:]]
         for row, wanted in enumerate((for_f, [*_bits(0, design.steps), *for_g])):
             found = (first if letters == "fg" else second).written(*_entry(letters, row))
-            _require(letters[row], found, [*wanted, *_bits(0, len(found) - len(wanted))])
+            _require_written(letters[row], found, [*wanted, *_bits(0, len(found) - len(wanted))])
 
 
 def _no_store(circuit: FlatCircuit, design: Design) -> dict[Net, Net]:
@@ -121,10 +123,10 @@ def _require_idle_jump(circuit: FlatCircuit, steps: int, cycle: GateCycle) -> No
         for row in ("row0", "row1")
         for net in circuit.struct(f"engine.loop.chooser.next_jump_{row}", layout[row].shape)
     ]
-    # A top line that no jump raises has no register.
-    jump = circuit.struct("engine.loop.chooser.jump", layout)
-    held = [net if net == "0" else circuit.registers[net] for net in jump]
-    _require("the select lines", cycle.read(announced + held), wanted[: len(announced)] + wanted)
+    held = circuit.written(circuit.struct("engine.loop.chooser.jump", layout))
+    _require_written(
+        "the select lines", cycle.read(announced + held), wanted[: len(announced)] + wanted
+    )
 
 
 def _idle_jump(steps: int) -> list[Net]:
@@ -146,6 +148,5 @@ def _bits(number: int, width: int) -> list[Net]:
     return [str(number >> place & 1) for place in range(width)]
 
 
-def _require(name: str, found: Sequence[Net], wanted: Sequence[Net]) -> None:
-    if found != wanted:
-        raise UnprovedError(f"found a wrong value written to {name}")
+def _require_written(name: str, found: Sequence[Net], wanted: Sequence[Net]) -> None:
+    require(found == wanted, f"found a wrong value written to {name}")

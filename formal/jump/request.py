@@ -3,9 +3,8 @@
 from ...host.sim.netlist import netlist
 from ...model import Design
 from ..lib.circuit import FlatCircuit, Net
-from ..lib.covers import require_cover
 from ..lib.cycle import GateCycle
-from ..lib.sby import UnprovedError
+from ..lib.errors import NotProvedError, require_cover
 
 
 def unaccepted(design: Design) -> str:
@@ -27,10 +26,10 @@ def unaccepted(design: Design) -> str:
     (idle,) = circuit["engine.loop.load"]
     wipes = [circuit[path][0] for path in circuit.paths(r"engine\.wipe\d*")]
     if reach([net for path in outputs for net in circuit[path]], {}):
-        raise UnprovedError("found a path from a request to an output")
+        raise NotProvedError("found a path from a request to an output")
     if reach(written, {idle: "0"}):
-        raise UnprovedError("found a path from a request into a busy core")
+        raise NotProvedError("found a path from a request into a busy core")
     if reach(written, dict.fromkeys(wipes, "1")):
-        raise UnprovedError("found a path from a request past the wipe")
+        raise NotProvedError("found a path from a request past the wipe")
     require_cover("taken", reach(written, {idle: "1"}))
     return "only a request that is taken reaches a flip-flop"

@@ -6,7 +6,7 @@ from itertools import product
 from ...model import Design
 from ...rtl.jump.loop import formats
 from ..lib.circuit import FlatCircuit, Net
-from ..lib.sby import UnprovedError
+from ..lib.errors import NotProvedError
 from .lines import RowLines
 
 #: The register of the operand whose multiples each column of coefficients takes.
@@ -41,7 +41,7 @@ def retime_lowest(circuit: FlatCircuit, design: Design) -> None:
             for net in circuit[path] if circuit.paths(path) else ():
                 moved = _move(circuit, path, circuit.registers.pop(net), later)
                 if circuit.evaluate(moved, wiped) != _wiped(circuit, net):
-                    raise UnprovedError(f"found that a wipe leaves a wrong word in {path}")
+                    raise NotProvedError(f"found that a wipe leaves a wrong word in {path}")
                 circuit.gates[net] = ("same", (moved,))
                 del circuit.initial[net]
 
@@ -53,7 +53,7 @@ def _move(circuit: FlatCircuit, label: Hashable, net: Net, later: Mapping[Net, N
     if net in later:
         return later[net]
     if net not in circuit.gates:
-        raise UnprovedError(f"found that {label} is not selected from the next lines and entries")
+        raise NotProvedError(f"found that {label} is not selected from the next lines and entries")
     if (label, net) not in circuit.gates:
         kind, reads = circuit.gates[net]
         circuit.gates[label, net] = (kind, [_move(circuit, label, read, later) for read in reads])
@@ -62,5 +62,5 @@ def _move(circuit: FlatCircuit, label: Hashable, net: Net, later: Mapping[Net, N
 
 def _wiped(circuit: FlatCircuit, net: Net) -> int:
     if net not in circuit.initial:
-        raise UnprovedError("found a register of the loop that a wipe leaves alone")
+        raise NotProvedError("found a register of the loop that a wipe leaves alone")
     return circuit.evaluate(circuit.initial[net], {})

@@ -9,7 +9,7 @@ from ...rtl.jump.borrow_save import BorrowSaveFormat
 from ...rtl.jump.loop import formats
 from ..lib.algebra import Polynomial, Terms, expand, word_terms
 from ..lib.circuit import FlatCircuit, Net
-from ..lib.sby import UnprovedError
+from ..lib.errors import NotProvedError
 from .lines import RowLines
 from .retiming import OPERANDS
 
@@ -27,9 +27,9 @@ def prove_rows(circuit: FlatCircuit, design: Design) -> None:
     for letters, number in formats(design).items():
         limit = (2 if letters in _SIGNS else 1) << design.width
         if limit + sum(1 << place for place in number.borrow_places) > 1 << (number.width - 1):
-            raise UnprovedError(f"found no room for the borrows of column {letters}")
+            raise NotProvedError(f"found no room for the borrows of column {letters}")
         if min(number.borrow_places) < design.steps:
-            raise UnprovedError(f"found a borrow in the look-ahead's bits of column {letters}")
+            raise NotProvedError(f"found a borrow in the look-ahead's bits of column {letters}")
         for row in (0, 1):
             _row(circuit, design, letters, row)
 
@@ -51,7 +51,7 @@ def _row(circuit: FlatCircuit, design: Design, letters: str, row: int) -> None:
 
     by_multiple = {high: found.pop(high) for high in list(found) if high & ~lines.own}
     if any(high & lines.own for high in by_multiple):
-        raise UnprovedError(f"found a multiple in {lines.path} that depends on the jump")
+        raise NotProvedError(f"found a multiple in {lines.path} that depends on the jump")
     # The row may be 1 short in all, so only one of its two parts may ever be.
     allowed = {0, 1}
     for polynomial, wanted in ((found, weights), (by_multiple, multiples)):
@@ -60,7 +60,9 @@ def _row(circuit: FlatCircuit, design: Design, letters: str, row: int) -> None:
             seen.add(_shortfall(polynomial, high, products, width))
             if not seen <= allowed:
                 factors = [factor for factor, _ in products]
-                raise UnprovedError(f"found a wrong sum in {lines.path}, for the factors {factors}")
+                raise NotProvedError(
+                    f"found a wrong sum in {lines.path}, for the factors {factors}"
+                )
         allowed -= seen - {0}
 
 

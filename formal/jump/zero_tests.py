@@ -2,8 +2,8 @@
 
 from ...model import Design
 from ...rtl.jump.loop import formats
-from ..lib.covers import require_cover
 from ..lib.diagrams import Diagrams, varies
+from ..lib.errors import require_cover
 from ..lib.symbolic import SymbolicCycle, holding
 from .numbers import after_the_loop, any_number, require_same
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from types import MappingProxyType
 
 from .circuit import FlatCircuit, Net
-from .sby import UnprovedError
+from .errors import NotProvedError
 
 #: Each term is a coefficient and the nets that it multiplies.
 Terms = Sequence[tuple[int, Sequence[Net]]]
@@ -77,7 +77,7 @@ def expand(
     for index, net in enumerate(order):
         held = waiting.pop(index, {})
         if len(held) > _MAX_TERMS:
-            raise UnprovedError("found carries that do not cancel")
+            raise NotProvedError("found carries that do not cancel")
         if rest := [(selects, bits - {net}, c) for (selects, bits), c in held.items() if c]:
             kind, reads = circuit.gates[net]
             multiply(_GATES[kind](*reads), rest)

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from amaranth.lib import data
@@ -12,8 +11,8 @@ from amaranth.lib import data
 from ...host.errors import ToolError
 from ...host.sim.netlist import TOP
 from ...host.tools.installed import require_tool
-from ...host.tools.processes import run_process
-from .sby import UnprovedError
+from ...host.tools.processes import keep_log, run_tool, scratch_folder
+from .errors import NotProvedError
 from .verilog import field_paths, module_name
 
 #: For ``split``, the top module and all those below it.
@@ -96,26 +95,32 @@ class FlatCircuit:
         """Likewise, or none. The Verilog leaves out a signal that has no bits or no reader."""
         return self[path] if path in self._names else []
 
+    def written(self, nets: Sequence[Net]) -> list[Net]:
+        """What these ``registers`` take. A bit that is always zero has no flip-flop."""
+        return [net if net == "0" else self.registers[net] for net in nets]
+
+    def gate(self, net: Net, kind: str, *reads: Net) -> Net:
+        """Adds a gate that drives ``net``, and returns that."""
+        self.gates[net] = (kind, reads)
+        return net
+
+    def full_adder(self, total: Net, a: Net, b: Net, carry: Net) -> Net:
+        """Adds the gates of one place, whose sum drives ``total``. Returns the carry out."""
+        carry_out = self.gate((total, "carry"), "carry", a, b, carry)
+        self.gate(total, "sum", a, b, carry, carry_out)
+        return carry_out
+
     def _add(
         self, name: str, kind: str, parameters: Mapping[str, str], ports: Mapping[str, list[Net]]
     ) -> None:
-        def extended(port: str) -> list[Net]:
-            fill = ports[port][-1] if "1" in parameters.get(f"{port}_SIGNED", "") else "0"
-            return ports[port] + [fill] * len(ports["Y"])
-
         if kind in ("dff", "dff_p"):
             self.registers.update(zip(ports["Q"], ports["D"], strict=True))
         elif kind == "add":
             carry: Net = "0"
-            for place, (net, a, b) in enumerate(
-                zip(ports["Y"], *map(extended, "AB"), strict=False)
-            ):
-                self.gates[name, place] = ("carry", (a, b, carry))
-                self.gates[net] = ("sum", (a, b, carry, (name, place)))
-                carry = (name, place)
+            for net, a, b in zip(ports["Y"], *cell_operands(parameters, ports), strict=True):
+                carry = self.full_adder(net, a, b, carry)
         elif kind in LOGIC:
-            inputs = [extended(port) for port in "AB" if port in ports]
-            for net, *reads in zip(ports["Y"], *inputs, strict=False):
+            for net, *reads in zip(ports["Y"], *cell_operands(parameters, ports), strict=True):
                 self.gates[net] = (kind, (*reads, *ports.get("S", ())))
         else:
             reads = [net for port, nets in ports.items() if port != "Y" for net in nets]
@@ -142,7 +147,7 @@ class FlatCircuit:
                 values = (self.evaluate(read, known) for read in reads)
                 known[net] = 0 if is_shut else LOGIC[kind](*values)
             else:
-                raise UnprovedError("found logic that reads more than it should")
+                raise NotProvedError("found logic that reads more than it should")
         return known[net]
 
     def _source(self, net: Net, known: dict[Net, int]) -> Net:
@@ -153,6 +158,15 @@ class FlatCircuit:
                 break
             net = high if value else low
         return net
+
+
+def cell_operands(parameters: Mapping[str, str], ports: Mapping[str, list[Net]]) -> list[list[Net]]:
+    """A Yosys cell's ports A and any B, each extended or cut to the width of its result."""
+    width, operands = len(ports["Y"]), []
+    for port in "AB" if "B" in ports else "A":
+        fill = ports[port][-1] if "1" in parameters.get(f"{port}_SIGNED", "") else "0"
+        operands.append((ports[port] + [fill] * width)[:width])
+    return operands
 
 
 def counting(width: int) -> list[int]:
@@ -175,10 +189,11 @@ def _flatten(verilog: str, split: Sequence[str], cut: Sequence[str]) -> Any:
         "simplemap t:$reduce_* t:$logic_* t:$eq t:$ne",
         "write_json gates.json",
     ]
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "design.v").write_text(verilog, encoding="utf-8")
-        done = run_process([require_tool("yosys"), "-q", "-p", "; ".join(script)], cwd=folder)
-        if done.returncode:
-            raise ToolError(f"Yosys cannot read the design: {done.stderr.strip()}")
+    command: list[str | Path] = [require_tool("yosys"), "-q", "-p", "; ".join(script)]
+    with scratch_folder({"design.v": verilog}) as folder:
+        log = folder / "yosys.log"
+        try:
+            run_tool(command, purpose="read the design", cwd=folder, log=log)
+        except ToolError as failure:
+            raise ToolError(failure.message, keep_log(log.read_bytes())) from None
         return json.loads((folder / "gates.json").read_bytes())["modules"][TOP]

@@ -11,16 +11,13 @@ from ...host.errors import ToolError
 from ...host.sim.netlist import TOP
 from ...host.tools.installed import require_tool
 from ...host.tools.processes import run_tool
+from .errors import NotProvedError
 from .harness import NEXT, Harness
 from .places import Gates
 from .verilog import module_name
 
 #: The seconds that one run of a tool may take, unless the caller says otherwise.
 TIME_LIMIT = 900
-
-
-class UnprovedError(ToolError):
-    """A claim is false, its induction does not close, a cover is out of reach, or time ran out."""
 
 
 def prove(harness: Harness, folder: Path, time_limit: float = TIME_LIMIT) -> None:
@@ -117,7 +114,7 @@ def _sby(folder: Path, mode: str, depth: int, time_limit: float, script: list[st
         run_logged(["sby", f"{mode}.sby"], "finish the proof", log, time_limit)
     except ToolError:
         if log.exists() and (verdict := _verdict(log.read_text(encoding="utf-8"), mode)):
-            raise UnprovedError(verdict, log) from None
+            raise NotProvedError(verdict, log) from None
         raise
 
 
@@ -127,7 +124,7 @@ def run_logged(words: list[str], purpose: str, log: Path, time_limit: float) -> 
     try:
         run_tool(command, purpose=purpose, cwd=log.parent, log=log, time_limit=time_limit)
     except TimeoutExpired:
-        raise UnprovedError(f"no answer in {time_limit:g} s", log) from None
+        raise NotProvedError(f"no answer in {time_limit:g} s", log) from None
 
 
 def _verdict(log: str, mode: str) -> str | None:

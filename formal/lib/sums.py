@@ -56,7 +56,7 @@ def congruent(m: Module, width: int, left: Sequence[Value], right: Sequence[Valu
     return represents(m, [*words, bits[0]], Const(total % (1 << width), width))
 
 
-def implies(m: Module, premise: Value, conclusion: Value) -> Value:
+def implies_by_places(m: Module, premise: Value, conclusion: Value) -> Value:
     """Where ``conclusion`` holds, or ``premise`` fails at most four places away.
 
     If that is everywhere, the one whole equation implies the other.
@@ -86,7 +86,7 @@ def against_adders(width: int) -> Harness:
     }
     number = inputs[:3]
     outputs = [wire(m, f"is_term_{i}", represents(m, number, inputs[i]).all()) for i in (3, 4)]
-    outputs.append(wire(m, "follows", implies(m, inputs[0], inputs[1]).all()))
+    outputs.append(wire(m, "follows", implies_by_places(m, inputs[0], inputs[1]).all()))
     for name, sides in splits.items():
         left, right = ([inputs[i] for i in side] for side in sides)
         outputs.append(wire(m, name, congruent(m, width, left, right).all()))

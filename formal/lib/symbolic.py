@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from .circuit import FlatCircuit, Net
 from .diagrams import Bit, Diagrams, Word
-from .sby import UnprovedError
+from .errors import NotProvedError
 
 
 class SymbolicCycle:
@@ -47,7 +47,7 @@ class SymbolicCycle:
             elif self._before and net in circuit.registers:
                 (self._found[net],) = self._before.read([circuit.registers[net]])
             else:
-                raise UnprovedError("found logic that reads more than it should")
+                raise NotProvedError("found logic that reads more than it should")
         return self._found[net]
 
 

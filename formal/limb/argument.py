@@ -19,12 +19,12 @@ from .reciprocal import reciprocal
 from .sequencing import timetable
 from .storage import storage
 from .totals import totals
-from .twins import cleared_ram, constant_time
+from .twins import constant_time
 from .unloading import unloading
 from .words import rams
 
-# The widths at which a solver can search a whole job from a reset, and compare two cores' RAMs.
-_SHORT_JOB, _SMALL_RAM = 40, 72
+# The width up to which a solver can search a whole job from a reset.
+_SHORT_JOB = 40
 _TIMED = (facts.PASSES, facts.TIMETABLE)
 
 
@@ -37,16 +37,13 @@ def _of_control(design: Design) -> list[Proof]:
     whole_job, passes = design.width <= _SHORT_JOB, [facts.PASSES]
     answered = [facts.TIMETABLE, promises.HANDSHAKE, promises.ITERATIONS, facts.LENGTH]
     units = [*row_paths(design), *RAMS]
-    found = [
+    return [
         solved(timetable, design, gives=passes),
         solved(handshake, design, assumes=passes, gives=answered),
         solved(flags, design, whole_job=whole_job, assumes=_TIMED, gives=[promises.FLAGS]),
         solved(constant_time, design, whole_job=whole_job, gives=[promises.CONSTANT_TIME]),
         solved(secrecy.unaccepted, design, units=units, gives=[promises.UNACCEPTED]),
     ]
-    if design.width <= _SMALL_RAM:
-        found.append(solved(cleared_ram, design, gives=[facts.NO_TRACE]))
-    return found
 
 
 def _of_numbers(design: Design) -> list[Proof]:

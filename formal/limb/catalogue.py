@@ -22,11 +22,12 @@ _WIDE = {
     "limb2100-82": Design(engine="limb", width=2100, multipliers=82),
 }
 _UNEVEN = {"limb-uneven": Design(engine="limb", width=72, with_scale=True)}
+_NARROW = SMALL | {"limb-one": Design(engine="limb", width=9)}
 
-DESIGNS = distinct_presets("limb") | _WIDE | SMALL | {"limb-one": Design(engine="limb", width=9)}
+DESIGNS = distinct_presets("limb") | _WIDE | _NARROW
 
 HARNESSES = {
-    **each(cleared_ram, _UNEVEN),
+    **each(cleared_ram, _NARROW | _UNEVEN),
     **each(wipe, {"limb": SMALL["limb-12"]}, bus="apb"),
     **each(erased, _UNEVEN),
     **{f"bus-{bus}-limb": partial(transfers, SMALL["limb-12"], bus) for bus in PARALLEL},

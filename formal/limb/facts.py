@@ -14,7 +14,6 @@ TIMETABLE = (
     " closing pass's last write."
 )
 LENGTH = "A result has as many limbs as its request, but no more than the core's width has."
-NO_TRACE = "Two cores that have had different numbers agree in every flip-flop once they are ready."
 
 PLAIN_RAMS = "A word of RAM changes only by a write to it, and a read gives it a cycle later."
 ERASED = "Every word of the RAMs is zero when the core is ready for a request's first transfer."

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ...host.sim.netlist import netlist
 from ...model import Design
-from ..lib.circuit import FlatCircuit, Net
+from ..lib.circuit import FlatCircuit, Net, cell_operands
 from .jobs import RAMS
 
 
@@ -21,38 +21,30 @@ class LimbCircuit(FlatCircuit):
             super()._add(name, kind, parameters, ports)
             return
         width = len(ports["Y"])
-        a, b = (
-            (ports[p] + [ports[p][-1] if "1" in parameters[f"{p}_SIGNED"] else "0"] * width)[:width]
-            for p in "AB"
-        )
+        a, b = cell_operands(parameters, ports)
         if kind == "sub":
-            inverted = [self._gate((name, "not", at), "not", net) for at, net in enumerate(b)]
+            inverted = [self.gate((name, "not", at), "not", net) for at, net in enumerate(b)]
             total = self._sum(name, a, inverted, "1")
         else:
             total = ["0"] * width
             for shift, bit in enumerate(b):
                 if bit != "0":
                     row = [
-                        "0" if net == "0" else self._gate((name, shift, "and", at), "and", bit, net)
+                        "0" if net == "0" else self.gate((name, shift, "and", at), "and", bit, net)
                         for at, net in enumerate(a[: width - shift])
                     ]
                     total[shift:] = self._sum((name, shift), total[shift:], row, "0")
         for net, found in zip(ports["Y"], total, strict=True):
-            self._gate(net, "same", found)
+            self.gate(net, "same", found)
 
     def _sum(self, name: Net, first: Sequence[Net], second: Sequence[Net], carry: Net) -> list[Net]:
-        total = []
+        total: list[Net] = []
         for at, (a, b) in enumerate(zip(first, second, strict=True)):
             reads = [net for net in (a, b, carry) if net != "0"]
             if len(reads) < 2:
                 total.append(reads[0] if reads else "0")
                 carry = "0"
             else:
-                out = self._gate((name, "carry", at), "carry", a, b, carry)
-                total.append(self._gate((name, "sum", at), "sum", a, b, carry, out))
-                carry = out
+                total.append((name, "sum", at))
+                carry = self.full_adder(total[-1], a, b, carry)
         return total
-
-    def _gate(self, net: Net, kind: str, *reads: Net) -> Net:
-        self.gates[net] = (kind, reads)
-        return net

@@ -6,9 +6,8 @@ from ...model import Design
 from ...model.limb.schedule import LIMB_BITS
 from ..lib.cases import transposed
 from ..lib.circuit import Net, counting
-from ..lib.covers import require_cover
 from ..lib.cycle import GateCycle
-from ..lib.sby import UnprovedError
+from ..lib.errors import NotProvedError, require_cover
 from .gates import LimbCircuit
 
 #: From the cycle of the load to the first that has the reciprocal.
@@ -37,18 +36,18 @@ def reciprocal(design: Design) -> str:
 
     state = {net: circuit.evaluate(circuit.initial[net], {}) & every for net in registers}
     if step(state, {load: 0}) != state:
-        raise UnprovedError("found a division that does not wait for its load")
+        raise NotProvedError("found a division that does not wait for its load")
     odd = [every, *counting(LIMB_BITS - 1)]
     state = step(state, {load: -1, **dict(zip(limb, odd, strict=True))})
     for _ in range(CYCLES - 1):
         state = step(state, {load: 0})
     if step(state, {load: 0}) != state:
-        raise UnprovedError("found a division that does not stop")
+        raise NotProvedError("found a division that does not stop")
 
     answers = transposed([state[net] for net in circuit["engine.loop.reciprocal"]], cases)
     for number, answer in zip(transposed(odd, cases), answers, strict=True):
         if number * answer % (1 << LIMB_BITS) != 1:
-            raise UnprovedError(f"found a wrong reciprocal of {number}")
+            raise NotProvedError(f"found a wrong reciprocal of {number}")
 
     inputs = GateCycle(circuit, {}).then({}).read([load, *limb])
     require_cover("free_inputs", len(set(inputs) - {"0", "1"}) == len(inputs))

@@ -12,7 +12,7 @@ from ...model import Design
 from ...model.limb.schedule import ARRANGEMENTS, LIMB_BITS
 from ..lib.algebra import Terms, expand, word_terms
 from ..lib.circuit import Net
-from ..lib.sby import UnprovedError
+from ..lib.errors import NotProvedError
 from .gates import LimbCircuit
 from .stages import MULTIPLIED, ONE, RowPaths, rows
 
@@ -77,7 +77,7 @@ class _Pipeline:
         (total,) = lanes
         self._expect(total, row.total, row.total_stage)
         if not total.lower_limit <= row.total_limit < 1 << total.bits - 1:
-            raise UnprovedError(f"found a total in {row.path} that may be too large")
+            raise NotProvedError(f"found a total in {row.path} that may be too large")
 
     def _sum(self, lane: int) -> _Number:
         row, products = self._row, []
@@ -95,7 +95,7 @@ class _Pipeline:
         """The other proofs take ``number`` to fill the register at ``path``, in that ``stage``."""
         whole = word_terms(self._circuit[path], is_signed=True)
         if (number.terms, number.bits, number.stage) != (whole, len(whole), stage):
-            raise UnprovedError(f"found that {path} is not what the other proofs take it to be")
+            raise NotProvedError(f"found that {path} is not what the other proofs take it to be")
 
     def _corrected(self, lane: int, total: _Number) -> _Number:
         row = self._row
@@ -139,9 +139,9 @@ class _Pipeline:
         circuit, path = self._circuit, f"{self._row.path}.{name}"
         (stage,) = {part.stage for _, part in parts}
         if any(not p.is_exact and (weight << p.bits) % (1 << bits) for weight, p in parts):
-            raise UnprovedError(f"found that what {path} takes may have overflowed")
+            raise NotProvedError(f"found that what {path} takes may have overflowed")
         if any(circuit.initial[net] != "0" for _, (net,) in terms):
-            raise UnprovedError(f"found that a wipe does not zero {path}")
+            raise NotProvedError(f"found that a wipe does not zero {path}")
         taken = [(weight, (circuit.registers[net],)) for weight, (net,) in terms]
         wanted = [term for weight, part in parts for term in _times([(weight, ())], part.terms)]
         self._compare(path, taken, wanted, bits)
@@ -152,11 +152,11 @@ class _Pipeline:
     def _compare(self, path: str, terms: Terms, wanted: Terms, bits: int) -> None:
         found = Counter(expand(self._circuit, terms, bits)[0])
         if not found:
-            raise UnprovedError(f"found that {path} is always zero")
+            raise NotProvedError(f"found that {path} is always zero")
         for weight, nets in wanted:
             found[frozenset(nets)] -= weight
         if any(weight % (1 << bits) for weight in found.values()):
-            raise UnprovedError(f"found a wrong sum in {path}")
+            raise NotProvedError(f"found a wrong sum in {path}")
 
     def _nets(self, name: str) -> list[Net]:
         return self._circuit[f"{self._row.path}.{name}"]

@@ -10,9 +10,8 @@ from ...model.limb.schedule import ARRANGEMENTS, LIMB_BITS
 from ...rtl.lib.logic import wire
 from ...rtl.limb.formats import numbers_layout
 from ..lib.circuit import FlatCircuit
-from ..lib.covers import require_cover
 from ..lib.cycle import GateCycle
-from ..lib.sby import UnprovedError
+from ..lib.errors import NotProvedError, require_cover
 from ..lib.verilog import module_name
 from .jobs import RAMS
 from .timed import TimedCore, implies
@@ -43,7 +42,7 @@ def rams(design: Design) -> str:
         (body,) = re.findall(rf"(?ms)^module {module_name(ram)}\b(.*?)^endmodule", verilog)
         wanted = _PLAIN.format(address=address, word=f"[{width - 1}:0]", last=last)
         if re.sub(r"//.*|\(\*.*?\*\)|\s", "", body) != wanted:
-            raise UnprovedError(f"found that {ram} is no plain array")
+            raise NotProvedError(f"found that {ram} is no plain array")
 
     circuit = FlatCircuit(verilog)
     cycle = GateCycle(circuit, {})

@@ -3,7 +3,7 @@
 from amaranth.hdl import Cat, Mux, Signal, Value
 
 from ...model import Design
-from ...model.registers import REGISTERS, Access
+from ...model.registers import REGISTERS
 from ...rtl import BUSES
 from ..lib.harness import Harness
 from ..lib.verilog import declarations, ram_storage
@@ -16,7 +16,6 @@ _RULES = {"wishbone": (wishbone.check, 1), "axi4-lite": (axi4_lite.check, 4), "a
 #: The buses that :func:`transfers` is for. SPI has a proof of its own.
 PARALLEL = tuple(_RULES)
 
-_READ_ONLY = (Access.READ, Access.POP)
 # These stand for a word of a window, and wait as it does.
 _STREAMS = ("operand", "result")
 
@@ -88,9 +87,8 @@ def _neutral_bus(device: PeripheralCopy) -> None:
     """Both sides of the neutral bus keep its rules, and its errors follow the map."""
     h, over, read, write = device.h, device.reset.over, device.read, device.write
     mapped = Cat(device.at(name) for name in device.sizes).any()
-    writable = Cat(device.at(n) for n in device.sizes if REGISTERS[n].access not in _READ_ONLY)
     accessed, has_data = h.past(over & (read | write)), h.past(over & read & mapped)
-    refused = h.past(over & ((read & ~mapped) | (write & ~writable.any())))
+    refused = h.past(over & ((read & ~mapped) | (write & ~device.at_writable())))
     place, last = device["calls.place"], device["calls.last_place"]
     with h.m.If(over):
         h.lemma("call_stays_in_its_windows", (place <= last) & (last < device.sizes["a"]))

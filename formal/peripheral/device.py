@@ -5,7 +5,7 @@ from amaranth.hdl import Cat, Const, Mux, Signal, Value
 
 from ...host.sim.netlist import TOP
 from ...model import Design, Status
-from ...model.registers import REGISTERS, WORD_BITS, WORD_BYTES
+from ...model.registers import REGISTERS, WORD_BITS, WORD_BYTES, Access
 from ...rtl import make_peripheral, verilog
 from ..lib.harness import Harness
 from ..lib.verilog import flip_flops
@@ -84,6 +84,11 @@ class PeripheralCopy:
         first, words = (0, self.sizes[name]) if place is None else (place, 1)
         start = self.design.job.registers.registers[name].offset + WORD_BYTES * first
         return (self.address >= start) & (self.address < start + WORD_BYTES * words)
+
+    def at_writable(self) -> Value:
+        """Whether that address is in a register that takes a write."""
+        registers, read_only = self.design.job.registers.registers, (Access.READ, Access.POP)
+        return Cat(self.at(n) for n in self.sizes if registers[n].access not in read_only).any()
 
     def commands(self, name: str) -> Value:
         """Whether the neutral bus is writing a 1 to this field of COMMAND."""

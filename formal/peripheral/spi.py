@@ -62,9 +62,7 @@ def frames(design: Design) -> Harness:
         design, "spi", debug=False, engine=False, reach=_QUICKEST + 1, induction=4
     )
     h, over, pins = device.h, device.reset.over, _Monitor(device)
-    registers = design.job.registers.registers
-    read_only = (Access.READ, Access.POP)
-    writable = Cat(device.at(n) for n in device.sizes if registers[n].access not in read_only).any()
+    writable = device.at_writable()
 
     put_off = Signal()
     h.m.d.sync += put_off.eq(

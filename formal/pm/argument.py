@@ -1,12 +1,9 @@
 """The proofs of a ``pm`` core, and how they join."""
 
 from ...model import Design
-from ...model.pm_sizes import coefficient_bits, value_bits
-from ...rtl.lib.shift import GUARD_BITS
 from ...rtl.pm.step import needs_triple
 from .. import promises
 from ..bounds import claims
-from ..carry_save import operators
 from ..lib.proof import Proof, calculated, inferred, solved
 from ..ports import argument as ports
 from . import facts
@@ -67,16 +64,11 @@ def _of_the_loop(design: Design) -> list[Proof]:
     tripled = [facts.TRIPLES] * needs_triple(design)
     job = [facts.REGISTERS, facts.SCHEDULE, *tripled]
     bounds = [facts.RULES, facts.VALUES, facts.COEFFICIENTS, facts.DELTA]
-    widths = sorted({bits(design) + GUARD_BITS for bits in (value_bits, coefficient_bits)})
     return [
         solved(datapath, design, gives=[facts.DATAPATH]),
         solved(control, design, assumes_earlier=[facts.LOOP], gives=[facts.CONTROL]),
         solved(registers, design, gives=[facts.REGISTERS]),
         *([calculated(triples, design, gives=tripled)] if tripled else []),
-        *(
-            solved(operators, w, shared_as=f"operators-{w}", gives=[facts.operators(w)])
-            for w in widths
-        ),
         inferred(
             "iterations",
             _LOOP,

@@ -1,13 +1,17 @@
 """The plus-minus cores and peripherals that the project proves."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 from ...model import MIN_WIDTH, Design
 from ...model.engines.pm import FACTORS
+from ...model.pm_sizes import coefficient_bits, value_bits
+from ...rtl.lib.shift import GUARD_BITS
 from ..lib.families import distinct_presets, each
 from ..peripheral.wipe import wipe
 from ..ports import results, twins
+from .carry_save import operators
 
 WIDE = distinct_presets("pm")
 
@@ -41,9 +45,16 @@ DESIGNS = {
     "plain-inverse-40": replace(_PLAIN, width=40, inverse_only=True),
 }
 
+_WORD_BITS = {
+    bits(design) + GUARD_BITS
+    for design in DESIGNS.values()
+    for bits in (value_bits, coefficient_bits)
+}
+
 # The small cores' results are also proved in a second way, by running every request.
 CALCULATIONS = each(results.all_requests, SMALL)
 HARNESSES = {
+    **{f"operators-{bits}": partial(operators, bits) for bits in sorted(_WORD_BITS)},
     **each(twins.no_memory, SMALL),
     **each(wipe, {"pm": _WIPED}, bus="wishbone"),
     **each(wipe, {"pm-debug": _WIPED}, bus="wishbone", debug=True),

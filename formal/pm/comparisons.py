@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from ...model import Design
 from ...rtl.lib.logic import ALL_SET_LATENCY
 from ..lib.diagrams import Diagrams, varies
+from ..lib.errors import require
 from ..lib.symbolic import holding, last_cycle
-from .gates import FINISHER, around_the_steps, expect, part_paths, total, unknowns
+from .gates import FINISHER, around_the_steps, part_paths, total, unknowns
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,10 @@ def comparisons(design: Design) -> str:
         parts = list(words.values())
         number = total(diagrams, parts) if len(parts) > 1 else parts[0]
         wanted = diagrams.any(diagrams.equals(number, constant) for constant in test.constants)
-        expect(varies(wanted), f"that {test.flag} has only one answer to give")
+        require(varies(wanted), f"found that {test.flag} has only one answer to give")
 
         cycle = last_cycle(circuit, diagrams, [holding(circuit, words), *[{}] * ALL_SET_LATENCY])
-        expect(cycle[test.flag] == [wanted], f"a number for which {test.flag} is wrong")
+        require(cycle[test.flag] == [wanted], f"found a number for which {test.flag} is wrong")
     return f"{len(tests)} tests are right for every number"
 
 

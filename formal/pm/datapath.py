@@ -13,7 +13,7 @@ from ...rtl.lib.shift import GUARD_BITS
 from ...rtl.lib.table import table
 from ...rtl.pm.decision import max_shift, multiples, quotients
 from ..lib.harness import Copy, Harness
-from ..lib.sums import congruent, implies, represents, terms, when
+from ..lib.sums import congruent, implies_by_places, represents, terms, when
 from .choice import Choice, ColumnSignals, columns, select_lines, steps
 
 # What `ColumnStep` calls each source.
@@ -124,7 +124,7 @@ def _multiple(h: Harness, core: Copy, column: ColumnSignals, choice: Choice) -> 
     word, bit = core[f"{column.path}.step.multiple"], _takes_away(column, choice)
     options = []
     for k in multiples(choice.design):
-        # `control.triples` proves that this register holds three times the operand.
+        # `triples.py` proves that this register holds three times the operand.
         if abs(k) == 3:
             size = core[f"{column.path}.triple"]
         else:
@@ -150,7 +150,7 @@ def _quotient(
     given = represents(m, shifted, numerator)
     exact = represents(m, terms(core, f"{column.path}.step.quotient_"), quotient)
     with m.If(one_hot((line, numerator[:s] == 0) for line, s in shifts)):
-        h.claim_places(f"{column.name}_quotient", implies(m, given, exact))
+        h.claim_places(f"{column.name}_quotient", implies_by_places(m, given, exact))
         h.cover(f"{column.name}_negative_with_carry", given.all() & numerator[-1] & shifted[1][0])
 
 

@@ -101,8 +101,3 @@ PASSES = (
     " stated cycles, and 'finishing' comes at the end. From the next cycle on the numbers hold"
     " still, and any GCD has for two cycles."
 )
-
-
-def operators(width: int) -> str:
-    """That the carry-save operators are right for words of this width."""
-    return f"Carry-save sums of {width} bits are right, and so are shifts within their conditions."

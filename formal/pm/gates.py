@@ -6,7 +6,6 @@ from ...host.sim.netlist import netlist
 from ...model import Design
 from ..lib.circuit import FlatCircuit
 from ..lib.diagrams import Bit, Diagrams, Word
-from ..lib.sby import UnprovedError
 from .choice import steps
 
 FINISHER = "engine.finisher"
@@ -40,9 +39,3 @@ def total(diagrams: Diagrams, parts: Sequence[Word]) -> list[Bit]:
     """A carry-save number in binary."""
     first, second, (pending,) = parts
     return diagrams.add(first, second, pending)
-
-
-def expect(holds: bool, fault: str) -> None:
-    """Fails the proof, which has then found ``fault``, unless its claim ``holds``."""
-    if not holds:
-        raise UnprovedError(f"found {fault}")

@@ -3,8 +3,9 @@
 from ...model import Design
 from ...rtl.gcd.operands import OperandCheck
 from ..lib.diagrams import Bit, Diagrams, Word
+from ..lib.errors import require
 from ..lib.symbolic import holding, last_cycle
-from .gates import around_the_steps, expect
+from .gates import around_the_steps
 
 
 def operand_check(design: Design) -> str:
@@ -22,9 +23,9 @@ def operand_check(design: Design) -> str:
     too_wide = _exceeds(diagrams, _bit_length(diagrams, a, b), asked)
     too_wide = diagrams.all([diagrams.any(asked), too_wide])
     too_many_bits = _exceeds(diagrams, asked, _constant(design.width, len(asked)))
-    expect(diagrams.all([has_odd, too_wide]) != 0, "that no operand can be too wide")
+    require(diagrams.all([has_odd, too_wide]) != 0, "found that no operand can be too wide")
     wanted = diagrams.any([diagrams.negated(has_odd), too_many_bits, too_wide])
-    expect(cycle["engine.check.bad"] == [wanted], "a request for which bad is wrong")
+    require(cycle["engine.check.bad"] == [wanted], "found a request for which bad is wrong")
     return "the check is right for every request"
 
 

@@ -13,11 +13,11 @@ from ...model import Design
 from ...model.pm_sizes import coefficient_excess
 from ...rtl.lib.logic import ALL_SET_LATENCY
 from ..lib.circuit import Net
-from ..lib.covers import require_cover
 from ..lib.diagrams import Diagrams, Word, varies
+from ..lib.errors import require, require_cover
 from ..lib.symbolic import SymbolicCycle, holding
 from ..ports.lemmas import lemmas_for
-from .gates import FINISHER, around_the_steps, expect, finisher_numbers, part_paths, total, unknowns
+from .gates import FINISHER, around_the_steps, finisher_numbers, part_paths, total, unknowns
 
 #: The finisher's registers that order its passes. All are zero until it starts.
 CONTROL = r"engine\.finisher\.(timer|commit|phase_state|\w+_turn)"
@@ -71,7 +71,7 @@ def passes(design: Design) -> str:
     The covers are that each kind of pass changes some x, and that a result comes.
     """
     finisher = _Finisher(design)
-    expect(finisher.pass_cycles >= ALL_SET_LATENCY, "a pass that is too short for a test")
+    require(finisher.pass_cycles >= ALL_SET_LATENCY, "found a pass that is too short for a test")
     controls = {_Turn.LOAD: finisher.before_start()}
     waiting, count = [_Turn.LOAD], 0
     for turn in waiting:  # The list grows as turns are reached.
@@ -79,7 +79,7 @@ def passes(design: Design) -> str:
             following, control = finisher.check(case, controls[turn])
             waiting += [following] * (following not in controls)
             is_same = controls.setdefault(following, control) == control
-            expect(is_same, f"two ways to begin the {following.value} turn")
+            require(is_same, f"found two ways to begin the {following.value} turn")
             count += 1
     for turn in (_Turn.LOAD, _Turn.SIGN, *[_Turn.DOWN] * (not design.has_bound), _Turn.UP):
         require_cover(f"{turn.value}_changes_x", turn in finisher.changing)
@@ -141,21 +141,21 @@ class _Finisher:
         cycle = SymbolicCycle(self._circuit, self._diagrams, self._given({**first, **control}))
         for left in reversed(range(effect.cycles)):
             on_time = cycle[f"{FINISHER}.finishing"] == [has_result and not left]
-            expect(on_time, f"a result at the wrong time in the {case.turn.value} turn")
+            require(on_time, f"found a result at the wrong time in the {case.turn.value} turn")
             cycle = cycle.then(self._given({}))
             if "gcd" in numbers and case.turn not in (_Turn.LOAD, _Turn.SIGN):
                 is_still = cycle[f"{FINISHER}.gcd_sum"] == list(numbers["gcd"])
-                expect(is_still, f"a GCD that changes in the {case.turn.value} turn")
+                require(is_still, f"found a GCD that changes in the {case.turn.value} turn")
 
         wanted = _binary(effect.numbers) | self._ports(effect.numbers)
         for name, word in wanted.items():
             is_right = cycle[f"{FINISHER}.{name}"] == list(word)
-            expect(is_right, f"a wrong {name} after the {case.turn.value} turn")
+            require(is_right, f"found a wrong {name} after the {case.turn.value} turn")
         if cycle[f"{FINISHER}.x_sum"] != list(first.get("row_x_sum", first["x_sum"])):
             self.changing.add(case.turn)
         after: _Words = {name: cycle[f"{FINISHER}.{name}"] for name in control}
         is_fixed = not any(varies(bit) for word in after.values() for bit in word)
-        expect(is_fixed, f"that the numbers steer the {case.turn.value} turn")
+        require(is_fixed, f"found that the numbers steer the {case.turn.value} turn")
         return effect.following, after
 
     def _beginning(self, case: _Case) -> tuple[_Words, _Words]:

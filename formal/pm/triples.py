@@ -2,10 +2,11 @@
 
 from ...model import Design
 from ..lib.diagrams import Diagrams
+from ..lib.errors import require
 from ..lib.symbolic import holding, last_cycle
 from ..ports.lemmas import lemmas_for
 from .choice import columns
-from .gates import around_the_steps, expect, unknowns
+from .gates import around_the_steps, unknowns
 
 
 def triples(design: Design) -> str:
@@ -17,6 +18,8 @@ def triples(design: Design) -> str:
         given, operand = holding(circuit, words), words[column.operand]
         cycle = last_cycle(circuit, diagrams, [given] * (1 + settling))
         wanted = diagrams.add([*operand, 0, 0], [0, *operand, 0])
-        expect(wanted[-1] != 0, "that no triple has its top bit set")
-        expect(cycle[f"{column.path}.triple"] == wanted, f"a wrong triple of {column.operand}")
+        require(wanted[-1] != 0, "found that no triple has its top bit set")
+        require(
+            cycle[f"{column.path}.triple"] == wanted, f"found a wrong triple of {column.operand}"
+        )
     return f"right for every operand after {settling} cycles"

@@ -4,11 +4,11 @@ from itertools import chain
 
 from ...model import Design
 from ...model.pm_sizes import coefficient_excess
-from ..lib.covers import require_cover
 from ..lib.diagrams import Diagrams, Word, varies
+from ..lib.errors import require, require_cover
 from ..lib.symbolic import SymbolicCycle, holding
 from .choice import columns
-from .gates import FINISHER, PARTS, SHOWING, around_the_steps, expect, finisher_numbers, unknowns
+from .gates import FINISHER, PARTS, SHOWING, around_the_steps, finisher_numbers, unknowns
 
 _NUMBERS = {"ab": "gcd", "uy": "x", "mn": "y"}
 
@@ -35,7 +35,7 @@ def wiring(design: Design) -> str:
     for name in (_NUMBERS[column.name] for column in columns(design)):
         times = max(coefficient_excess(design), 1) if name == "x" else 1
         room = 1 << len(circuit[f"{FINISHER}.row_{name}_sum"]) - 1
-        expect(times << design.width <= room, f"too few bits for the finisher's {name}")
+        require(times << design.width <= room, f"found too few bits for the finisher's {name}")
 
     cycles = {}
     for taken in ("a", "b", None):
@@ -43,11 +43,11 @@ def wiring(design: Design) -> str:
         cycle = SymbolicCycle(circuit, diagrams, holding(circuit, {**words, **lines, SHOWING: [1]}))
         cycles[taken] = cycle
         for path, source in sources.items():
-            expect(cycle[path] == words[source], f"that {path} is not {source}")
+            require(cycle[path] == words[source], f"found that {path} is not {source}")
         for path, entries in rows.items():
             found = cycle[path]
             wanted = words[entries[taken == "b"]][: len(found)] if taken else [0] * len(found)
-            expect(found == wanted, f"that {path} is not from the row that is taken")
+            require(found == wanted, f"found that {path} is not from the row that is taken")
     bits = (bit for row in "ab" for path in (*sources, *rows) for bit in cycles[row][path])
     require_cover("every_bit", all(map(varies, bits)))
     require_cover("different_rows", all(cycles["a"][path] != cycles["b"][path] for path in rows))

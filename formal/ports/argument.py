@@ -39,10 +39,13 @@ def secrets(design: Design, datapath: Sequence[str] = ()) -> list[Proof]:
     return found
 
 
+def has_few_requests(design: Design) -> bool:
+    """Whether each can be tried in turn."""
+    return is_narrow(design) and not design.with_scale and not design.with_step_count
+
+
 def every_request(design: Design) -> list[Proof]:
-    """Those that try each request in turn, if there are few enough."""
-    if not is_narrow(design) or design.with_scale or design.with_step_count:
-        return []
+    """Those that try each request in turn, for a design that ``has_few_requests``."""
     return [
         solved(twins.no_memory, design, gives=[NO_MEMORY]),
         calculated(results.all_requests, design, gives=[EACH_ONCE]),

@@ -69,11 +69,12 @@ def copies_agree(core: Copy) -> Value:
 
 
 def one_core(
-    design: Design, induction: int = 0, reach: int = 0, cut: Sequence[str] = ()
+    design: Design, induction: int | None = None, reach: int | None = None, cut: Sequence[str] = ()
 ) -> tuple[Harness, Copy, JobMonitor]:
     """A harness with one watched core. The engine's lemmas give any depth that is left out."""
     lemmas = lemmas_for(design)
-    induction, reach = induction or lemmas.settling(), reach or lemmas.reach()
+    induction = lemmas.settling() if induction is None else induction
+    reach = lemmas.reach() if reach is None else reach
     h = Harness(netlist(design).verilog, induction=induction, reach=reach, cut=cut)
     core = h.place("core")
     return h, core, JobMonitor(h, design, core)

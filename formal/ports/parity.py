@@ -8,7 +8,7 @@ from ...rtl.lib.parity import GATHERER, PARITY_BITS
 from ..lib.circuit import EVERYWHERE, FlatCircuit, Net
 from ..lib.cycle import GateCycle
 from ..lib.diagrams import Bit, Diagrams
-from ..lib.sby import UnprovedError
+from ..lib.errors import NotProvedError
 from ..lib.symbolic import SymbolicCycle
 from ..lib.verilog import flip_flops
 
@@ -26,17 +26,17 @@ def parity(design: Design) -> str:
     for check in checks:
         members = GateCycle(circuit, {}).sources([check])
         if not members <= circuit.flip_flops.keys():
-            raise UnprovedError("found a check that reads more than flip-flops")
+            raise NotProvedError("found a check that reads more than flip-flops")
         diagrams = Diagrams()
         for reset in (0, 1):
             after = SymbolicCycle(circuit, diagrams, edge.writes(diagrams, members, reset))
             if after.read([check]) != [0]:
-                raise UnprovedError("found an alarm with no flip-flop flipped")
+                raise NotProvedError("found an alarm with no flip-flop flipped")
         guarded |= _noticed(circuit, check, members)
 
     if missed := circuit.flip_flops.keys() - guarded:
         paths = (path for path in flip_flops(verilog) if missed.intersection(circuit[path]))
-        raise UnprovedError(f"found that a flip in {next(paths, 'a register')} raises no alarm")
+        raise NotProvedError(f"found that a flip in {next(paths, 'a register')} raises no alarm")
     return f"{len(checks)} checks notice a flip in any of {len(guarded)} flip-flops"
 
 

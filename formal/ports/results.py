@@ -16,8 +16,8 @@ from ...host.sim.netlist import netlist
 from ...host.simulator import open_simulator
 from ...model import Design, Request, Result, Status
 from ...model.contract import is_taken
+from ..lib.errors import NotProvedError
 from ..lib.harness import Copy, Harness
-from ..lib.sby import UnprovedError
 from . import contract
 from .jobs import JobMonitor, one_core
 
@@ -110,7 +110,7 @@ def all_requests(design: Design) -> str:
             else:
                 kind, right = "right", _is_right(design, request, result)
             if not right:
-                raise UnprovedError(f"found a wrong result: {request} gives {result}")
+                raise NotProvedError(f"found a wrong result: {request} gives {result}")
             seen[kind] += 1
     return ", ".join(f"{count} {kind}" for kind, count in seen.most_common())
 

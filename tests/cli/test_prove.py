@@ -7,8 +7,8 @@ import pytest
 
 from tests.support.command import refusal
 from xgcd.formal import argument, bounds, promises
+from xgcd.formal.lib.errors import NotProvedError
 from xgcd.formal.lib.proof import calculated, inferred
-from xgcd.formal.lib.sby import UnprovedError
 
 CORE = "--engine sict --width 9 --inverse-only"
 
@@ -34,7 +34,7 @@ def test_nothing_of_a_wide_jump_inverter_is_only_tested(xgcd, tmp_path):
 
 
 def refuted():
-    raise UnprovedError("found a wrong sum")
+    raise NotProvedError("found a wrong sum")
 
 
 def endless():

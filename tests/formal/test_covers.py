@@ -6,7 +6,7 @@ from importlib import import_module
 import pytest
 
 from xgcd.formal.catalogue import PROOFS
-from xgcd.formal.lib.sby import UnprovedError
+from xgcd.formal.lib.errors import NotProvedError
 
 
 def zeros(unknowns):
@@ -58,5 +58,5 @@ def test_an_empty_claim_fails_its_cover(monkeypatch, proof, function, narrowed, 
     work = PROOFS[proof].work
     module = import_module(work.func.__module__)
     monkeypatch.setattr(module, function, narrowed(getattr(module, function)))
-    with pytest.raises(UnprovedError, match=f"no case that reaches cover_{cover}"):
+    with pytest.raises(NotProvedError, match=f"no case that reaches cover_{cover}"):
         work()

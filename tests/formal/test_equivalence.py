@@ -6,7 +6,7 @@ from tests.support.cores import KINDS, core_text, options, variants
 from xgcd.cli.app import run
 from xgcd.formal import catalogue
 from xgcd.formal.equivalence import prove_equivalent
-from xgcd.formal.lib.sby import UnprovedError
+from xgcd.formal.lib.errors import NotProvedError
 from xgcd.host import ToolError
 from xgcd.model import PRESETS
 from xgcd.rtl.writer.export import top_level
@@ -60,7 +60,7 @@ def test_a_planted_fault_is_found(tmp_path, name):
     kind, reset, old, new, place = FAULTS[name]
     text = core_text(kind, "none", reset)
     assert old in text
-    with pytest.raises(UnprovedError, match=f"found a difference in .*{place}"):
+    with pytest.raises(NotProvedError, match=f"found a difference in .*{place}"):
         prove(text.replace(old, new), tmp_path, kind, reset=reset)
 
 

@@ -1,6 +1,7 @@
 """The quick proofs pass, and the machinery behind them can fail."""
 
 import re
+import runpy
 from fnmatch import fnmatchcase
 from importlib import import_module
 from pathlib import Path
@@ -9,12 +10,13 @@ import pytest
 from amaranth.hdl import Cat, ClockDomain, Const, Module, Signal
 
 from xgcd.cli.app import run
-from xgcd.formal import promises
+from xgcd.formal import catalogue, promises
 from xgcd.formal.argument import argument
 from xgcd.formal.catalogue import PROOFS
 from xgcd.formal.lib import sums
+from xgcd.formal.lib.errors import NotProvedError
 from xgcd.formal.lib.harness import Harness
-from xgcd.formal.lib.sby import UnprovedError, prove, search
+from xgcd.formal.lib.sby import prove, search
 from xgcd.formal.peripheral.wipe import wipe
 from xgcd.formal.ports.lemmas import Lemmas, lemmas_for
 from xgcd.host.sim.netlist import TOP
@@ -72,7 +74,7 @@ def count_after_reset(verilog, claim, *, lemma=None, cover=9):
     ],
 )
 def test_each_way_to_fail_is_named(counter, claim, cover, complaint, tmp_path):
-    with pytest.raises(UnprovedError, match=complaint) as caught:
+    with pytest.raises(NotProvedError, match=complaint) as caught:
         prove(count_after_reset(counter, claim, cover=cover), tmp_path)
     assert caught.value.log.is_file()
 
@@ -80,7 +82,7 @@ def test_each_way_to_fail_is_named(counter, claim, cover, complaint, tmp_path):
 def test_a_lemma_carries_the_induction_and_is_proved_too(counter, tmp_path):
     prove(count_after_reset(counter, lambda n: n != 15, lemma=lambda n: n < 10), tmp_path)
     false = {"claim": lambda n: n != 15, "lemma": lambda n: n < 9}
-    with pytest.raises(UnprovedError, match="lemma_range"):
+    with pytest.raises(NotProvedError, match="lemma_range"):
         prove(count_after_reset(counter, **false), tmp_path)
     search(count_after_reset(counter, **false), tmp_path)
 
@@ -90,7 +92,7 @@ def test_registers_power_up_with_any_value(counter, tmp_path):
     count = h.place("unit")["count"]
     h.claim("starts_at_zero", count == 0)
     h.cover("zero", count == 0)
-    with pytest.raises(UnprovedError, match="breaks claim_starts_at_zero"):
+    with pytest.raises(NotProvedError, match="breaks claim_starts_at_zero"):
         prove(h, tmp_path)
 
 
@@ -110,7 +112,7 @@ def test_the_solver_drives_the_outputs_of_a_module_that_is_cut(tmp_path):
         return h
 
     prove(always_zero([]), tmp_path)
-    with pytest.raises(UnprovedError, match="breaks claim_zero"):
+    with pytest.raises(NotProvedError, match="breaks claim_zero"):
         prove(always_zero(["inner"]), tmp_path)
     with pytest.raises(KeyError, match="no module or signal outer"):
         always_zero(["outer"])
@@ -119,12 +121,12 @@ def test_the_solver_drives_the_outputs_of_a_module_that_is_cut(tmp_path):
 def test_contradictory_assumptions_prove_nothing(counter, tmp_path):
     h = count_after_reset(counter, lambda count: count == 5)
     h.assume("never", ~h.copies[0]["rst"])
-    with pytest.raises(UnprovedError, match="contradict"):
+    with pytest.raises(NotProvedError, match="contradict"):
         prove(h, tmp_path)
 
 
 def test_a_solver_that_runs_on_is_stopped(tmp_path):
-    with pytest.raises(UnprovedError, match="no answer in 2 s"):
+    with pytest.raises(NotProvedError, match="no answer in 2 s"):
         prove(sums.against_adders(64), tmp_path, time_limit=2)
 
 
@@ -134,7 +136,7 @@ def test_places_that_share_inputs_differently_are_told_apart(counter, tmp_path):
     # Each place has the same gates, but place 5 reads two inputs where the others read one twice.
     h.claim_places("excluded_middle", x | ~Cat(x[:5], h.place("unit")["count"][0], x[6:]))
     h.cover("any", x.any())
-    with pytest.raises(UnprovedError, match="breaks claim_excluded_middle"):
+    with pytest.raises(NotProvedError, match="breaks claim_excluded_middle"):
         prove(h, tmp_path)
 
 
@@ -161,7 +163,7 @@ def test_places_that_differ_only_in_what_ties_them_are_told_apart(counter, word,
     h = Harness(counter, induction=1, reach=2)
     h.claim_places("ones", word(h, h.free("x", 8)))
     h.cover("any", h.place("unit")["count"].any())
-    with pytest.raises(UnprovedError, match="claim_ones"):
+    with pytest.raises(NotProvedError, match="claim_ones"):
         prove(h, tmp_path)
 
 
@@ -188,7 +190,7 @@ def test_the_solver_drives_a_signal_that_is_cut(counter, tmp_path):
     unit = h.place("unit")
     h.claim("reset", ~h.past(unit["rst"]) | (unit["count"] == 0))
     h.cover("any", unit["count"].any())
-    with pytest.raises(UnprovedError, match="breaks claim_reset"):
+    with pytest.raises(NotProvedError, match="breaks claim_reset"):
         prove(h, tmp_path)
 
 
@@ -198,6 +200,15 @@ def test_the_manual_lists_every_proof():
     patterns = re.findall(r"^- `([\w*-]+)` ", text, re.MULTILINE)
     assert [n for n in PROOFS if not any(fnmatchcase(n, pattern) for pattern in patterns)] == []
     assert [p for p in patterns if not any(fnmatchcase(name, p) for name in PROOFS)] == []
+
+
+def test_a_gap_or_a_clash_in_the_catalogue_is_refused(monkeypatch):
+    monkeypatch.setattr("xgcd.formal.vdf.catalogue.DESIGNS", {"pm255": PRESETS["pm255"]})
+    with pytest.raises(ValueError, match="the name pm255 twice"):
+        runpy.run_path(catalogue.__file__, run_name=catalogue.__name__)
+    monkeypatch.delattr("xgcd.formal.vdf.catalogue.DESIGNS")
+    with pytest.raises(AttributeError, match="DESIGNS"):
+        runpy.run_path(catalogue.__file__, run_name=catalogue.__name__)
 
 
 @pytest.mark.parametrize("engine", ENGINES)

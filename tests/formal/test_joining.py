@@ -6,9 +6,9 @@ import pytest
 
 from xgcd.formal import promises
 from xgcd.formal.argument import argument
-from xgcd.formal.lib.joining import check_joins, established
+from xgcd.formal.lib.errors import NotProvedError
+from xgcd.formal.lib.joining import check_joins, check_needed, established
 from xgcd.formal.lib.proof import inferred
-from xgcd.formal.lib.sby import UnprovedError
 from xgcd.model import PRESETS, Design
 
 
@@ -29,7 +29,7 @@ def step(name, assumes="", earlier=""):
     ],
 )
 def test_a_gap_or_a_circle_is_refused(proofs, complaint):
-    with pytest.raises(UnprovedError, match=complaint):
+    with pytest.raises(NotProvedError, match=complaint):
         check_joins(proofs)
 
 
@@ -39,6 +39,13 @@ def test_an_induction_stands_or_falls_whole():
     assert established(proofs, "abcde") == list("ABCDE")
     assert established(proofs, "abde") == ["E"]
     assert established(proofs, "bcde") == ["C", "E"]
+
+
+def test_a_proof_that_no_promise_rests_on_is_refused():
+    proofs = [step("a", earlier="B"), step("b", "AC"), step("c"), step("d", "C"), step("e", "D")]
+    check_needed(proofs, ["A", "E", "only tested"])
+    with pytest.raises(NotProvedError, match="no promise rests on d"):
+        check_needed(proofs, ["A", "only tested"])
 
 
 JUMP = Design(engine="jump", width=233, inverse_only=True)
@@ -71,5 +78,5 @@ def test_a_jump_cores_result_rests_on(name):
     proofs = argument(JUMP)
     others = [proof for proof in proofs if proof.name != name]
     assert promises.result(JUMP) not in established(proofs, {proof.name for proof in others})
-    with pytest.raises(UnprovedError, match="what nothing gives"):
+    with pytest.raises(NotProvedError, match="what nothing gives"):
         check_joins(others)

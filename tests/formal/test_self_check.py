@@ -8,8 +8,8 @@ from itertools import product
 import pytest
 
 from tests.support.mutants import Mutant, applying_test, faulty_verilog, finding_test
-from xgcd.formal.campaign import OTHER, RIGHT, VOID, WRONG_OK, Campaign
 from xgcd.formal.catalogue import PROOFS
+from xgcd.formal.fault_injection import OTHER, RIGHT, VOID, WRONG_OK, Campaign
 from xgcd.formal.lib.circuit import EVERYWHERE, FlatCircuit
 from xgcd.formal.lib.sby import prove
 from xgcd.formal.lib.verilog import flip_flops

@@ -2,12 +2,12 @@
 
 from amaranth.hdl import Module, Signal, signed
 
-from ..host.sim.netlist import TOP
-from ..rtl.lib.carry_save import CarrySave
-from ..rtl.lib.shift import GUARD_BITS
-from ..rtl.writer.convert import to_verilog
-from .lib.harness import Harness
-from .lib.sums import congruent, implies, represents, terms
+from ...host.sim.netlist import TOP
+from ...rtl.lib.carry_save import CarrySave
+from ...rtl.lib.shift import GUARD_BITS
+from ...rtl.writer.convert import to_verilog
+from ..lib.harness import Harness
+from ..lib.sums import congruent, implies_by_places, represents, terms
 
 _SHIFTS = (1, 2, 3)
 
@@ -37,7 +37,7 @@ def operators(width: int) -> Harness:
         quotient = h.free(f"quotient_{amount}", signed(width - GUARD_BITS + 1 - amount))
         given = represents(m, a, quotient.shift_left(amount))
         exact = represents(m, terms(unit, f"o_{name}_"), quotient)
-        h.claim_places(name, implies(m, given, exact))
+        h.claim_places(name, implies_by_places(m, given, exact))
         h.cover(f"{name}_negative_with_carry", given.all() & quotient[-1] & a[2])
     return h
 
