@@ -10,8 +10,8 @@ from ..host.flows.report import Report
 from ..host.notation.numbers import decimal
 from .streams import write_lines
 
-#: A list holds a polynomial's coefficients.
-Fields = Mapping[str, int | list[int] | None]
+#: A list holds a polynomial's coefficients, and text is printed as it is.
+Fields = Mapping[str, int | str | list[int] | None]
 
 NO_INVERSE = 1
 
@@ -54,7 +54,9 @@ def _as_row(fields: Fields) -> str:
     return ",".join(_text(value, "none") for value in fields.values())
 
 
-def _text(value: int | list[int] | None, missing: str) -> str:
+def _text(value: int | str | list[int] | None, missing: str) -> str:
     if value is None:
         return missing
+    if isinstance(value, str):
+        return value
     return decimal(value) if isinstance(value, int) else " ".join(map(str, value))

@@ -1,19 +1,21 @@
-"""``xgcd vdf``: repeated squaring in a class group, on a simulated core."""
+"""``xgcd vdf``: repeated squaring in a class group on a simulated core, and its proof."""
 
 import re
 from argparse import ArgumentTypeError, Namespace
 from dataclasses import replace
+from functools import cache
 
-from ..host import InputError, VdfCore
-from ..host.cores.vdf_limits import check_iterations, starting_form
+from ..host import InputError, ProvedSquaring, Squaring, VdfCore
+from ..host.cores.vdf_limits import FormInput, check_iterations, provable_bytes, starting_form
 from ..host.notation.numbers import quote
 from ..model import Design
 from ..model.engines import engines_for
 from ..model.jobs import VDF
 from ..model.vdf.contract import MAX_VDF_WIDTH, MIN_VDF_WIDTH
 from ..model.vdf.discriminant import MIN_BITS, derive_discriminant
+from ..model.vdf.encoding import FORM_BYTES, MAX_CHIA_BITS
 from .arguments import NUMBERS_HELP, Parser, UsageError, add_hex_option, count, integer, operand
-from .console import progress_bar, say
+from .console import Bar, progress_bar, say, status_line
 from .results import print_one
 from .simulation import add_simulator_options, simulator_options
 
@@ -46,7 +48,17 @@ def define(parser: Parser) -> None:
     parser.add_argument(
         "--iterations", type=integer, required=True, metavar="T", help="the number of squarings"
     )
-    parser.add_argument("--form", type=_pair, metavar="A,B", help="the first form (default 2,1)")
+    parser.add_argument(
+        "--form",
+        type=_pair_or_bytes,
+        metavar="A,B|HEX",
+        help=f"the first form, as a and b or as Chia's {FORM_BYTES} bytes (default 2,1)",
+    )
+    parser.add_argument(
+        "--prove",
+        action="store_true",
+        help=f"add Wesolowski's proof as Chia checks it, for D of up to {MAX_CHIA_BITS} bits",
+    )
     add_hex_option(parser, "D, A and B")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_simulator_options(parser)
@@ -70,7 +82,9 @@ def run(args: Namespace) -> int:
     simulation = simulator_options(args)
     discriminant = _discriminant(args)
     form = _form(args)
-    starting_form(discriminant, form, design.width)
+    start = starting_form(discriminant, form, design.width)
+    if args.prove:
+        provable_bytes(start)
     if args.width is None:
         width = next(width for width in VDF_WIDTHS if width >= discriminant.bit_length())
         design = replace(design, width=width)
@@ -80,9 +94,41 @@ def run(args: Namespace) -> int:
     if args.width is None:
         say(f"using the {design}")
     with VdfCore(design, **simulation) as core:
-        with progress_bar(args.iterations, "squarings") as bar:
-            answer = core.square(discriminant, args.iterations, form=form, progress=bar.show)
-        return print_one(vars(answer), json=args.json)
+        job = _prove if args.prove else _square
+        _print(job(core, discriminant, args.iterations, form), json=args.json)
+    return 0
+
+
+def _square(core: VdfCore, discriminant: int, iterations: int, form: FormInput | None) -> Squaring:
+    with progress_bar(iterations, "squarings") as bar:
+        return core.square(discriminant, iterations, form=form, progress=bar.show)
+
+
+def _prove(core: VdfCore, discriminant: int, iterations: int, form: FormInput | None) -> Squaring:
+    """The core's part and the host's have a bar each, one after the other on the same line."""
+    with status_line() as line:
+        squarings = Bar(line, iterations, "squarings")
+        squarings.show(0)
+        # The second bar's clock must not start until the host does.
+        proving = cache(lambda: Bar(line, iterations, "squarings proved"))
+        return core.prove(
+            discriminant,
+            iterations,
+            form=form,
+            progress=squarings.show,
+            proof_progress=lambda done: proving().show(done),
+        )
+
+
+def _print(answer: Squaring, *, json: bool) -> None:
+    """Plain text has Chia's bytes only beside a proof, which is of no use without them."""
+    fields: dict[str, int | str | None] = {"a": answer.a, "b": answer.b, "c": answer.c}
+    fields["cycles"] = answer.cycles
+    if json or isinstance(answer, ProvedSquaring):
+        fields["chia_form"] = data.hex() if (data := answer.chia_form) else None
+    if isinstance(answer, ProvedSquaring):
+        fields["proof"] = answer.proof.hex()
+    print_one(fields, json=json)
 
 
 def _discriminant(args: Namespace) -> int:
@@ -98,9 +144,9 @@ def _discriminant(args: Namespace) -> int:
         raise InputError(str(error)) from None
 
 
-def _form(args: Namespace) -> tuple[int, int] | None:
-    if args.form is None:
-        return None
+def _form(args: Namespace) -> FormInput | None:
+    if args.form is None or isinstance(args.form, bytes):
+        return args.form
     a, b = (operand("--form", text, hexadecimal=args.hex) for text in args.form)
     return a, b
 
@@ -112,8 +158,24 @@ def _seed(text: str) -> bytes:
     return bytes.fromhex("".join(digits.replace(":", "").split()))
 
 
-def _pair(text: str) -> list[str]:
+def _pair_or_bytes(text: str) -> list[str] | bytes:
+    """A and B, which are read once ``--hex`` is known, or else Chia's bytes."""
+    if "," not in text:
+        return _chia_bytes(text)
     parts = text.split(",")
     if len(parts) != 2:
         raise ArgumentTypeError(f"{quote(text)} is not two integers A,B; c follows from them")
     return parts
+
+
+def _chia_bytes(text: str) -> bytes:
+    digits = "".join(word.removeprefix("0x") for word in re.split(r"[\s:_]+", text.lower()))
+    if stray := re.search("[^0-9a-f]", digits):
+        cause = f"{stray[0]!r} is no hex digit"
+    elif len(digits) != 2 * FORM_BYTES:
+        cause = f"those take {2 * FORM_BYTES} hex digits, not {len(digits)}"
+    else:
+        return bytes.fromhex(digits)
+    raise ArgumentTypeError(
+        f"{quote(text)} is not two integers A,B, nor Chia's {FORM_BYTES} bytes: {cause}"
+    )

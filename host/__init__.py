@@ -2,7 +2,7 @@
 
 from .cores.gcd import Bezout, Core, Inversion
 from .cores.poly import PolyCore, PolyInversion
-from .cores.vdf import Squaring, VdfCore
+from .cores.vdf import ProvedSquaring, Squaring, VdfCore
 from .errors import CoreError, InputError, ToolError
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Inversion",
     "PolyCore",
     "PolyInversion",
+    "ProvedSquaring",
     "Squaring",
     "ToolError",
     "VdfCore",

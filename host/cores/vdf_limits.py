@@ -1,11 +1,15 @@
 """Which squarings the host takes. Nothing here needs a simulator, so a refusal comes at once."""
 
 import math
+import operator
 
-from ...model.vdf import Form
+from ...model.vdf import Form, decode_form, encode_form
 from ...model.vdf.contract import MAX_VDF_WIDTH, SQUARING_BITS
 from ..errors import InputError
 from ..notation.numbers import show
+
+#: A first form: its a and b, or Chia's 100 bytes.
+FormInput = tuple[int, int] | bytes
 
 
 def check_iterations(iterations: int) -> None:
@@ -16,15 +20,15 @@ def check_iterations(iterations: int) -> None:
         )
 
 
-def starting_form(discriminant: int, form: tuple[int, int] | None, width: int) -> Form:
-    """The form with this a and b, or else (2, 1, c), if a core of ``width`` bits can square it."""
+def starting_form(discriminant: int, form: FormInput | None, width: int) -> Form:
+    """The form given, or else (2, 1, c), if a core of ``width`` bits can square it."""
     _check_discriminant(discriminant, width)
     if form is None and discriminant % 8 != 1:
         raise InputError(
             f"the default form (2, 1) needs a discriminant that is 1 modulo 8, and "
             f"{show(discriminant)} is {discriminant % 8} modulo 8: give another form"
         )
-    a, b = form or (2, 1)
+    a, b = (2, 1) if form is None else _coefficients(discriminant, form)
     name = f"the form ({show(a)}, {show(b)})"
     if a <= 0:
         raise InputError(f"{name} must have a positive a")
@@ -33,6 +37,25 @@ def starting_form(discriminant: int, form: tuple[int, int] | None, width: int) -
     if (factor := math.gcd(a, b)) != 1:
         raise InputError(f"{name} has gcd(a, b) = {show(factor)}, and squaring needs 1")
     return Form.from_ab(discriminant, a, b)
+
+
+def provable_bytes(form: Form) -> bytes:
+    """Chia's bytes for a form that a proof needs. Refuses the proof if there are none."""
+    try:
+        return encode_form(form)
+    except ValueError as error:
+        raise InputError(f"there can be no proof: {error}") from None
+
+
+def _coefficients(discriminant: int, form: FormInput) -> tuple[int, int]:
+    if not isinstance(form, bytes | bytearray | memoryview):
+        a, b = map(operator.index, form)
+        return a, b
+    try:
+        decoded = decode_form(discriminant, bytes(form))
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    return decoded.a, decoded.b
 
 
 def _check_discriminant(discriminant: int, width: int) -> None:
