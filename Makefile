@@ -72,7 +72,7 @@ formal: setup ## Run the proofs
 
 bench: setup-c ## Measure the figures that the manual quotes
 	$(MAKE) -C driver/bench
-	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/speeds.py
 	$(BIN)/python benchmarks/papers.py
 	$(BIN)/python benchmarks/vdf.py
 	$(BIN)/python benchmarks/poly.py

@@ -12,18 +12,18 @@ from pathlib import Path
 
 from builds import COLUMNS, markdown
 
-from xgcd.fpga.ecp5.boards import Part
+from xgcd.fpga.ecp5.boards import DEVICES, Part
 from xgcd.fpga.ecp5.targets import Bare
 from xgcd.fpga.flow import build
+from xgcd.host.choice.targets import smallest_ecp5
 from xgcd.host.flows.report import Report
 from xgcd.host.tools.installed import require_tool
 from xgcd.host.tools.processes import run_process, scratch_folder
 from xgcd.model import PRESETS, Design
 from xgcd.rtl import verilog
+from xgcd.rtl.peripheral.listings.markdown import markdown_table
 
 PRESET = PRESETS["limb4096"]
-#: The smallest ECP5 parts, by their multipliers.
-DEVICES = {28: "25k", 72: "45k", 156: "85k"}
 
 KINDS = ("LUTs", "Flip-flops", "DSP blocks", "Block RAMs")
 #: Each family's command, the multipliers to try, and how the name of each kind of cell begins.
@@ -35,7 +35,8 @@ FAMILIES = {
 
 def route(design: Design) -> Report:
     """On the smallest part of grade 8 that has the multipliers."""
-    device = next(name for most, name in DEVICES.items() if design.multipliers <= most)
+    size = smallest_ecp5(cells=0, dsp_blocks=design.multipliers, block_rams=0)
+    device = next(name for name, part in DEVICES.items() if part == f"LFE5U-{size}")
     return build(design, Bare(Part(device, 8)), f"build/limb/{design.multipliers}")
 
 
@@ -52,12 +53,13 @@ def synthesise(design: Design, command: str) -> Mapping[str, int]:
 def main() -> None:
     counts = [int(word) for word in sys.argv[1:]] or [PRESET.multipliers]
     print(markdown(COLUMNS["limb"], (route(replace(PRESET, multipliers=n)) for n in counts)))
-    print(f"| Family | Multipliers | {' | '.join(KINDS)} |", "|---" * 6 + "|", sep="\n")
+    table = [["Family", "Multipliers", *KINDS]]
     for family, (command, tried, prefixes) in FAMILIES.items():
         for multipliers in tried:
             cells = synthesise(replace(PRESET, multipliers=multipliers), command).items()
             totals = (sum(n for name, n in cells if name.startswith(p)) for p in prefixes)
-            print(f"| {family} | {multipliers} | {' | '.join(f'{n:,}' for n in totals)} |")
+            table.append([family, str(multipliers), *(f"{n:,}" for n in totals)])
+    print(markdown_table(table))
 
 
 if __name__ == "__main__":

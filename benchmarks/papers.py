@@ -10,6 +10,7 @@ import gmpy2  # type: ignore[import-untyped]
 
 from xgcd.model import pm, reference, studies
 from xgcd.model.engines.pm import FACTORS
+from xgcd.rtl.peripheral.listings.markdown import markdown_table
 
 SEED = 1
 BITS = 1024
@@ -57,6 +58,19 @@ def mean_iterations() -> list[Row]:
             (name, f"{fmean(counts):.1f}", f"{stdev(counts) / sqrt(len(counts)):.1f}", published)
             for name, published, counts in samples
         ),
+    ]
+
+
+def each_pair_of_factors() -> list[Row]:
+    """The mean count of ``pm`` for each, which the results page shows."""
+    pairs = operands(BITS, PAIRS)
+
+    def mean(even: int, odd: int) -> str:
+        return f"{fmean(pm.iterations(a, b, even, odd) for a, b in pairs):.0f}"
+
+    return [
+        ("Odd factor", f"Even factor {FACTORS[0]}", *FACTORS[1:]),
+        *((odd, *(mean(even, odd) for even in FACTORS)) for odd in FACTORS),
     ]
 
 
@@ -134,14 +148,9 @@ def operands(bits: int, count: int) -> list[tuple[int, int]]:
     return list(islice(((a, b) for a, b in draws if (a | b) & 1), count))
 
 
-def markdown(rows: Sequence[Row]) -> str:
-    """A table whose first row is its header."""
-    header, *body = (f"| {' | '.join(map(str, row))} |" for row in rows)
-    return "\n".join([header, "|---" * len(rows[0]) + "|", *body])
-
-
 TABLES = {
     "Mean iterations": mean_iterations,
+    "Each pair of factors": each_pair_of_factors,
     "Fixed counts": fixed_counts,
     "δ against an exact comparison": steering,
     "α and β against sampling": ending,
@@ -149,4 +158,4 @@ TABLES = {
 
 if __name__ == "__main__":
     for title, table in TABLES.items():
-        print(f"## {title}\n\n{markdown(table())}\n", flush=True)
+        print(f"## {title}\n\n{markdown_table(table())}", flush=True)

@@ -10,6 +10,7 @@ from xgcd.formal.fault_injection import OTHER, RIGHT, VOID, WRONG_OK, Campaign, 
 from xgcd.host.sim.netlist import netlist
 from xgcd.model import MODULI, PRESETS, Design, Request
 from xgcd.rtl import make_engine
+from xgcd.rtl.peripheral.listings.markdown import markdown_table
 
 NARROW = Design(engine="jump", width=8, steps=2, carry_spacing=3)
 WIDE = PRESETS["inverse255"]
@@ -84,17 +85,12 @@ def main() -> None:
         ("255 bits", "two neighbours at once", checked, sampled(neighbours), 4, 1),
         ("255 bits", "any two at once", checked, sampled(two_at_once), 4, 1),
     ]
-    print(
-        "| Core | Flips | Runs | Right | Void | Wrong with `OK` | Other |",
-        "|---" * 7 + "|",
-        sep="\n",
-    )
+    table = [["Core", "Flips", "Runs", "Right", "Void", "Wrong with `OK`", "Other"]]
     for core, flips, design, runs, requests, jobs in rows:
         endings = measure(design, runs, requests, jobs)
         counts = [endings.total(), *(endings[name] for name in (RIGHT, VOID, WRONG_OK, OTHER))]
-        print(
-            f"| {core} | {flips} |", " | ".join(f"{count:,}" for count in counts), "|", flush=True
-        )
+        table.append([core, flips, *(f"{count:,}" for count in counts)])
+    print(markdown_table(table))
 
 
 if __name__ == "__main__":

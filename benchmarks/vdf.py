@@ -9,6 +9,7 @@ from amaranth.lib.wiring import In, Out
 
 from xgcd.model import Design, Status
 from xgcd.model.vdf import derive_discriminant
+from xgcd.rtl.peripheral.listings.markdown import markdown_table
 from xgcd.rtl.vdf.engine import VdfEngine
 from xgcd.tb.lib.units import open_unit
 
@@ -60,7 +61,5 @@ def profile(width: int) -> dict[str, str]:
 
 if __name__ == "__main__":
     columns = [profile(width) for width in WIDTHS]
-    print("| Section |", " | ".join(f"{width} bits" for width in WIDTHS), "|")
-    print("|---" * (len(WIDTHS) + 1) + "|")
-    for name in columns[0]:
-        print(f"| {name} |", " | ".join(column[name] for column in columns), "|")
+    rows = ([name, *(column[name] for column in columns)] for name in columns[0])
+    print(markdown_table([["Section", *(f"{width} bits" for width in WIDTHS)], *rows]))

@@ -1,4 +1,4 @@
-"""The stored measurements, which ``benchmarks/choose`` makes."""
+"""The stored measurements, which ``scripts/choose`` makes."""
 
 import csv
 import io

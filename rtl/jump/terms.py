@@ -9,7 +9,7 @@ from ...model.divsteps import Jump
 
 #: The slots for each count of steps, in rows 0 and 1. A slot is a multiplexer, which gives one of
 #: its terms or zero, and a row is the sum of its slots. Any lists would do that can make every row.
-#: The reducer needs 2^K·f to be one term. `benchmarks/slots.py` searches for the cheapest lists.
+#: The reducer needs 2^K·f to be one term. `scripts/slots.py` searches for the cheapest lists.
 _SLOTS = {
     (1, 0): ("2f 2g",),
     (1, 1): ("1g", "1f -1f"),

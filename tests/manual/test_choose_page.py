@@ -1,8 +1,9 @@
 """The page on ``xgcd choose`` is of the stored measurements, and they are of today's cores."""
 
+import runpy
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,15 +12,16 @@ from xgcd.host.choice.measurements import read_measurements, spelling
 
 @pytest.fixture
 def script(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
-    return import_module("choose")
+    folder = Path(__file__).parents[2] / "scripts/choose"
+    monkeypatch.syspath_prepend(folder)
+    return SimpleNamespace(**runpy.run_path(str(folder / "__main__.py")))
 
 
 def test_the_page_states_the_errors_that_are_found(script):
-    """If not, run ``benchmarks/choose.py refresh``."""
-    page = script.choose_page.PAGE.read_text("utf-8")
-    assert script.choose_page.error_table() in page
-    assert script.choose_page.updated(page) == page
+    """If not, run ``python scripts/choose refresh``."""
+    page = script.page.PAGE.read_text("utf-8")
+    assert script.page.error_table() in page
+    assert script.page.updated(page) == page
 
 
 def test_a_row_of_other_verilog_is_stale(script):

@@ -133,7 +133,7 @@ def test_table_5_differs_in_two_cells():
     rows = PAPERS["fixed_counts"]()
     differences = [(name, cell) for name, *cells in rows for cell in cells if isinstance(cell, str)]
     assert differences == [("Bernstein–Yang", "1087 (1086)"), ("Half-delta", "591 (590)")]
-    assert PAPERS["markdown"](rows) in MANUAL
+    assert PAPERS["markdown_table"](rows) in MANUAL
 
 
 @every_pair
@@ -179,4 +179,5 @@ def test_the_manuals_example_runs():
 @pytest.mark.slow
 @pytest.mark.parametrize("title", PAPERS["TABLES"])
 def test_the_manual_shows_what_the_command_prints(title):
-    assert PAPERS["markdown"](PAPERS["TABLES"][title]()) in MANUAL
+    results = (ROOT / "docs/reference/results.md").read_text(encoding="utf-8")
+    assert PAPERS["markdown_table"](PAPERS["TABLES"][title]()) in MANUAL + results

@@ -9,7 +9,7 @@ import pytest
 from xgcd.model.engines.jump import MAX_STEPS
 from xgcd.rtl.jump.terms import slots
 
-SEARCH = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/slots.py")))
+SEARCH = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "scripts/slots.py")))
 
 
 def table(steps, row):

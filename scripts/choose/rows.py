@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from choose_plan import HELD_OUT_REPORTS, Planned
+from plan import HELD_OUT_REPORTS, Planned
 
 from xgcd.asic import Circuit, estimate, find_toolchain
 from xgcd.asic.sweep.table import read_csv
@@ -21,7 +21,7 @@ from xgcd.model import Design
 from xgcd.model.jobs import GCD
 from xgcd.rtl import make_engine, verilog
 
-DOCS = Path(__file__).parents[1] / "docs"
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 def fingerprint(design: Design) -> str:

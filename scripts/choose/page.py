@@ -14,7 +14,7 @@ from xgcd.host.choice.measurements import read_measurements
 from xgcd.host.choice.targets import TARGETS
 from xgcd.rtl.peripheral.listings.markdown import markdown_table
 
-PAGE = Path(__file__).parents[1] / "docs/getting-started/choose.md"
+PAGE = Path(__file__).parents[2] / "docs/getting-started/choose.md"
 
 
 def _estimators() -> list[Estimator]:

@@ -13,9 +13,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import choose_page
-from choose_plan import PLAN, Planned
-from choose_rows import DOCS, fingerprint, measure, report_rows, sweep_rows
+import page
+from plan import PLAN, Planned
+from rows import DOCS, fingerprint, measure, report_rows, sweep_rows
 
 from xgcd.host import ToolError
 from xgcd.host.choice.measurements import (
@@ -79,7 +79,7 @@ def refresh(sweeps: Iterable[Path]) -> None:
     rows = [*filter(None, (row_for(planned, known) for planned in PLAN)), *copied_rows(sweeps)]
     rows.sort(key=lambda row: (row.target, row.design.engine, row.design.width))
     write_measurements(rows, STORED)
-    write_whole(choose_page.PAGE, choose_page.updated(choose_page.PAGE.read_text("utf-8")))
+    write_whole(page.PAGE, page.updated(page.PAGE.read_text("utf-8")))
 
 
 def stale(plan: Iterable[Planned], rows: Sequence[Measurement]) -> Iterator[str]:
@@ -114,7 +114,7 @@ def main() -> int:
         return 1 if lines else 0
     if args.action == "refresh":
         refresh(args.sweep)
-    print(choose_page.each_error(), choose_page.error_table(), sep="\n", end="")
+    print(page.each_error(), page.error_table(), sep="\n", end="")
     return 0
 
 
