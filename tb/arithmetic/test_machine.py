@@ -11,7 +11,7 @@ from xgcd.rtl.arithmetic.machine import Machine
 from xgcd.rtl.arithmetic.program import Program
 from xgcd.tb.arithmetic.numbers import awkward
 from xgcd.tb.lib.marks import slow
-from xgcd.tb.lib.test_units import simulate
+from xgcd.tb.lib.units import simulate
 
 # It takes four segments in the accumulator for a carry to pass through one.
 BITS, DIGIT_BITS = 100, 24

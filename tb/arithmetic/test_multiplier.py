@@ -10,7 +10,7 @@ from xgcd.rtl.arithmetic import Third, Toom3
 from xgcd.rtl.arithmetic.booth import Booth
 from xgcd.tb.arithmetic.numbers import awkward
 from xgcd.tb.lib.marks import slow
-from xgcd.tb.lib.test_units import simulate
+from xgcd.tb.lib.units import simulate
 
 
 def every(width):

@@ -20,7 +20,10 @@ def check_all(design: Design, requests: Iterable[Request]) -> list[int]:
 
 
 def check_every_request(design: Design) -> None:
-    """All operands at full width. Then each narrower job, up to one bit too wide, in fixed time."""
+    """All operands at full width, and then in each job that is at least two bits narrower.
+
+    Those jobs run in fixed time, and their operands are up to one bit too wide.
+    """
     if modulus := design.built_in_modulus:
         jobs = product(range(2**design.width), {False, design.has_mode})
         check_all(design, (Request(a, modulus, mode) for a, mode in jobs))

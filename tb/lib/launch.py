@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from xml.etree import ElementTree
@@ -12,7 +11,7 @@ from find_libpython import find_libpython
 
 from ...host.errors import ToolError
 from ...host.sim.netlist import TOP, netlist
-from ...host.tools.processes import describe_exit, run_process
+from ...host.tools.processes import describe_exit, run_process, scratch_folder
 from ...host.tools.programs import tool_environment
 from ...model import Design
 from .build import build_simulator
@@ -56,10 +55,10 @@ def run_bench(
     noisy = verilog if random_power_up else ""
     settings = BenchSettings(design, jobs, (*registers(noisy),), (*memories(noisy),), bus, debug)
     program = build_simulator(verilog, [*settings.registers, *settings.memories, *probes])
-    with tempfile.TemporaryDirectory(prefix="xgcd-") as folder:
-        report = Path(folder, "results.xml")
+    with scratch_folder({}) as folder:
+        report = folder / "results.xml"
         environment = _environment(module, report) | settings.to_environment()
-        done = run_process([program], cwd=Path(folder), environment=environment, output=None)
+        done = run_process([program], cwd=folder, environment=environment, output=None)
         if faults := _faults(done.returncode, report):
             raise BenchError("\n".join([f"{module} on the {design}:", *faults]))
 

@@ -1,10 +1,12 @@
-"""Running any unit that has an engine's two streams in Verilator, one request after another."""
+"""Running one unit of an engine by itself."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from amaranth.hdl import Shape
+from amaranth.hdl import ClockDomain, Elaboratable, Module, Shape
 from amaranth.lib.wiring import Component
+from amaranth.sim import Simulator, SimulatorContext
 
 from ...host.sim.backend import Backend
 from ...host.sim.netlist import TOP, Netlist, PayloadField
@@ -12,9 +14,25 @@ from ...host.sim.verilator_backend import open_verilator
 from ...rtl.writer.export import stream_verilog
 
 
+def simulate(
+    unit: Elaboratable, bench: Callable[[SimulatorContext], Coroutine[Any, Any, None]]
+) -> None:
+    """Run ``bench`` on ``unit`` in Amaranth's simulator, with a clock."""
+    m = Module()
+    m.domains.sync = ClockDomain()
+    m.submodules.unit = unit
+    simulator = Simulator(m)
+    simulator.add_clock(1e-6)
+    simulator.add_testbench(bench)
+    simulator.run()
+
+
 @contextmanager
 def open_unit(unit: Component, *, max_cycles: int) -> Iterator[Backend]:
-    """Simulate ``unit``. A job that takes more than ``max_cycles`` raises ``ToolError``."""
+    """Simulate ``unit``, which has an engine's two streams, in Verilator.
+
+    A job that takes more than ``max_cycles`` raises ``ToolError``.
+    """
     request, result = (
         tuple(
             PayloadField(name, field.width, Shape.cast(field.shape).signed)

@@ -9,7 +9,7 @@ from gmpy2 import next_prime, prev_prime
 from xgcd.model.poly import Ring
 from xgcd.model.poly.ring import MAX_PRIME
 from xgcd.rtl.poly.lanes import Lanes
-from xgcd.tb.lib.test_units import simulate
+from xgcd.tb.lib.units import simulate
 
 WIDTHS = range(3, MAX_PRIME.bit_length() + 1)
 PRIMES = [int(q) for bits in WIDTHS for q in (next_prime(2 ** (bits - 1)), prev_prime(2**bits))]

@@ -4,24 +4,14 @@ import itertools
 import random
 
 import pytest
-from amaranth.hdl import ClockDomain, Const, Fragment, Module
-from amaranth.sim import Simulator
+from amaranth.hdl import Const, Fragment, Module
 
 from xgcd.model.bounds import BOUNDS, WATCHDOG
 from xgcd.rtl.gcd.counter import IterationCounter
 from xgcd.rtl.lib.adder import SEGMENT_BITS, SegmentedAdder
 from xgcd.rtl.lib.carry_save import CarrySave
 from xgcd.rtl.lib.shift import GUARD_BITS, Shift
-
-
-def simulate(unit, bench):
-    m = Module()
-    m.domains.sync = ClockDomain()
-    m.submodules.unit = unit
-    simulator = Simulator(m)
-    simulator.add_clock(1e-6)
-    simulator.add_testbench(bench)
-    simulator.run()
+from xgcd.tb.lib.units import simulate
 
 
 def forms(width):
