@@ -4,6 +4,7 @@ from amaranth.hdl import Signal
 
 from ...host.sim.netlist import netlist
 from ...model import Design, Status
+from ...model.poly.schedule import Schedule
 from ..lib.harness import Harness
 
 # The registers that steer a job. The lemma that two copies agree on them is proved with the claims.
@@ -23,9 +24,10 @@ def constant_time(design: Design, *, whole_job: bool) -> Harness:
     in only one of them, or else just its start.
     """
     ports = netlist(design)
-    reach = ports.max_cycles + 20 if whole_job else 80
+    reach = 20 + (ports.max_cycles if whole_job else Schedule.of(design).word_count)
     # A large table of reciprocals would slow the search for the cover, and no claim depends on it.
-    pivot = [] if whole_job else ["engine.rows.pivot"]
+    has_table = design.description.has_multipliers(design)
+    pivot = ["engine.rows.pivot"] if has_table and not whole_job else []
     h = Harness(ports.verilog, induction=1, reach=reach, cut=pivot)
     left = h.place("left")
     shared = {port: left[port] for port in ("rst", "request_valid", "result_ready")}

@@ -17,8 +17,8 @@ class Stage(wiring.Component):
         starting: The next cycle has a pass's first word.
         factor: With ``starting``, that of this stage's step.
         swap: With ``starting``, high if the lower row is to become the upper one.
-        upper: A word of the upper row, or zero between passes.
-        lower: The same word of the lower row.
+        old_upper: A word of the upper row, or zero between passes.
+        old_lower: The same word of the lower row.
         started: This cycle has a pass's first word.
         new_upper: The last cycle's word of the upper row, after the step.
         new_lower: That of the lower row. Its last place comes from this cycle's word.
@@ -32,8 +32,8 @@ class Stage(wiring.Component):
                 "starting": In(1),
                 "factor": In(schedule.ring.bits),
                 "swap": In(1),
-                "upper": In(word),
-                "lower": In(word),
+                "old_upper": In(word),
+                "old_lower": In(word),
                 "started": Out(1),
                 "new_upper": Out(word),
                 "new_lower": Out(word),
@@ -47,8 +47,8 @@ class Stage(wiring.Component):
         held_factor, held_swap = Signal.like(self.factor, name="held_factor"), Signal()
         m.d.comb += [
             lanes.next_factor.eq(Mux(self.starting, self.factor, held_factor)),
-            lanes.a.eq(self.upper),
-            lanes.b.eq(self.lower),
+            lanes.a.eq(self.old_upper),
+            lanes.b.eq(self.old_lower),
             # A pass's first word has cancelled its head, so the last pass ends in a zero here too.
             self.new_lower.eq(Cat(delayed(m, "shifted", lanes.sums[bits:]), lanes.sums[:bits])),
         ]
@@ -56,18 +56,18 @@ class Stage(wiring.Component):
             self.started.eq(self.starting),
             held_factor.eq(lanes.next_factor),
             held_swap.eq(Mux(self.starting, self.swap, held_swap)),
-            self.new_upper.eq(Mux(held_swap, self.lower, self.upper)),
+            self.new_upper.eq(Mux(held_swap, self.old_lower, self.old_upper)),
         ]
         return m
 
 
-class Chooser(wiring.Component):
+class PassChooser(wiring.Component):
     """Decides a pass's steps, one in each cycle, by running them on the rows' first places.
 
     Ports:
         first: This cycle has a pass's first word.
-        upper: That word's first places in the upper row, one for each step.
-        lower: Those in the lower row.
+        upper_start: That word's first places in the upper row, one for each step.
+        lower_start: Those in the lower row.
         ending: This cycle makes the pass's last decision.
         closing: High once the passes are over.
         factor: That of the last cycle's decision, or while closing 1 / pivot.
@@ -80,8 +80,8 @@ class Chooser(wiring.Component):
         super().__init__(
             {
                 "first": In(1),
-                "upper": In(bits * schedule.steps),
-                "lower": In(bits * schedule.steps),
+                "upper_start": In(bits * schedule.steps),
+                "lower_start": In(bits * schedule.steps),
                 "ending": In(1),
                 "closing": In(1),
                 "factor": Out(bits),
@@ -97,12 +97,12 @@ class Chooser(wiring.Component):
         m.submodules.pivot = pivot = Pivot(ring, first_delta=1 - self._schedule.lead)
 
         # Each decision is made from the sums, a cycle before its step.
-        coming = wire(m, "coming", Mux(self.first, self.lower, lanes.sums[ring.bits :]))
+        coming = wire(m, "coming", Mux(self.first, self.lower_start, lanes.sums[ring.bits :]))
         lower = delayed(m, "lower_places", coming)
         upper = Signal.like(lower, name="upper_places")
         going_on = Signal()
         m.d.sync += [
-            upper.eq(Mux(self.first, self.upper, Mux(self.swap, lower, upper))),
+            upper.eq(Mux(self.first, self.upper_start, Mux(self.swap, lower, upper))),
             going_on.eq(pivot.decide & ~self.ending),
             self.factor.eq(pivot.factor),
             self.swap.eq(pivot.swap),
@@ -120,7 +120,7 @@ class Chooser(wiring.Component):
 
 
 def through_stages(
-    m: Module, schedule: Schedule, chooser: Chooser, upper: Value, lower: Value
+    m: Module, schedule: Schedule, chooser: PassChooser, upper: Value, lower: Value
 ) -> tuple[Value, Value]:
     """The words that leave the last stage, ``steps`` + 2 cycles after ``upper`` and ``lower``.
 
@@ -134,8 +134,8 @@ def through_stages(
             stage.starting.eq(starting),
             stage.factor.eq(chooser.factor),
             stage.swap.eq(chooser.swap),
-            stage.upper.eq(upper),
-            stage.lower.eq(lower),
+            stage.old_upper.eq(upper),
+            stage.old_lower.eq(lower),
         ]
         if index == schedule.steps - 2:
             m.d.comb += chooser.ending.eq(starting)

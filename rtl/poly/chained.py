@@ -5,7 +5,7 @@ from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from ...model.poly.schedule import CHAIN_START
 from ..lib.logic import delayed, delayed_by, wire
 from ..lib.ram import Ram
-from .chain import Chooser, through_stages
+from .chain import PassChooser, through_stages
 from .lanes import Lanes
 from .ram_rows import RamRows
 from .sweep import Sweep
@@ -31,7 +31,7 @@ class ChainedRows(RamRows):
         m = Module()
         schedule, width = self.schedule, self.ring.bits * self.lanes
         m.submodules.sweep = sweep = Sweep(schedule)
-        m.submodules.chooser = chooser = Chooser(schedule)
+        m.submodules.chooser = chooser = PassChooser(schedule)
         m.submodules.upper = upper = Ram(width=width, depth=sweep.depth)
         m.submodules.lower = lower = Ram(width=width, depth=sweep.depth)
 
@@ -43,8 +43,8 @@ class ChainedRows(RamRows):
             upper.read_address.eq(sweep.address),
             lower.read_address.eq(sweep.address),
             chooser.first.eq(delayed_by(m, "first", passing & (sweep.address == 0), 2)),
-            chooser.upper.eq(a),
-            chooser.lower.eq(b),
+            chooser.upper_start.eq(a),
+            chooser.lower_start.eq(b),
             chooser.closing.eq(sweep.unloading),
             self.invertible.eq(chooser.invertible),
         ]

@@ -11,21 +11,23 @@ from xgcd.tb.lib.verilog import memories
 from xgcd.tb.peripheral.launch import run_benches
 from xgcd.tb.peripheral.poly_device import rams
 
-# The ring, the lanes and the bus.
+# The ring, the lanes, the steps of a pass and the bus.
 QUICK = [
-    ("5:x^3-x-1", 2, "wishbone"),  # Rows in RAM, and a ROM.
-    ("2:x^4+x^3+x+1", 8, "axi4-lite"),  # Rows in registers, and a port with no spare value.
-    ("3:x^3+x+1", 1, "apb"),  # The longest clearing, and the longest gaps in the result.
+    ("5:x^3-x-1", 2, 1, "wishbone"),  # Rows in RAM, and a ROM.
+    ("2:x^4+x^3+x+1", 8, 1, "axi4-lite"),  # Rows in registers, and a port with no spare value.
+    ("3:x^3+x+1", 1, 1, "apb"),  # The longest clearing, and the longest gaps in the result.
 ]
 OTHERS = [
-    ("7:x^5-x-1", 1, "axi4-lite"),
-    ("7:x^5-x-1", 3, "apb"),
-    ("4591:x^8+2x^3-5", 7, "apb"),
-    ("17:x^2+1", 4, "wishbone"),  # A row is one word.
-    ("3:x^7-x-1", 14, "wishbone"),
-    ("3:x^2-x-1", 4, "apb"),
-    ("3:x^9-x-1", 7, "axi4-lite"),
-    ("2:x^7+1", 3, "wishbone"),
+    ("7:x^5-x-1", 1, 1, "axi4-lite"),
+    ("7:x^5-x-1", 3, 1, "apb"),
+    ("4591:x^8+2x^3-5", 7, 1, "apb"),
+    ("17:x^2+1", 4, 1, "wishbone"),  # A row is one word.
+    ("3:x^7-x-1", 14, 1, "wishbone"),
+    ("3:x^2-x-1", 4, 1, "apb"),
+    ("3:x^9-x-1", 7, 1, "axi4-lite"),
+    ("2:x^7+1", 3, 1, "wishbone"),
+    ("2:x^9+1", 6, 3, "wishbone"),  # A chain, whose leading zero needs a word more.
+    ("3:x^4-x-1", 8, 8, "apb"),
 ]
 
 
@@ -34,32 +36,33 @@ def cases(*more):
 
 
 @cache
-def generate(ring, lanes, bus):
-    design = Design(engine="poly", ring=ring, lanes=lanes)
+def generate(ring, lanes, steps, bus):
+    design = Design(engine="poly", ring=ring, lanes=lanes, pass_steps=steps)
     return design, verilog(design, bus=bus)
 
 
-@pytest.mark.parametrize(("ring", "lanes", "bus"), cases())
-def test_benches(ring, lanes, bus):
-    design, text = generate(ring, lanes, bus)
+@pytest.mark.parametrize(("ring", "lanes", "steps", "bus"), cases())
+def test_benches(ring, lanes, steps, bus):
+    design, text = generate(ring, lanes, steps, bus)
     assert "polynomial inversion peripheral" in text and "0x004C   1 RESULT\n" in text
     assert set(memories(text)) == set(rams(design))
-    jobs = 1 if (ring, lanes, bus) in QUICK else 3
+    jobs = 1 if (ring, lanes, steps, bus) in QUICK else 3
     benches = ["poly", "poly_wipe"]
     run_benches(benches, design, bus, debug=False, jobs=jobs, text=text)
 
 
 @pytest.mark.parametrize(
-    ("ring", "lanes", "bus"), cases(("sntrup761-rq", 0, "axi4-lite"), ("sntrup761-r3", 0, "apb"))
+    ("ring", "lanes", "steps", "bus"),
+    cases(("sntrup761-rq", 0, 1, "axi4-lite"), ("sntrup761-r3", 0, 1, "apb")),
 )
-def test_verilator_finds_nothing_to_warn_of(lint, ring, lanes, bus):
-    lint(generate(ring, lanes, bus)[1])
+def test_verilator_finds_nothing_to_warn_of(lint, ring, lanes, steps, bus):
+    lint(generate(ring, lanes, steps, bus)[1])
 
 
-@pytest.mark.parametrize(("ring", "lanes", "bus"), cases())
-def test_yosys_finds_no_loop_and_no_latch(tool, ring, lanes, bus):
+@pytest.mark.parametrize(("ring", "lanes", "steps", "bus"), cases())
+def test_yosys_finds_no_loop_and_no_latch(tool, ring, lanes, steps, bus):
     script = "read_verilog core.v; proc; flatten; check -assert; select -assert-none t:$*latch*"
-    tool(generate(ring, lanes, bus)[1], "yosys", "-q", "-p", script)
+    tool(generate(ring, lanes, steps, bus)[1], "yosys", "-q", "-p", script)
 
 
 def test_the_debug_mode_is_refused():

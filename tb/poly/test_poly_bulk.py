@@ -7,7 +7,7 @@ import pytest
 
 from xgcd.host.poly_simulator import open_poly_simulator
 from xgcd.model import PRESETS, Design, Status
-from xgcd.model.poly import RINGS, Ring, schedule
+from xgcd.model.poly import Ring, schedule
 from xgcd.tb.lib.marks import slow
 from xgcd.tb.poly.jobs import expected, operands
 
@@ -60,12 +60,42 @@ def test_hard_operands(ring, lanes):
     assert len(check(design, operands(Ring.parse(ring), Random(1), 100))) == 3
 
 
+@pytest.mark.parametrize(
+    ("ring", "lanes", "steps"),
+    [
+        ("2:x^65+1", 8, 4),  # The leading zeros make a row a word longer, and it has a gap.
+        slow("3:x^41-x-1", 8, 4),
+        slow("2:x^101+1", 24, 24),  # Each pass waits for the chain.
+        # Each number of leading zeros, and where the rows and the operand end within a word.
+        *(slow(f"2:x^{p}+1", 10, 5) for p in range(70, 80)),
+    ],
+)
+def test_hard_operands_in_a_chain(ring, lanes, steps):
+    design = Design(engine="poly", ring=ring, lanes=lanes, pass_steps=steps)
+    seen = check(design, operands(Ring.parse(ring), Random(1), 100))
+    assert seen >= {Status.OK, Status.NO_INVERSE}
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("name", RINGS)
+@pytest.mark.parametrize(
+    ("ring", "lanes", "steps"), [("2:x^15+1", 4, 4), ("2:x^14", 6, 2), ("3:x^7-x", 3, 3)]
+)
+def test_every_request_in_a_chain(ring, lanes, steps):
+    design, parsed = (
+        Design(engine="poly", ring=ring, lanes=lanes, pass_steps=steps),
+        Ring.parse(ring),
+    )
+    seen = check(design, product(range(1 << parsed.bits), repeat=parsed.degree))
+    assert seen >= {Status.OK, Status.NO_INVERSE}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name, design in PRESETS.items() if design.ring])
 def test_presets(name):
-    assert Status.OK in check(PRESETS[name], operands(Ring.parse(name), Random(1), 2))
+    design = PRESETS[name]
+    assert Status.OK in check(design, operands(Ring.parse(design.ring), Random(1), 2))
 
 
 def test_the_presets_cycles():
-    names = ("sntrup761-rq", "sntrup761-r3", "bike1")
-    assert [schedule.cycles(PRESETS[name]) for name in names] == [28160, 1525, 924207]
+    names = ("sntrup761-rq", "sntrup761-r3", "bike1", "bike1-fast")
+    assert [schedule.cycles(PRESETS[name]) for name in names] == [28160, 1525, 88803, 29140]

@@ -12,12 +12,18 @@ from xgcd.tb.lib.marks import slow
 from xgcd.tb.poly.icarus import bench, cycles, with_strict_rams
 from xgcd.tb.poly.jobs import expected, operands
 
-FLAT, PAGED, MULTIPLIERS = ("3:x^4-x-1", 8), ("2:x^9+x^4+1", 2), ("7:x^3-x-1", 2)
+# The ring, the lanes and the steps of a pass.
+FLAT, PAGED, MULTIPLIERS = ("3:x^4-x-1", 8, 1), ("2:x^9+x^4+1", 2, 1), ("7:x^3-x-1", 2, 1)
+CHAINED = ("3:x^9-x-1", 6, 3)
 RINGS = ("2:x^2+x+1", "2:x^7+1", "3:x^2+1", "3:x^5-x", "5:x^2+2", "7:x^4+x^3+3")
-EVERY_LANE_COUNT = [
-    (ring, lanes) for ring in RINGS for lanes in range(1, 2 * Ring.parse(ring).degree + 1)
+EVERY_TUNING = [
+    (ring, lanes, steps)
+    for ring in RINGS
+    for lanes in range(1, 2 * Ring.parse(ring).degree + 1)
+    for steps in range(1, lanes + 1 if Ring.parse(ring).prime <= 3 else 2)
+    if lanes % steps == 0
 ]
-LONG_STEPS = [("5:x^23-x-1", 2), ("5:x^23-x-1", 6), ("5:x^23-x-1", 7), ("32749:x^9+1", 1)]
+LONG_STEPS = [*(("5:x^23-x-1", lanes, 1) for lanes in (2, 6, 7)), ("32749:x^9+1", 1, 1)]
 
 
 def jobs_from_power_up(ring):
@@ -32,11 +38,11 @@ def core_text(design, **options):
 
 
 @pytest.mark.parametrize(
-    ("ring", "lanes"),
-    [FLAT, PAGED, MULTIPLIERS, *(slow(*case) for case in (*EVERY_LANE_COUNT, *LONG_STEPS))],
+    ("ring", "lanes", "steps"),
+    [FLAT, PAGED, MULTIPLIERS, CHAINED, *(slow(*case) for case in (*EVERY_TUNING, *LONG_STEPS))],
 )
-def test_nothing_unknown_reaches_a_port(icarus, ring, lanes):
-    design, ring = Design(engine="poly", ring=ring, lanes=lanes), Ring.parse(ring)
+def test_nothing_unknown_reaches_a_port(icarus, ring, lanes, steps):
+    design, ring = Design(engine="poly", ring=ring, lanes=lanes, pass_steps=steps), Ring.parse(ring)
     p, jobs = ring.degree, jobs_from_power_up(ring)
     trace = cycles(icarus(core_text(design) + bench(design, jobs)))
     taken = [at for at, now in enumerate(trace) if now.request_valid and now.request_ready]
@@ -55,7 +61,7 @@ def test_nothing_unknown_reaches_a_port(icarus, ring, lanes):
 
         # The phases, as the manual has them.
         ready = first("request_ready", idle)
-        assert ready - idle <= -(-2 * p // design.lanes) + 9
+        assert ready - idle <= -(-2 * p // lanes) + 9
         assert all(now.request_ready for now in trace[ready : requests[-1]])
         assert first("result_valid", idle) - requests[-1] == schedule.cycles(design)
         if lanes >= 7:
@@ -97,9 +103,12 @@ endmodule
 """
 
 
-@pytest.mark.parametrize(("ring", "lanes"), [slow(*FLAT), slow(*PAGED), MULTIPLIERS])
-def test_nor_a_bus(icarus, ring, lanes):
-    design, ring = Design(engine="poly", ring=ring, lanes=lanes), Ring.parse(ring)
+@pytest.mark.parametrize(
+    ("ring", "lanes", "pass_steps"), [slow(*FLAT), slow(*PAGED), slow(*CHAINED), MULTIPLIERS]
+)
+def test_nor_a_bus(icarus, ring, lanes, pass_steps):
+    design = Design(engine="poly", ring=ring, lanes=lanes, pass_steps=pass_steps)
+    ring = Ring.parse(ring)
     at = {name: register.offset for name, register in POLY_MAP.registers.items()}
     steps, residues = [], []
     for operand in jobs_from_power_up(ring):

@@ -15,7 +15,7 @@ MUTANTS = [
         "a zero divisor's pivot is not skipped",
         "constant-time-poly-paged",
         "claim_same_valid",
-        "rtl/poly/paged.py",
+        "rtl/poly/ram_rows.py",
         "self.inverse.valid.eq(holding & past_pivot)",
         "self.inverse.valid.eq(holding & (past_pivot | ~self.invertible))",
         slow=True,

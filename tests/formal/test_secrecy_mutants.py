@@ -100,6 +100,15 @@ MUTANTS = [
         "swap",
     ),
     Mutant(
+        "a chain's upper row is not cleared",
+        "cleared-ram-poly-chained",
+        "overwritten",
+        "rtl/poly/chained.py",
+        "upper.write_enable.eq(writing)",
+        "upper.write_enable.eq(returning)",
+        slow=True,
+    ),
+    Mutant(
         "the last word is not cleared",
         "cleared-ram-poly-long",
         "overwritten",

@@ -33,6 +33,8 @@ POLY = [
     Design(engine="poly", ring="3:x^4-x-1"),  # Rows in registers.
     Design(engine="poly", ring="2:x^5+1", lanes=1),  # Rows in RAM, with a word of one bit.
     Design(engine="poly", ring="5:x^2+2"),  # Multipliers, and one word to a row.
+    Design(engine="poly", ring="2:x^5+1", lanes=4, pass_steps=2),  # A chain of steps.
+    slow(Design(engine="poly", ring="3:x^5+1", lanes=3, pass_steps=3)),
     slow(Design(engine="poly", ring="2:x^2+x+1")),
     slow(Design(engine="poly", ring="8191:x^160+1", lanes=5)),  # Block RAM.
 ]
