@@ -26,7 +26,7 @@ $(error FALLBACK must be yes or no, not '$(FALLBACK)')
 endif
 PUBLIC_HEADERS := $(wildcard include/*.h)
 HEADERS := $(PUBLIC_HEADERS) $(wildcard src/*.h src/*/*.h)
-OBJECTS := $(addprefix $(BUILD)/,$(notdir $(SOURCES:.c=.o)))
+OBJECTS := $(addprefix $(BUILD)/,$(SOURCES:.c=.o))
 LIBRARY := $(BUILD)/libxgcd.a
 FUZZ_SOURCES := tests/fuzz.c tests/compare.c tests/mock_device.c \
     $(filter-out src/poly/%,$(SOURCES))
@@ -43,8 +43,8 @@ $(LIBRARY): $(OBJECTS)
 	rm -f $@
 	$(AR) rcs $@ $(OBJECTS)
 
-vpath %.c $(sort $(dir $(SOURCES)))
 $(BUILD)/%.o: %.c $(HEADERS) $(BUILD)/settings
+	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
 # This file changes only when the tools, the flags or the list of sources do.
@@ -83,3 +83,4 @@ fuzz:
 
 clean:
 	rm -f $(OBJECTS) $(LIBRARY) $(BUILD)/settings $(BUILD)/fuzz
+	@rmdir $(wildcard $(BUILD)/src/*/) $(BUILD)/src $(BUILD)/rom 2>/dev/null || true

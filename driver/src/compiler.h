@@ -9,7 +9,7 @@
 #define INLINE static inline
 #endif
 
-/* RARELY marks the condition of a branch, so that the usual course takes no jump. */
+/* RARELY and USUALLY mark the condition of a branch, so that the usual course takes no jump. */
 #ifdef __GNUC__
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NOINLINE __attribute__((noinline))
@@ -23,6 +23,7 @@
 #define ASSUME(condition) ((void)0)
 #define RARELY(condition) (condition)
 #endif
+#define USUALLY(condition) (!RARELY(!(condition)))
 
 /* In assembly, a register that a load or a store can use. Thumb-1 allows only half of them. */
 #if defined(__thumb__) && !defined(__thumb2__)

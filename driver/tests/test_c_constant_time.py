@@ -141,7 +141,7 @@ PLANTED = {
     ),
     "verdict of a quick call": (
         "quick.h",
-        "if (!RARELY(!report))",
+        "if (USUALLY(report))",
         "if (*verdict) (void)port_read(&port, XGCD_REG_ID);",
         QUICK,
     ),

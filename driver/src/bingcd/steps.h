@@ -8,8 +8,8 @@
  *   magnitudes are kept, a row to a limb. That loses the sign of each new value, which the paper
  *   discards too.
  */
-#ifndef XGCD_STEPS_H
-#define XGCD_STEPS_H
+#ifndef XGCD_BINGCD_STEPS_H
+#define XGCD_BINGCD_STEPS_H
 
 #include "limb.h"
 

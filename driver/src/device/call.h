@@ -8,6 +8,10 @@
  * CALL, OPERAND, RESULT and SUMMARY. The last has the verdict and the cycles where a receipt does.
  * No sum covers the fingerprint, so it is sent twice. Nor does one cover the receipt, so STATUS
  * must then show the wipe that only a true seal starts.
+ *
+ * For speed the sequence is written out four times, and a change to it must reach them all: in
+ * call.c for any port, and from the steps of quick.h in quick.c, in call_curve of integer/curve.h,
+ * and in invert_held of integer/prepared.c.
  */
 #ifndef XGCD_CALL_H
 #define XGCD_CALL_H

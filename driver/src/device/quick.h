@@ -133,7 +133,7 @@ ALWAYS_INLINE xgcd_status quick_collect(const xgcd_device *const *device,
             words_clear(verdict, 1);
         return XGCD_DEVICE_ERROR;
     }
-    if (!RARELY(!report))
+    if (USUALLY(report))
         report->cycles = receipt_cycles(answer);
     return XGCD_OK;
 }

@@ -1,7 +1,7 @@
 /* The steps that every use of a device shares. They are inline, since on a small CPU the frames of
  * a few functions cost more than the core's job. device.h has some of them as functions. */
-#ifndef XGCD_STEPS_H
-#define XGCD_STEPS_H
+#ifndef XGCD_DEVICE_STEPS_H
+#define XGCD_DEVICE_STEPS_H
 
 #include "device.h"
 #include "port.h"

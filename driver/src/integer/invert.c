@@ -1,5 +1,5 @@
 /* xgcd_invert and xgcd_invert_var. */
-#include "inversion.h"
+#include "curve.h"
 
 xgcd_status xgcd_invert_var(const xgcd_device *device, uint32_t *out, const uint32_t *x,
                             const uint32_t *m, size_t bits, xgcd_report *report)

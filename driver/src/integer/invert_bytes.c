@@ -4,7 +4,7 @@
  * Any others are first unpacked.
  */
 #include "bytes.h"
-#include "inversion.h"
+#include "curve.h"
 
 /* The first of `own` takes the numbers as words, and the second serves the inversion. */
 static OPAQUE xgcd_status invert_unpacked(inversion *task, uint8_t *out, const uint8_t *x,
@@ -67,7 +67,7 @@ ALWAYS_INLINE xgcd_status invert(const xgcd_device *device, uint8_t *out, const 
 {
 #ifdef QUICK
     const uintptr_t ends = (uintptr_t)out | (uintptr_t)x | (uintptr_t)m | XGCD_BYTES(bits);
-    if (!RARELY(ends % WORD_BYTES))
+    if (USUALLY(ends % WORD_BYTES == 0))
         return invert_curve(device, (void *)out, (const void *)x, (const void *)m, bits, report,
                             order == MOST_FIRST ? XGCD_CALL_BIG_ENDIAN : 0, invert_aligned);
 #endif

@@ -175,7 +175,7 @@ xgcd_status xgcd_invert_prepared(const xgcd_modulus *modulus, uint32_t *out, con
 #ifdef QUICK
     if (RARELY(!modulus) || RARELY(!x))
         return invert_untried(modulus, out, x, report);
-    if (!RARELY(!modulus->registers))
+    if (USUALLY(modulus->registers))
         return invert_held(modulus, out, x, report, modulus->registers, 0);
     if (XGCD_SELF_CHECK && modulus->checked_registers)
         return invert_held(modulus, out, x, report, modulus->checked_registers, 1);

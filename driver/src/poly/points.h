@@ -17,9 +17,7 @@
 #define PIECE_ENTRIES (2 * PIECE)
 
 /* The pieces in an entry of a jump's matrix. It is a multiple of 4. */
-#ifndef BLOCK_PIECES
 #define BLOCK_PIECES 12
-#endif
 #define BLOCK (PIECE * BLOCK_PIECES)
 #define BLOCK_ENTRIES (2 * BLOCK)
 
