@@ -1,7 +1,8 @@
 """The host's side of firmware/example.c: one inversion, in each way."""
 
+from board import FIRMWARE
 from calls import PRIME, Call, Way, check
-from system import FIRMWARE, SimulatedSoc
+from system import SimulatedSoc
 
 _MAX_CYCLES = 5_000_000
 _X = 3**160

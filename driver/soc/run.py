@@ -5,17 +5,13 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-import board_litex
-import board_picorv32
 from calls import check_design
 from example import run_example
-from system import DRIVER, RunError, SimulatedSoc
+from system import DRIVER, SYSTEMS, RunError, SimulatedSoc
 from timing import run_timing
 
 from xgcd.host import ToolError
 from xgcd.model.presets import PRESETS
-
-_SYSTEMS = {"picorv32": board_picorv32, "litex": board_litex}
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -32,7 +28,7 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument(
         "--system",
         default="picorv32",
-        choices=_SYSTEMS,
+        choices=SYSTEMS,
         help="PicoRV32 in soc.v, or VexRiscv in a system that LiteX generates (%(default)s)",
     )
     parser.add_argument(
@@ -55,7 +51,7 @@ def main(arguments: list[str] | None = None) -> int:
     except ValueError as error:
         parser.error(str(error))
 
-    board = _SYSTEMS[args.system]
+    board = SYSTEMS[args.system]
     print(f"{board.TITLE}, with {args.preset}: {design}", flush=True)
     try:
         system = SimulatedSoc(design, args.build, build_board=board.build)

@@ -5,7 +5,7 @@
 //   0x1000_0004  Write main's return value to stop
 //   0x2000_0000  The peripheral, from `xgcd generate --bus wishbone`, on interrupt line 3
 //
-// firmware/board.h and firmware/link.ld have the same map.
+// board.h and memory.ld, in firmware/picorv32, have the same map.
 `default_nettype none
 
 module soc (

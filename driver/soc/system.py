@@ -1,10 +1,11 @@
 """A simulated RISC-V system: building its firmware, and running that on it."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import board_litex
 import board_picorv32
 from board import FIRMWARE, HERE, Board
 
@@ -12,9 +13,8 @@ from xgcd.host.tools.installed import require_tool
 from xgcd.host.tools.processes import run_process, run_tool
 from xgcd.model import Design
 
-__all__ = ["DRIVER", "FIRMWARE", "Outcome", "RunError", "SimulatedSoc"]
-
 DRIVER = HERE.parent
+SYSTEMS = {"picorv32": board_picorv32, "litex": board_litex}
 
 _INSTALLER = "`make setup-c`"
 _TARGET = ("--target=riscv32-unknown-elf", "-march=rv32im", "-mabi=ilp32")
@@ -57,14 +57,31 @@ class SimulatedSoc:
         self._library = self._build_library()
         self._board = board = build_board(design)
         self._includes = [FIRMWARE, board.sources, *board.includes]
-        self._support = self._compile(
+        self._support = self.compile(
             *(board.sources / name for name in ("start.S", "board.c")),
             *(FIRMWARE / name for name in ("console.c", "accelerator.c")),
         )
 
-    def run(self, program: Path, max_cycles: int) -> list[Outcome]:
-        """Boots the C file ``program``, which may include files from ``folder``."""
-        image, size = self._link(program), self._board.word_bytes
+    def compile(self, *sources: Path, flags: Sequence[str] = ()) -> list[str]:
+        """The objects of firmware that is freestanding C99, with no warnings."""
+        includes = [f"-I{folder}" for folder in (DRIVER / "include", *self._includes, self.folder)]
+        strict = ["-std=c99", "-ffreestanding", *_WARNINGS]
+        return self.compile_foreign(*sources, flags=[*strict, *includes, *flags])
+
+    def compile_foreign(self, *sources: Path, flags: Sequence[str]) -> list[str]:
+        """The objects of another project's sources, which get only the target and ``flags``."""
+        self._do(self._clang, *self._flags, *flags, "-c", *sources)
+        return [f"{source.stem}.o" for source in sources]
+
+    def run(
+        self, program: Path, max_cycles: int, *, flags: Sequence[str] = (), link: Sequence[str] = ()
+    ) -> list[Outcome]:
+        """Boots the C file ``program``, which may include files from ``folder``.
+
+        It is compiled with ``flags``, and linked with the objects and options in ``link``.
+        """
+        image = self._link(program.stem, [*link, *self.compile(program, flags=flags)])
+        size = self._board.word_bytes
         image += bytes(-len(image) % size)
         words = (image[start : start + size][::-1].hex() for start in range(0, len(image), size))
         (self.folder / "firmware.hex").write_text("\n".join(words) + "\n", encoding="ascii")
@@ -89,20 +106,14 @@ class SimulatedSoc:
         self._do("make", "-C", DRIVER, *(f"{name}={value}" for name, value in settings.items()))
         return self.folder / "library" / "libxgcd.a"
 
-    def _compile(self, *sources: Path) -> list[str]:
-        includes = [f"-I{folder}" for folder in (DRIVER / "include", *self._includes, self.folder)]
-        options = [*self._flags, "-std=c99", "-ffreestanding", *_WARNINGS, *includes]
-        self._do(self._clang, *options, "-c", *sources)
-        return [f"{source.stem}.o" for source in sources]
-
-    def _link(self, program: Path) -> bytes:
+    def _link(self, name: str, inputs: Sequence[str]) -> bytes:
         """The RAM's image. It has neither a C library nor the compiler's runtime in it."""
         link = [str(self._linker), "-T", str(FIRMWARE / "link.ld"), "--gc-sections"]
         link += [f"-L{folder}" for folder in self._includes]
-        link += [*self._support, *self._compile(program), str(self._library)]
-        self._do(*link, "-o", f"{program.stem}.elf")  # For a disassembler.
-        self._do(*link, "--oformat=binary", "-o", f"{program.stem}.bin")
-        return (self.folder / f"{program.stem}.bin").read_bytes()
+        link += [*self._support, *inputs, str(self._library)]
+        self._do(*link, "-o", f"{name}.elf")  # For a disassembler.
+        self._do(*link, "--oformat=binary", "-o", f"{name}.bin")
+        return (self.folder / f"{name}.bin").read_bytes()
 
     def _do(self, *command: str | Path) -> None:
         run_tool(command, purpose="build the firmware", cwd=self.folder, log=self._log)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from board import FIRMWARE
 from calls import BITS, PRIME, Call, Way, check
-from system import FIRMWARE, RunError, SimulatedSoc
+from system import RunError, SimulatedSoc
 
 _MAX_CYCLES_PER_CALL = 2_000_000
 _ONES = 2**BITS - 1

@@ -4,17 +4,14 @@ import argparse
 import sys
 from pathlib import Path
 
-import board_litex
-import board_picorv32
 from checks import INVERSIONS, check
 from signer import HERE, Inverter, Signer, Signing
-from system import RunError
+from system import SYSTEMS, RunError
 
 from xgcd.host import ToolError
 from xgcd.model.presets import PRESETS
 
 _PRESET = "p256"
-_SYSTEMS = {"picorv32": board_picorv32, "litex": board_litex}
 _TITLES = {
     Inverter.MBEDTLS: "Mbed TLS unchanged",
     Inverter.SOFTWARE: "libxgcd in software",
@@ -25,7 +22,7 @@ _TITLES = {
 def main(arguments: list[str] | None = None) -> int:
     """Returns 0 if all is right, 1 for a wrong or unfinished run, and 3 if a tool failed."""
     args = _parser().parse_args(arguments)
-    board = _SYSTEMS[args.system]
+    board = SYSTEMS[args.system]
     try:
         signer = Signer(PRESETS[_PRESET], args.build / args.system, args.source, board.build)
         print(f"{signer.version} on {board.TITLE}, with {_PRESET}\n")
@@ -53,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
         help="the source of Mbed TLS 3.6.5 or a later 3.6 (the one from `make setup-c`)",
     )
     parser.add_argument(
-        "--system", default="picorv32", choices=_SYSTEMS, help="as for `make soc` (%(default)s)"
+        "--system", default="picorv32", choices=SYSTEMS, help="as for `make soc` (%(default)s)"
     )
     parser.add_argument(
         "--build",

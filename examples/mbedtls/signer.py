@@ -20,8 +20,6 @@ _MODULES = (
     *("bignum", "bignum_core", "constant_time", "ecdsa", "ecp", "ecp_curves", "hmac_drbg", "md"),
     *("memory_buffer_alloc", "platform", "platform_util", "sha256"),
 )
-_METER = ("meter.o", "--wrap=mbedtls_mpi_gcd_modinv_odd")
-_GLUE = ("xgcd_mbedtls.o", "--wrap=mbedtls_mpi_core_gcd_modinv_odd")
 
 
 class Inverter(Enum):
@@ -47,7 +45,7 @@ class Signing:
         return sum(inversion.cycles for inversion in self.inversions)
 
 
-class Signer(SimulatedSoc):
+class Signer:
     """The system with a core of ``design``, and the Mbed TLS whose source is in ``mbedtls``."""
 
     def __init__(
@@ -55,27 +53,28 @@ class Signer(SimulatedSoc):
     ) -> None:
         mbedtls = mbedtls.resolve()
         self.version = _version(mbedtls)
-        super().__init__(design, folder, build_board=build_board)
-        self._includes += [HERE, FIRMWARE]
-        self._flags += [f'-DMBEDTLS_CONFIG_FILE="{FIRMWARE / "config.h"}"', "-ffunction-sections"]
+        self._system = system = SimulatedSoc(design, folder, build_board=build_board)
+        self.folder = system.folder
+        flags = [f'-DMBEDTLS_CONFIG_FILE="{FIRMWARE / "config.h"}"', "-ffunction-sections"]
         for headers in (FIRMWARE / "libc", mbedtls / "include", mbedtls / "library"):
-            self._flags += ["-isystem", str(headers)]
+            flags += ["-isystem", str(headers)]
+        self._flags = [*flags, f"-I{HERE}", f"-I{FIRMWARE}"]
 
-        self._compile(HERE / "xgcd_mbedtls.c", FIRMWARE / "meter.c")
         # These are not freestanding, or each memcpy of four bytes would become a call.
         sources = (mbedtls / "library" / f"{module}.c" for module in _MODULES)
-        self._do(self._clang, *self._flags, "-fdata-sections", "-c", *sources)
-        self._support += [*(f"{module}.o" for module in _MODULES), *_METER]
-        self._support += self._compile(FIRMWARE / "libc" / "string.c")
-        self._without_glue = self._support
+        modules = system.compile_foreign(*sources, flags=[*flags, "-fdata-sections"])
+        own = HERE / "xgcd_mbedtls.c", FIRMWARE / "meter.c", FIRMWARE / "libc" / "string.c"
+        glue, meter, string = system.compile(*own, flags=self._flags)
+        self._without_glue = [*modules, meter, "--wrap=mbedtls_mpi_gcd_modinv_odd", string]
+        self._glue = [glue, "--wrap=mbedtls_mpi_core_gcd_modinv_odd"]
 
     def sign(self, inverter: Inverter) -> Signing:
         """Boots the firmware. For ``Inverter.MBEDTLS`` it is linked without the glue."""
-        self._support = [*self._without_glue, *(() if inverter is Inverter.MBEDTLS else _GLUE)]
+        link = [*self._without_glue, *(() if inverter is Inverter.MBEDTLS else self._glue)]
         device = "&polled_device" if inverter is Inverter.PERIPHERAL else "NULL"
         program = self.folder / f"sign_{inverter.name.lower()}.c"
         program.write_text(f'#define DEVICE {device}\n#include "sign.c"\n', encoding="ascii")
-        *inversions, r, s = self.run(program, _MAX_CYCLES)
+        *inversions, r, s = self._system.run(program, _MAX_CYCLES, flags=self._flags, link=link)
         return Signing(r.result, s.result, s.cycles, inversions)
 
 
