@@ -2,8 +2,9 @@
 
     conda_tools.py CONDA PREFIX NAME=VERSION...
 
-Where a pinned version is missing, another serves. A tool with none is named on standard error,
-and in the file ``PREFIX/skipped``.
+The pins are for x86-64 Linux, where one solve takes them all. The rest is for macOS and Arm Linux,
+which lack some of them. Where a pinned version is missing, another serves. A tool with none is
+named on standard error, and in the file ``PREFIX/skipped``.
 """
 
 import subprocess

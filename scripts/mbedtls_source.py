@@ -3,7 +3,8 @@
     mbedtls_source.py FOLDER
 
 apt takes it from this system's Debian mirror and checks Debian's signature. It works in a
-temporary folder, so it needs no root and leaves the system's lists of packages alone.
+temporary folder, so it needs no root and leaves the system's lists of packages alone. The mirror
+is the system's own because a build machine may reach no other. Without one, nothing is fetched.
 """
 
 import platform
@@ -55,9 +56,18 @@ def unpack(mirror: str, work: Path) -> Path:
     return work / "source"
 
 
+def is_replaceable(folder: Path) -> bool:
+    """Whether it is absent, empty, or just what this script unpacks."""
+    if not folder.exists():
+        return True
+    names = {path.name for path in folder.iterdir()}
+    return not names or (names == set(PARTS) and (folder / "include" / "mbedtls").is_dir())
+
+
 def install(folder: Path) -> None:
-    """Leaves ``folder`` absent, and says why, if the source cannot be had."""
-    shutil.rmtree(folder, ignore_errors=True)
+    """Leaves ``folder`` as it is, and says why, if the source cannot be had."""
+    if folder.is_file() or not is_replaceable(folder):
+        sys.exit(f"{folder} holds something other than Mbed TLS's source: name a new folder")
     reason = "this system has no Debian mirror"
     for mirror in mirrors():
         with tempfile.TemporaryDirectory(dir=folder.parent) as name:
@@ -70,6 +80,8 @@ def install(folder: Path) -> None:
             (work / "kept").mkdir()
             for part in PARTS:
                 (source / part).rename(work / "kept" / part)
+            if folder.exists():
+                folder.rename(work / "replaced")
             (work / "kept").rename(folder)
             return
     print(f"skipping Mbed TLS's source, and so its example's tests: {reason}", file=sys.stderr)
