@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..jobs import POLY
-from ..options import DesignError, check_number, option
+from ..options import Automatic, DesignError, check_number, option
 from ..poly import Ring, RingError, core
 from ..poly.schedule import Schedule, lane_latency
 from .description import Description, Tuning
@@ -32,8 +32,10 @@ class PolyOptions:
         "a ring like sntrup761-rq, or a prime and a modulus: 7:x^5-x-1",
         parse=lambda text: str(Ring.parse(text)),
     )
-    lanes: int = option(0, "the coefficients that one clock works on")
-    pass_steps: int = option(0, "divsteps in each pass over the rows, where the prime is 2 or 3")
+    lanes: int = option(Automatic(0), "the coefficients that one clock works on")
+    pass_steps: int = option(
+        Automatic(0), "divsteps in each pass over the rows, where the prime is 2 or 3"
+    )
 
 
 def _settle(design: PolyOptions) -> dict[str, object]:
@@ -47,7 +49,7 @@ def _settle(design: PolyOptions) -> dict[str, object]:
     has_multipliers = lane_latency(ring) > 0
     most = min(2 * ring.degree, MAX_MULTIPLIER_LANES if has_multipliers else MAX_LOGIC_LANES)
     for noun, number in (("lanes", design.lanes), ("pass steps", design.pass_steps)):
-        if number != 0 or type(number) is not int:
+        if number != 0 or type(number) not in (int, Automatic):
             check_number(noun, number, range(1, most + 1), " in this ring")
 
     lanes, steps = _with_usual_numbers(ring, design.lanes, design.pass_steps)

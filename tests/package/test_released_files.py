@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from xgcd.asic.sweep.table import read_csv, write_csv
-from xgcd.host.flows.report import Report
+from xgcd.host.flows.report import Report, worst_cycles
 from xgcd.model import PRESETS, Design
 
 RELEASED = Path(__file__).parents[1] / "released"
@@ -43,3 +43,9 @@ def test_a_report_keeps_its_design_and_figures():
     assert (stored["preset"], report.design) == ("p25519", PRESETS["p25519-pm"])
     assert (report.command, report.figures) == (stored["command"], stored["figures"])
     assert (report.cycles, report.period_ns) == (438, 8.589)
+
+
+def test_a_report_of_a_polynomial_core_has_one_step_a_pass():
+    report = Report.read(RELEASED / "report-1-poly.json")
+    assert (report.design.ring, report.design.lanes, report.design.pass_steps) == ("bike1", 512, 1)
+    assert report.cycles == worst_cycles(report.design)
