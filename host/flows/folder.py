@@ -57,6 +57,10 @@ class Folder:
         """Delete all else that the flow made."""
         self.discard(self._ours.difference(keep))
 
+    def release_unused(self) -> None:
+        """Give up each name that has nothing under it, so that a user's file may safely take it."""
+        self.discard([name for name in self._ours if not os.path.lexists(self.path / name)])
+
     def _save(self) -> None:
         self._listing.truncate(0)
         self._listing.writelines(f"{name}\n" for name in sorted(self._ours))
@@ -92,6 +96,7 @@ def open_folder(name: str | os.PathLike[str], products: Collection[str]) -> Iter
                     folder.check(product)
                 yield folder
             finally:
+                folder.release_unused()
                 if not os.fstat(listing.fileno()).st_size:
                     with suppress(OSError):  # Windows deletes no file that is open.
                         (path / _LIST).unlink()
