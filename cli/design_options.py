@@ -11,7 +11,7 @@ from ..model.design import adjusted
 from ..model.engines import DEFAULT_IN_COMMANDS, ENGINES, OPTIONS, engines_for, owners, whose
 from ..model.jobs import JobKind
 from ..model.moduli import modulus_name
-from ..model.options import COMMON_OPTIONS, flag, listed, span
+from ..model.options import COMMON_OPTIONS, flag, flags, listed, span
 from .arguments import Parser, UsageError, count, positive
 
 
@@ -146,13 +146,7 @@ def preset_key(name: str) -> str:
 
 def spelt_out(design: Design) -> str:
     """The options that name ``design``, with each number of its engine."""
-    words = ["--engine", design.engine]
-    for name, value in design.options.items():
-        if isinstance(value, bool):
-            words += [flag(name, value)] * (name in design.changes)
-        elif value != "":
-            words += [flag(name), str(value)]
-    return shlex.join(words)
+    return shlex.join(flags({"engine": design.engine, **design.named_options}))
 
 
 def _size_words(engine: str) -> str:
@@ -185,9 +179,10 @@ def _without_preset(preset: Design, options: Mapping[str, Any], error: Exception
         own = ENGINES[engine].options
         base = {n: v for n, v in asdict(preset).items() if n in own or n in COMMON_OPTIONS}
         if "ring" in options:
-            base.pop("lanes", None)  # The usual number depends on the ring.
+            base = {n: v for n, v in base.items() if n not in own}  # Its numbers follow the ring.
         changed = adjusted(base, {**options, "engine": engine})
     except (UsageError, DesignError) as cause:
-        reason = "" if str(cause) == str(error) else f"{cause}; "
+        is_foreign = not options.keys() <= {"engine", *COMMON_OPTIONS, *preset.options}
+        reason = "" if is_foreign or str(cause) == str(error) else f"{cause}; "
         return f"{reason}the preset stands for: {spelt_out(preset)}"
     return f"without the preset, give: {spelt_out(changed)}"

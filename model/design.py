@@ -65,6 +65,15 @@ class Design(AllOptions, _EngineName):
         return [field.name for field in fields(self) if getattr(self, field.name) != field.default]
 
     @property
+    def named_options(self) -> dict[str, Any]:
+        """Those that name it: the thrown switches, and every number, since defaults can move."""
+        return {
+            name: value
+            for name, value in self.options.items()
+            if name in self.changes or (value and not isinstance(value, bool))
+        }
+
+    @property
     def built_in_modulus(self) -> int | None:
         """The one modulus that the core works with, or ``None`` if each request brings its own."""
         return modulus_value(str(self.modulus)) if self.modulus else None

@@ -1,6 +1,6 @@
 """A design's options. Each is declared once, and its flag, parameter and sweep axis follow."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -62,6 +62,12 @@ def options_of(*groups: type) -> dict[str, Option]:
 def flag(name: str, value: object = True) -> str:
     """The command line's word for giving ``value`` to the option ``name``."""
     return ("--no-" if value is False else "--") + name.replace("_", "-")
+
+
+def flags(options: Mapping[str, object]) -> Iterator[str]:
+    """The command line's words for all these ``options``."""
+    for name, value in options.items():
+        yield from [flag(name, value)] if isinstance(value, bool) else [flag(name), str(value)]
 
 
 def check_number(noun: str, value: object, values: Sequence[int], unit: str = "") -> None:

@@ -43,12 +43,8 @@ _TEXTS = ("target", "stage", "source", "tools")
 
 
 def spelling(design: Design) -> str:
-    """As in ``sict width=64 constant_time=true``. It gives each number, since defaults can move."""
-    options = (
-        f"{name}={json.dumps(value)}"
-        for name, value in design.options.items()
-        if name in design.changes or (value and not isinstance(value, bool))
-    )
+    """As in ``sict width=64 constant_time=true``."""
+    options = (f"{name}={json.dumps(value)}" for name, value in design.named_options.items())
     return " ".join([design.engine, *options])
 
 

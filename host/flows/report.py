@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from ...model import Design
-from ...model.options import flag
+from ...model.options import flags
 from ...model.presets import preset_name
 from ..errors import InputError, ToolError
 from ..tools.files import write_whole
@@ -108,14 +108,10 @@ class Report:
 
 def command_line(command: str, design: Design, options: Mapping[str, object]) -> str:
     """A report's ``command``, with the design and the flow's ``options`` that are not ``None``."""
-    named = {name: getattr(design, name) for name in ("engine", *design.changes)}
-    if preset := preset_name(design):
-        named = {"preset": preset}
-    words = ["xgcd", command]
-    for name, value in {**named, **options}.items():
-        if value is not None:
-            words += [flag(name, value)] if isinstance(value, bool) else [flag(name), str(value)]
-    return shlex.join(words)
+    preset = preset_name(design)
+    named = {"preset": preset} if preset else {"engine": design.engine, **design.named_options}
+    given = {name: value for name, value in options.items() if value is not None}
+    return shlex.join(["xgcd", command, *flags(named | given)])
 
 
 def worst_cycles(design: Design) -> int | None:
