@@ -1,7 +1,6 @@
 """``xgcd fusesoc``: from a FuseSoC generator's input to Verilog, and a core that lists it."""
 
 import json
-import re
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -64,25 +63,18 @@ def run(args: Namespace) -> int:
 
 
 def read_input(text: str) -> tuple[str, dict[str, str]]:
-    """The new core's name, and its parameters.
+    """The new core's name, and its parameters as they are spelt."""
+    import yaml  # Every other command starts sooner without it.
 
-    FuseSoC writes block-style YAML, in which every valid parameter takes one line.
-    """
-    name = re.search(r"(?m)^vlnv: (.+)$", text)
-    block = re.search(r"(?m)^parameters:.*\n((?: .*\n|\n)*)", text)
-    if not name or not block:
-        raise UsageError("the input is not a file that FuseSoC wrote for a generator")
-    parameters = {}
-    for entry in re.split(r"\n(?=  [^ -])", block[1].rstrip()) if block[1] else ():
-        key, _, value = (part.strip() for part in entry.partition(":"))
-        if "\n" in entry or value in ("", "null", "[]", "{}"):
+    try:
+        given = yaml.load(text, yaml.BaseLoader)
+        name, parameters = given["vlnv"], dict(given["parameters"])
+    except (yaml.YAMLError, KeyError, TypeError, ValueError):
+        raise UsageError("the input is not a file that FuseSoC wrote for a generator") from None
+    for key, value in parameters.items():
+        if not isinstance(value, str) or value == "null" or "\n" in value:
             raise UsageError(f"{key} must be one name, number, true or false")
-        parameters[key] = _unquoted(value)
-    return _unquoted(name[1]), parameters
-
-
-def _unquoted(scalar: str) -> str:
-    return scalar[1:-1].replace("''", "'") if scalar.startswith("'") else scalar
+    return name, parameters
 
 
 def options(parameters: Mapping[str, str]) -> Iterator[str]:

@@ -141,6 +141,12 @@ def options(parameters):
     return list(command.options(command.read_input(input_text(parameters))[1]))
 
 
+def test_a_long_value_that_yaml_folds():
+    modulus = "0x" + " ".join(["FFFFFFFF"] * 12)
+    assert modulus not in input_text({"modulus": modulus})
+    assert options({"modulus": modulus}) == [f"--modulus={modulus}"]
+
+
 @needs_verilator
 @pytest.mark.parametrize(
     ("target", "port"),
