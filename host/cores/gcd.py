@@ -74,11 +74,12 @@ class Core(BaseCore[Request, Result]):
         # (|a|, |b|) = scale · (first, second), where first or second is odd.
         scale = (a | b) & -(a | b)
         first, second = (abs(a) // scale, abs(b) // scale) if scale else (0, 1)
-        run = self._run(Request(first, second, bool(constant_time), operand_bits or 0))
+        request = Request(first, second, bool(constant_time), operand_bits or 0)
+        run = self._run(request)
         gcd, x, y = run.result.gcd, run.result.x, run.result.y
         # A common divisor that is also a combination of the operands is the greatest.
         if not gcd or y is None or first % gcd or second % gcd or first * x + second * y != gcd:
-            raise CoreError(f"the core's GCD of {first:#x} and {second:#x} does not check out")
+            raise CoreError(f"the core's GCD, for {_sizes(request)}, does not check out")
 
         x, y = minimal_pair(a, b, scale * gcd, -x if a < 0 else x)
         return Bezout(scale * gcd, x, y, run.cycles, run.result.iterations)
@@ -95,8 +96,8 @@ class Core(BaseCore[Request, Result]):
     ) -> Inversion:
         """The inverse of ``x`` modulo any ``m ≥ 1`` that fits. ``x`` may have up to 8192 bits.
 
-        On a core that offers it, ``scale`` multiplies the inverse by any integer, or ``montgomery``
-        by 2 to the power of the job's width. Every ``jump`` core offers the latter. The other
+        On a core that has one, ``scale`` multiplies the inverse by any integer. On any core,
+        ``montgomery`` multiplies it by 2 to the power of the job's width. The other
         options and errors are those of :meth:`gcd`. A core with a built-in modulus refuses any
         other ``m``, and any ``operand_bits`` but its width.
         """
@@ -110,42 +111,41 @@ class Core(BaseCore[Request, Result]):
         if montgomery and not (self._design.with_scale or self._design.has_montgomery):
             # The inverse of x/2^N is 2^N/x, and (m + 1)/2 is a half modulo m.
             x, montgomery = x * pow((m + 1) // 2, bits, m) % m, False
+        scale = (1 << bits if montgomery else scale) % m
 
         # Two even numbers have no inverse. The core runs all the same, on an odd stand-in.
         both_even = (x | m) % 2 == 0
         x += both_even
-        # An inverse-only core needs an odd modulus, so for an even one it inverts m modulo x.
-        swapped = self._design.inverse_only and m % 2 == 0
-        first, second = (m, x) if swapped else (x, m)
-        request = Request(first, second, bool(constant_time), operand_bits or 0)
-        # The core applies the scale, unless the host still has the inverse to work out.
-        scale = (1 << bits if montgomery else scale) % m
-        applied = 1 if swapped else scale
-        if self._design.with_scale:
-            request = replace(request, scale=applied)
-        elif montgomery:
-            request = replace(request, montgomery=True)
-        run = self._run(request)
+        request = Request(x, m, bool(constant_time), operand_bits or 0)
+        if self._design.inverse_only and m % 2 == 0:
+            # Such a core needs an odd modulus, so it inverts m modulo x.
+            found = self._inverse(replace(request, a=m, b=x), scale=1)
+            if found.inverse is not None:
+                found = replace(found, inverse=(1 + m * (x - found.inverse)) // x * scale % m)
+        else:
+            as_montgomery = bool(montgomery) and not self._design.with_scale
+            found = self._inverse(replace(request, montgomery=as_montgomery), scale=scale)
+        return replace(found, inverse=None) if both_even else found
+
+    def _inverse(self, request: Request, *, scale: int) -> Inversion:
+        """``scale``/a modulo b, checked."""
+        run = self._run(replace(request, scale=scale) if self._design.with_scale else request)
         inverse, found = run.result.x, run.result.status is Status.OK
         if found:
-            sound = inverse < second and (first * inverse - applied) % second == 0
+            sound = inverse < request.b and (request.a * inverse - scale) % request.b == 0
         else:
-            sound = math.gcd(first, second) > 1
+            sound = math.gcd(request.a, request.b) > 1
         if not sound:
-            raise CoreError(
-                f"the core's inverse of {first:#x} modulo {second:#x} does not check out"
-            )
-
-        if both_even or not found:
-            return Inversion(None, run.cycles, run.result.iterations)
-        if swapped:
-            inverse = (1 + m * (x - inverse)) // x * scale % m
-        return Inversion(inverse, run.cycles, run.result.iterations)
+            raise CoreError(f"the core's inverse, for {_sizes(request)}, does not check out")
+        return Inversion(inverse if found else None, run.cycles, run.result.iterations)
 
     def _run(self, request: Request) -> TimedResult[Result]:
         run = self._session.run(request)
         if run.result.status not in (Status.OK, Status.NO_INVERSE):
-            raise CoreError(
-                f"the core reported {run.result.status.name} for {request.a:#x} and {request.b:#x}"
-            )
+            raise CoreError(f"the core reported {run.result.status.name} for {_sizes(request)}")
         return run
+
+
+def _sizes(request: Request) -> str:
+    """A message may end up in a log, so it leaves out operands that may be keys."""
+    return f"operands of {request.a.bit_length()} and {request.b.bit_length()} bits"

@@ -1,8 +1,7 @@
 """Which jobs a design takes. Nothing here needs a simulator, so a refusal comes at once."""
 
 from ...model import Design
-from ...model.engines import ENGINES, engines_for, owners
-from ...model.jobs import GCD
+from ...model.engines import owners
 from ...model.notation.integers import MAX_BITS, abridge
 from ...model.options import listed
 from ..errors import InputError
@@ -45,20 +44,12 @@ def check_gcd_design(design: Design) -> None:
 
 
 def check_scaling(design: Design, *, scale: int = 1, montgomery: bool = False) -> None:
-    """Refuse a scale, or Montgomery form, that the core does not offer."""
+    """Refuse a scale that the core does not offer, or that comes with Montgomery form."""
     if montgomery and scale != 1:
         raise InputError("ask for either a scale or Montgomery form, not both")
-    scaling = owners("with_scale")
     if scale != 1 and not design.with_scale:
-        raise InputError(f"a scale needs a {listed(scaling)} core built with one (--with-scale)")
-    if montgomery and not (design.engine in scaling or design.has_montgomery):
-        widths = {name: each.widths[0] for name, each in ENGINES.items() if each.widths}
-        inverters = (Design(engine=n, width=widths[n], inverse_only=True) for n in engines_for(GCD))
-        others = [inverter.engine for inverter in inverters if inverter.has_montgomery]
-        raise InputError(
-            f"Montgomery form needs a {listed(scaling)} core, "
-            f"or a {listed(others)} core built for the inverse only (--inverse-only)"
-        )
+        engines = listed(owners("with_scale"))
+        raise InputError(f"a scale needs a {engines} core built with one (--with-scale)")
 
 
 def check_gcd(a: int, b: int, bits: int) -> int:

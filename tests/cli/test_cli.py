@@ -131,6 +131,7 @@ def test_an_option_of_pm_picks_the_papers_factors_for_a_gcd(xgcd):
         ("--scale -5 --steps 2", -5),
         ("--montgomery --operand-bits 10 --steps 2", 2**10),
         ("--montgomery --engine sict --width 8 --inverse-only", 2**8),
+        ("--montgomery --engine sict --width 8", 2**8),
     ],
 )
 def test_a_scaled_inverse(answer, options, scale):
@@ -192,7 +193,9 @@ def test_a_conflict_with_a_preset_prints_the_equivalent_options(xgcd, named, nam
     option, change = ("lanes", 3) if preset.job is POLY else ("width", 1000)
     status, _, err = xgcd(f"generate -o - --preset {name} --{option} {change}")
     assert status == 2
-    assert named(err.partition("give: ")[2]) == str(replace(preset, **{option: change}))
+    # No preset's steps of a pass divide 3 lanes, so those are settled afresh.
+    wanted = replace(preset, pass_steps=0, **{option: change})
+    assert named(err.partition("give: ")[2]) == str(wanted)
 
 
 def test_a_conflict_that_no_options_can_meet_says_why(xgcd):
@@ -378,7 +381,6 @@ def test_presets(xgcd):
         ("invert 3 7 --preset pm255 --mode variable", "--width 255 --even 2 --odd 4\n"),
         ("invert 3 7 --scale 2 --montgomery", "not allowed with"),
         ("invert 3 7 --scale 2 --width 8 --engine pm", "(--with-scale)"),
-        ("invert 3 7 --montgomery --engine sict --width 8", "(--inverse-only)"),
         ("invert 3 7 --montgomery", "give --operand-bits or a design"),
         ("invert 3 8 --montgomery --operand-bits 8", "needs an odd modulus, not 8"),
         ("invert 3 7 --engine sict --mode variable", "--mode variable contradicts"),

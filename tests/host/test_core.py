@@ -210,5 +210,6 @@ def test_a_flagged_or_wrong_result_is_never_an_answer(
         return TimedResult(replace(run.result, **fault), run.cycles)
 
     monkeypatch.setattr(full._session, "run", faulty)
-    with pytest.raises(CoreError, match=message):
+    with pytest.raises(CoreError, match=message) as caught:
         getattr(full, method)(3, 7)
+    assert "operands of 2 and 3 bits" in str(caught.value) and "0x" not in str(caught.value)
