@@ -43,7 +43,10 @@ def status_line() -> Iterator[Callable[[str], None]]:
 
 
 class Bar:
-    """How many of ``total`` steps are done, and the time left. See ``progress_bar``."""
+    """How many of ``total`` steps are done, and the time left. See ``progress_bar``.
+
+    Unlike tqdm's, it keeps its figures on a narrow screen.
+    """
 
     def __init__(self, line: Callable[[str], None], total: int, unit: str) -> None:
         self._line, self._total, self._unit = line, total, unit

@@ -24,9 +24,9 @@ PRODUCTS = (
 _READERS = {".v": "read_verilog", ".il": "read_rtlil"}
 
 # ABC's script leaves out Yosys's usual &mfs, which takes most of the time and saves few LUTs.
-# The multiplexers that join LUTs would cost many cells. An integer engine's only products are a few
-# bits wide, and lie on the longest path, where a DSP block would be slower than logic. Flip-flops
-# are named for their signals, so that nextpnr's critical path can be read.
+# The multiplexers that join LUTs would cost many cells. A design without ``has_multipliers`` has
+# products of only a few bits, on its longest path, where a DSP block would be slower than logic.
+# Flip-flops are named for their signals, so that nextpnr's critical path can be read.
 _SYNTHESIS = """\
 scratchpad -set abc9.script +&dc2;&dch,-f,-r;&if,-W,300
 synth_ecp5 -nowidelut{options} -top {top} -run :check

@@ -18,7 +18,7 @@ _SEAL = "digest"
 
 
 def cache_folder() -> Path:
-    """``$XGCD_CACHE``, or else ``xgcd`` in the user's cache folder."""
+    """``$XGCD_CACHE``, or else ``xgcd`` in XDG's cache folder, which is the same on any system."""
     if chosen := os.environ.get("XGCD_CACHE"):
         return Path(chosen).absolute()
     base = Path(os.environ.get("XDG_CACHE_HOME", ""))

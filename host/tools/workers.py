@@ -1,4 +1,7 @@
-"""Doing each task in a process of its own, so that no failure takes the others with it."""
+"""Doing each task in a process of its own, so that no failure takes the others with it.
+
+A library's pool would not do: its workers outlive a parent that is killed outright.
+"""
 
 import multiprocessing
 import os

@@ -1,7 +1,7 @@
 """The registry of engines.
 
 An engine's name is that of its description in this folder, and of its folders in ``rtl``, ``tb``
-and ``formal``. Nothing else lists the engines.
+and ``formal``. Nothing else lists them, but for the costs that ``xgcd choose`` has in ``host``.
 """
 
 from collections.abc import Mapping

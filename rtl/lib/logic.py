@@ -59,7 +59,7 @@ def copied(m: Module, name: str, value: Value, count: int) -> list[Signal]:
     """``value`` one cycle later, from ``count`` registers that each drive a share of its loads.
 
     Their attributes tell synthesis not to merge them. A tool that has no such attribute can find
-    them by the ends of their names.
+    them by the ends of their names. The self-check compares a module's copies of one ``name``.
     """
     copies = [delayed(m, f"{name}_copy{index}", value) for index in range(count)]
     for copy in copies:

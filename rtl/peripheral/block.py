@@ -8,7 +8,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design, DesignError
-from ...model.jobs import GCD, POLY, VDF
+from ...model.jobs import GCD
 from ...model.registers import CLEARING_BIT, WORD_BITS
 from ..engines import make_engine
 from ..interface import Stored
@@ -19,18 +19,9 @@ from ..one_shot import OneShotEngine
 from .calls import CallPort
 from .control import JobControl
 from .fault import FaultReport
-from .jobs.binding import JobBinding
-from .jobs.gcd import GcdBinding
-from .jobs.limb import LimbBinding
-from .jobs.modulus import ModulusBinding
-from .jobs.poly import PolyBinding
-from .jobs.vdf import VdfBinding
+from .jobs import binding_for
 from .register_file import BUS, RegisterFile, is_at
 from .sums import show_sums
-
-# For each kind of job, the binding of an engine that takes it whole, and of one that takes a run.
-_WHOLE: dict[object, type[JobBinding]] = {GCD: GcdBinding, VDF: VdfBinding}
-_IN_RUNS: dict[object, type[JobBinding]] = {GCD: LimbBinding, POLY: PolyBinding}
 
 
 class Peripheral(wiring.Component):
@@ -77,9 +68,7 @@ class Peripheral(wiring.Component):
     ) -> None:
         self.design, self.debug = design, debug
         self.engine = make_engine(design)
-        bindings = _IN_RUNS if self.engine.has_runs else _WHOLE
-        kind = ModulusBinding if design.built_in_modulus else bindings[design.job]
-        self.binding = binding = kind(self.engine)
+        self.binding = binding = binding_for(self.engine)
         if debug and not design.has_debug:
             raise DesignError(f"the {design.engine} engine has no debug mode")
         self.capabilities = {
@@ -112,7 +101,9 @@ class Peripheral(wiring.Component):
             guarded=design.self_check,
         )
         self.popped_valid = self._registers.popped_valid
-        self._control = JobControl(binding.most_cycles(), debug=debug, streamed=binding.STREAMED)
+        self._control = JobControl(
+            binding.cycle_count_limit(), debug=debug, streamed=binding.STREAMED
+        )
         self.shows_clearing = design.has_ram or binding.STREAMED
         self.may_stall = bool(binding.in_ram)
         self._restart = Signal(name="restart")

@@ -52,7 +52,7 @@ class JobBinding(ABC):
         """What MAX_CYCLES reads. Software may take it for the longest that it has to wait."""
         return self.engine.max_cycles
 
-    def most_cycles(self) -> int:
+    def cycle_count_limit(self) -> int:
         """How far CYCLES must count."""
         return self.engine.max_cycles
 

@@ -19,7 +19,7 @@ class VdfBinding(WindowBinding):
     def capabilities(self) -> dict[str, int]:
         return {"width": self.design.width}
 
-    def most_cycles(self) -> int:
+    def cycle_count_limit(self) -> int:
         return (1 << WORD_BITS * self.design.job.registers.registers["cycles"].words) - 1
 
     def request(self, m: Module, registers: RegisterFile) -> dict[str, Value]:
