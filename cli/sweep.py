@@ -199,9 +199,11 @@ def _plot_name(args: Namespace, table: str) -> str:
         raise UsageError(f"the plot would overwrite the figures in {table}")
     try:
         import matplotlib  # noqa: F401
+        import textalloc  # noqa: F401
     except ImportError:
         hint = "" if args.redraw else ", or add --no-plot"
-        raise ToolError(f"the plot needs matplotlib: run `pip install matplotlib`{hint}") from None
+        advice = f"run `pip install matplotlib textalloc`{hint}"
+        raise ToolError(f"the plot needs matplotlib and textalloc: {advice}") from None
     return name
 
 

@@ -1,4 +1,4 @@
-"""The plot of area against latency. Only this and ``labels`` need matplotlib."""
+"""The plot of area against latency. Only this needs matplotlib and textalloc."""
 
 import itertools
 from collections.abc import Callable, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import textalloc
 from matplotlib import style, ticker
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -15,7 +15,6 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from ...model import Design
-from .labels import needs_line, place_labels
 from .names import modulus_words, traits, tuning
 from .point import Point, pareto_front, plotted_stages
 from .references import Reference
@@ -44,6 +43,19 @@ _STYLE = {
     "ytick.color": _FAINT,
     "svg.hashsalt": "xgcd",  # The same points then give the same file.
 }
+# The distances are shares of the frame's size.
+_LABELS = {
+    "textsize": 9,
+    "linewidth": 0.6,
+    "margin": 0.004,
+    "min_distance": 0.012,
+    "max_distance": 0.12,
+    "nbr_candidates": 600,
+    "draw_all": False,
+    "avoid_label_lines_overlap": True,
+    "avoid_crossing_label_lines": True,
+}
+_MARKER_RADIUS = 4
 _STAGES = {
     "synthesis": "after synthesis, no wires",
     "placed": "placed, no timing repair",
@@ -225,30 +237,22 @@ def _legend(figure: Figure, points: Sequence[Point]) -> None:
 
 
 def _draw_labels(axes: Axes, labels: Sequence[_Label], staircases: list[list[_Cost]]) -> None:
-    texts = [
-        axes.text(
-            *label.cost,
-            label.text,
-            color=label.colour,
-            fontsize=9,
-            fontweight="bold" if label.bold else "normal",
-            horizontalalignment="center",
-            verticalalignment="center",
-            zorder=5,
-        )
-        for label in labels
-    ]
-    on_canvas, in_data = axes.transData.transform, axes.transData.inverted().transform
-    spots = on_canvas([label.cost for label in labels])
-    sizes = np.array([text.get_window_extent().size for text in texts])
-    boxes = place_labels(spots, sizes, axes.bbox, [on_canvas(each) for each in staircases])
-
+    """A label covers no marker, line or other label. One that has no room is left out."""
+    shown = [label for label in labels if label.text]
+    colours = [label.colour for label in shown]
+    latencies, areas = zip(*(label.cost for label in labels), strict=True)
     axes.set_autoscale_on(False)
-    for label, text, spot, box in zip(labels, texts, spots, boxes, strict=True):
-        if box is None:
-            text.remove()
-            continue
-        text.set_position(tuple(in_data(box.get_points().mean(axis=0))))
-        if needs_line(spot, box):
-            ends = zip(label.cost, in_data(spot.clip(box.min, box.max)), strict=True)
-            axes.plot(*ends, color=label.colour, linewidth=0.6, zorder=2)
+    textalloc.allocate(
+        axes,
+        *zip(*(label.cost for label in shown), strict=True),
+        [label.text for label in shown],
+        x_scatter=latencies,
+        y_scatter=areas,
+        scatter_sizes=[_MARKER_RADIUS] * len(labels),
+        x_lines=[[latency for latency, _ in corners] for corners in staircases],
+        y_lines=[[area for _, area in corners] for corners in staircases],
+        fontweight=["bold" if label.bold else "normal" for label in shown],
+        textcolor=colours,
+        linecolor=colours,
+        **_LABELS,
+    )

@@ -6,6 +6,12 @@ from dataclasses import dataclass
 from ...model import Design
 from ..estimate import STAGES
 
+#: Besides a modulus, the options that say what a core does. The others say how it does that.
+TASK_OPTIONS = (
+    *("width", "inverse_only", "self_check"),
+    *("with_scale", "with_step_count", "with_raw_state"),
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Point:
@@ -54,10 +60,10 @@ class Point:
         return self.latency_us, self.area_um2 / 1e6
 
     @property
-    def task(self) -> tuple[int, str, bool, int | None, str | None]:
+    def task(self) -> tuple[object, ...]:
         """What two points must share for one to replace the other, and their figures to compare."""
-        design = self.design
-        return design.width, self.mode, design.inverse_only, design.built_in_modulus, self.stage
+        options = (getattr(self.design, name) for name in TASK_OPTIONS)
+        return self.mode, self.stage, self.design.built_in_modulus, *options
 
 
 def plotted_stages(points: Sequence[Point]) -> list[str]:

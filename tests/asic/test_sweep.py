@@ -465,10 +465,11 @@ def test_redrawing_rows_of_several_stages_says_so(sweep, bench):
     assert "warning" not in sweep("--redraw placed.csv").err
 
 
-def test_a_missing_matplotlib_is_reported_before_any_work(sweep, bench, monkeypatch):
-    monkeypatch.setitem(sys.modules, "matplotlib", None)
+@pytest.mark.parametrize("library", ["matplotlib", "textalloc"])
+def test_a_missing_library_is_reported_before_any_work(sweep, bench, monkeypatch, library):
+    monkeypatch.setitem(sys.modules, library, None)
     status, _, err = sweep("--even 2")
-    assert status == 3 and "pip install matplotlib" in err
+    assert status == 3 and "pip install matplotlib textalloc" in err
     assert bench.calls() == []
     assert sweep("--even 2 --no-plot").status == 0
 

@@ -4,15 +4,12 @@ import itertools
 import random
 from dataclasses import replace
 
-import numpy as np
 import pytest
-from matplotlib.transforms import Bbox
 
 from xgcd.asic.estimate import STAGES
 from xgcd.asic.sweep import space
-from xgcd.asic.sweep.labels import place_labels
 from xgcd.asic.sweep.plot import draw
-from xgcd.asic.sweep.point import Point, pareto_front
+from xgcd.asic.sweep.point import TASK_OPTIONS, Point, pareto_front
 from xgcd.asic.sweep.references import PUBLISHED, Reference, comparable
 from xgcd.asic.sweep.table import read_csv, write_csv
 from xgcd.host import InputError
@@ -59,6 +56,19 @@ def test_the_front_keeps_ties_and_drops_whatever_is_beaten_on_one_cost():
 )
 def test_a_point_competes_only_with_those_that_do_its_task(other):
     assert other in pareto_front([point(100, 100), other])
+
+
+@pytest.mark.parametrize("extra", ["self_check", "with_scale", "with_step_count", "with_raw_state"])
+def test_a_plain_core_does_not_beat_one_that_does_more(extra):
+    plain = replace(INVERTER, engine="jump")
+    more, worse = (point(cost, cost, replace(plain, **{extra: True})) for cost in (200, 300))
+    assert pareto_front([point(100, 100, plain), more, worse])[1:] == [more]
+
+
+def test_each_option_is_known_to_change_the_task_or_only_the_costs():
+    tunings = {"even", "odd", "late_selects", "precomputed_control", "multipliers"}
+    tunings |= {"steps", "carry_spacing", "carry_chains", "constant_time"}
+    assert space.SWEPT_OPTIONS.keys() - tunings == {"modulus", *TASK_OPTIONS}
 
 
 def test_the_published_rtl_is_shown_at_the_same_stage_and_only_beside_its_like():
@@ -160,13 +170,9 @@ def test_every_point_has_a_label_that_covers_nothing(crowd):
     assert all(axes.bbox.count_contains(box.corners()) == 4 for box in boxes)
 
 
-def test_labels_that_have_no_room_are_left_out_rather_than_piled_up():
-    rng = random.Random(2)
-    spots = [(rng.uniform(80, 120), rng.uniform(80, 120)) for _ in range(30)]
-    boxes = place_labels(
-        np.array(spots), np.array([(40, 10)] * len(spots)), Bbox([(0, 0), (200, 200)])
-    )
-    placed = [box for box in boxes if box]
-    assert 5 < len(placed) < len(spots)
-    for one, other in itertools.combinations(placed, 2):
-        assert abs(one.x0 - other.x0) > 40 or abs(one.y1 - other.y1) > 10
+def test_labels_that_have_no_room_are_left_out_rather_than_piled_up(crowd):
+    huddle = [replace(each, cycles=300 + n, area_um2=300_000 + n) for n, each in enumerate(crowd)]
+    (axes,) = draw([*huddle, point(150, 10**6), point(700, 10**5)], []).axes
+    boxes = [text.get_window_extent() for text in axes.texts]
+    assert 5 < len(boxes) < len(huddle)
+    assert not any(one.overlaps(other) for one, other in itertools.combinations(boxes, 2))
