@@ -7,6 +7,8 @@ from pathlib import Path
 from ..host import ToolError
 
 LIBRARY = "sky130_fd_sc_hd"
+#: The width of one of its sites and the height of a row, in µm.
+SITE_UM, ROW_UM = 0.46, 2.72
 LIBERTY = "cells.lib"
 LATCH_MAP = "latches.v"
 

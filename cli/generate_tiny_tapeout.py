@@ -8,6 +8,7 @@ from subprocess import TimeoutExpired
 from ..host.notation.numbers import show_design
 from ..host.tools.processes import run_process
 from ..model import Design
+from ..model.options import flag, listed
 from .arguments import Parser, UsageError
 from .console import say
 from .design_options import spelt_out
@@ -33,6 +34,7 @@ def add_options(parser: Parser) -> None:
 def run(design: Design, args: Namespace) -> None:
     """Write the project, and say what was chosen for it."""
     from ..asic.tiny_tapeout.folder import write_project  # Amaranth is slow to import
+    from ..asic.tiny_tapeout.forecast import is_measured, unseen_options
     from ..asic.tiny_tapeout.plan import plan_project
     from ..asic.tiny_tapeout.project import project_files
     from ..asic.tiny_tapeout.tiles import EASY_FILL, is_tall
@@ -53,6 +55,10 @@ def run(design: Design, args: Namespace) -> None:
     )
     if plan.fill > EASY_FILL:
         say(f"warning: above {EASY_FILL:.0%}, the cells may not fit or route")
+    if not is_measured(design):
+        say(f"warning: no {design.engine} core has been measured, so the clock is the template's")
+    elif unseen := [flag(name, design.options[name]) for name in unseen_options(design)]:
+        say(f"warning: the clock does not allow for {listed(unseen)}: `xgcd asic` can check it")
     if is_tall(plan.tiles):
         say(f"warning: their template does not list {plan.tiles}: ask if your shuttle sells it")
     if plan.author == _NO_AUTHOR and "info.yaml" not in kept:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ...host import ToolError
+from ..pdk import ROW_UM, SITE_UM
 from ..tiny_tapeout import tiles
 from .macro import Macro
 from .pins import is_bit_sliced, ordered_width
@@ -19,9 +20,8 @@ PIN_SPACING_UM = 1.36
 _EDGE_PER_PIN_UM = 1.6
 # A row of slices has its shortest wires on a die that is this much wider than it is high.
 _SLICED_ASPECT = 2
-_SITE_UM, _ROW_UM = 0.46, 2.72
 # What stays clear to the left and right of the core, and above and below it.
-_MARGINS_UM = (12 * _SITE_UM, 4 * _ROW_UM)
+_MARGINS_UM = (12 * SITE_UM, 4 * ROW_UM)
 
 # A tile's spare room costs nothing, so it goes where small gates crowd their pins together. Padding
 # adds two fifths to the cells. If they then exceed this density, the placer spreads them evenly.
@@ -75,13 +75,11 @@ def _check_room(
 
 def _tile_settings(size: str, cells_um2: float) -> dict[str, object]:
     """Tiny Tapeout's margins and power straps, and its pins' stretch of the top edge."""
-    sites, rows = round(tiles.MARGINS[0] / _SITE_UM), round(tiles.MARGINS[1] / _ROW_UM)
     first, last = tiles.PIN_SPAN
     barred = ["left:*", "right:*", "bottom:*", f"top:*-{first}", f"top:{last}-*"]
     has_room = cells_um2 <= tiles.EASY_FILL * tiles.row_area(size)
     return {
-        **{f"{side}_MARGIN_MULT": sites for side in ("LEFT", "RIGHT")},
-        **{f"{side}_MARGIN_MULT": rows for side in ("TOP", "BOTTOM")},
+        **tiles.MARGIN_SETTINGS,
         "PDN_VPITCH": tiles.STRAP_PITCH,
         "IO_EXCLUDE_PIN_REGION": barred,
         **(_SPREAD if has_room else {}),

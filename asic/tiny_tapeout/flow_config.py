@@ -4,7 +4,7 @@ import json
 from math import ceil
 
 from .plan import TapeoutPlan
-from .tiles import STRAP_PITCH
+from .tiles import MARGIN_SETTINGS, STRAP_PITCH
 
 _USUAL_DENSITY, _MOST_DENSITY = 60, 90
 # Placement fails if its density is below the cells' share. This allows for the estimate's error.
@@ -18,10 +18,7 @@ _THEIRS = {
     "GRT_RESIZER_HOLD_SLACK_MARGIN": 0.05,
     "DESIGN_REPAIR_BUFFER_OUTPUT_PORTS": 0,
     "FP_SIZING": "absolute",
-    "LEFT_MARGIN_MULT": 6,
-    "RIGHT_MARGIN_MULT": 6,
-    "TOP_MARGIN_MULT": 1,
-    "BOTTOM_MARGIN_MULT": 1,
+    **MARGIN_SETTINGS,
     "FP_IO_HLENGTH": 2,
     "FP_IO_VLENGTH": 2,
     "FP_PDN_MULTILAYER": 0,

@@ -1,8 +1,10 @@
 """A project's area and clock period, without any tool."""
 
+from functools import cache
 from math import ceil
 
-from ...host.choice.estimator import Estimator, Forecast
+from ...host.choice.engines import costs
+from ...host.choice.estimator import Estimator, candidates
 from ...host.choice.measurements import read_measurements
 from ...host.choice.targets import SKY130
 from ...model import Design
@@ -26,21 +28,40 @@ def cell_area(design: Design, *, debug: bool = False) -> float:
 
     A core that is far too large would take long to count, and gets the bare core's figure.
     """
-    if (rough := _bare_core(design).area * 1e6) > 1.5 * row_area(LARGEST):
+    rough = _estimator().forecast(design).area * 1e6 if is_measured(design) else 0
+    if rough > 1.5 * row_area(LARGEST):
         return rough
     parts = census(top_level(design, bus="spi", debug=debug))
     return sum(_AREAS[part] * count for part, count in parts.items())
 
 
 def clock_period(design: Design) -> int:
-    """One that Tiny Tapeout's flow should meet, in ns."""
-    steps = ceil(_PERIOD_FACTOR * _bare_core(design).period_ns / _PERIOD_STEP_NS)
+    """One that Tiny Tapeout's flow should meet, in ns, or the least unless it ``is_measured``."""
+    typical_ns = _estimator().forecast(design).period_ns if is_measured(design) else 0
+    steps = ceil(_PERIOD_FACTOR * typical_ns / _PERIOD_STEP_NS)
     return max(steps * _PERIOD_STEP_NS, _LEAST_PERIOD_NS)
 
 
-def _bare_core(design: Design) -> Forecast:
-    """For the nearest design that the estimator of ``xgcd choose`` knows."""
-    kept = ("width", "inverse_only", "steps", "multipliers")
-    options = {name: value for name, value in design.options.items() if name in kept}
-    plain = Design(engine=design.engine, constant_time=True, **options)
-    return Estimator(SKY130, read_measurements()).forecast(plain)
+def is_measured(design: Design) -> bool:
+    """Whether the estimator of ``xgcd choose`` has a fit for its engine."""
+    return design.engine in _estimator().fits
+
+
+def unseen_options(design: Design) -> list[str]:
+    """Those in which it differs from the nearest design that its engine's fit is for."""
+    terms = costs(design.engine).period_terms
+
+    def differences(other: Design) -> list[str]:
+        options = design.options.items()
+        return [n for n, value in options if value != getattr(other, n) and n != "constant_time"]
+
+    def distance(other: Design) -> tuple[bool, int]:
+        return terms(other, SKY130) != terms(design, SKY130), len(differences(other))
+
+    known = candidates(design.engine, SKY130, design.width, inverse_only=design.inverse_only)
+    return differences(min(known, key=distance))
+
+
+@cache
+def _estimator() -> Estimator:
+    return Estimator(SKY130, read_measurements())

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from ..pdk import ROW_UM, SITE_UM
+
 #: The width and height of each size in µm, from the least area up. The figures are those of
 #: ``tech/sky130A/tile_sizes.yaml`` in Tiny Tapeout's tt-support-tools.
 TILES: Mapping[str, tuple[float, float]] = {
@@ -20,8 +22,14 @@ TILES: Mapping[str, tuple[float, float]] = {
 }
 LARGEST = list(TILES)[-1]
 
+_SITES, _ROWS = 6, 1
 #: No cell is nearer than this to the left or right edge, and to the top or bottom, in µm.
-MARGINS = (2.76, 2.72)
+MARGINS = (_SITES * SITE_UM, _ROWS * ROW_UM)
+#: Those, as LibreLane's settings.
+MARGIN_SETTINGS: Mapping[str, int] = {
+    **{f"{side}_MARGIN_MULT": _SITES for side in ("LEFT", "RIGHT")},
+    **{f"{side}_MARGIN_MULT": _ROWS for side in ("TOP", "BOTTOM")},
+}
 #: The pins lie on the top edge, between these distances from the left, in µm.
 PIN_SPAN = (30, 148)
 #: The distance from one pair of power straps to the next, in µm.

@@ -89,6 +89,6 @@ def core_verilog(design: Design, *, debug: bool = False) -> str:
     return verilog(design, CORE, bus="spi", debug=debug)
 
 
-def top_verilog(design: Design, top: str, *, debug: bool = False) -> str:
+def top_verilog(design: Design, top: str) -> str:
     """Both in one text, whose top module is ``top_name(top)``."""
-    return f"{wrapper_verilog(top)}\n{core_verilog(design, debug=debug)}"
+    return f"{wrapper_verilog(top)}\n{core_verilog(design)}"

@@ -228,6 +228,26 @@ def test_the_estimate_is_near_to_librelanes_synthesis(options, area_um2):
     assert forecast.cell_area(Design(**options)) == pytest.approx(area_um2, rel=0.12)
 
 
+@pytest.mark.parametrize(
+    ("options", "unseen"),
+    [
+        ({"engine": "pm"}, []),
+        ({"engine": "pm", "odd": 2, "precomputed_control": False}, ["odd", "precomputed_control"]),
+        ({"engine": "jump", "steps": 3, "carry_spacing": 8, "inverse_only": True}, []),
+        ({"engine": "jump", "steps": 3, "carry_spacing": 32}, ["carry_spacing"]),
+        ({"engine": "limb", "multipliers": 4, "with_scale": True}, ["with_scale"]),
+    ],
+)
+def test_the_options_that_the_clock_does_not_see(options, unseen):
+    assert forecast.unseen_options(Design(width=64, **options)) == unseen
+
+
+def test_those_get_a_warning(generate):
+    assert "clock" not in generate().err
+    err = generate("--engine pm --width 8 --inverse-only --even 8 --no-late-selects").err
+    assert "warning: the clock does not allow for --even or --no-late-selects" in err
+
+
 FIRST = {"a": "1", "src/b": "2"}
 
 

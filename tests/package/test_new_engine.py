@@ -65,6 +65,11 @@ def test_it_is_on_a_bus_and_in_fusesoc(python):
     assert "extra_cycles" in python("-m xgcd.cli fusesoc --help")
 
 
+def test_it_makes_a_tiny_tapeout_project_before_it_is_measured(python):
+    printed = python(f"-m xgcd.cli generate {DESIGN} --tiny-tapeout chip --author me")
+    assert "tiles at 20 ns" in printed and "no plain core has been measured" in printed
+
+
 def test_a_sweep_varies_its_option_and_reads_old_and_new_files(python):
     python(f"-m xgcd.cli sweep {DESIGN} --stage cycles --samples 2 --simulator amaranth -o new.csv")
     assert "no design with an area" in python("-m xgcd.cli sweep --redraw new.csv", status=2)
