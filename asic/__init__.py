@@ -1,4 +1,4 @@
-"""Cores on sky130: the estimate of area and period, and the sweep that compares designs by it."""
+"""Cores on sky130: estimates, sweeps, hardening to GDS, and Tiny Tapeout projects."""
 
 from .circuit import Circuit
 from .estimate import Estimate, estimate

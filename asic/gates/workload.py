@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
 from random import Random
 from typing import Any
 
@@ -12,8 +11,6 @@ from ...model.poly import Ring
 from ...model.stimulus.polynomials import any_residues
 from ...model.stimulus.squarings import squarings
 from ...model.vdf import VdfRequest
-
-_SQUARER_EDGE_CASES = 4
 
 
 def ordinary_jobs(design: Design, random: Random) -> Iterator[Any]:
@@ -38,7 +35,7 @@ def _polynomials(design: Design, random: Random) -> Iterator[list[int]]:
 
 
 def _forms(design: Design, random: Random) -> Iterator[VdfRequest]:
-    return islice(squarings(design, random), _SQUARER_EDGE_CASES, None)
+    return (request for request in squarings(design, random) if request.iterations)
 
 
 _SOURCES: Mapping[object, Callable[[Design, Random], Iterator[Any]]] = {

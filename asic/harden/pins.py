@@ -7,7 +7,7 @@ from .macro import Macro
 # A wider port is a whole operand, and each of its bits goes to a slice of its own.
 _WIDEST_STREAM = 64
 # Two tracks of met2 for each pin, and some to spare at the corners.
-_EDGE_PER_PIN_UM = 1.0
+_ORDERED_PITCH_UM = 1.0
 
 
 def is_bit_sliced(macro: Macro) -> bool:
@@ -17,7 +17,7 @@ def is_bit_sliced(macro: Macro) -> bool:
 
 def ordered_width(macro: Macro) -> float:
     """The least width in µm of a die that has room for ``pin_order``."""
-    return _EDGE_PER_PIN_UM * max(map(len, _edges(macro).values()))
+    return _ORDERED_PITCH_UM * max(map(len, _edges(macro).values()))
 
 
 def pin_order(macro: Macro) -> str:

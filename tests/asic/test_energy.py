@@ -26,6 +26,7 @@ from xgcd.host.flows.report import Report, worst_cycles
 from xgcd.host.tools.processes import run_process
 from xgcd.host.tools.programs import find_tool
 from xgcd.model import Design, Request
+from xgcd.model.engines import ENGINES
 
 SICT = Design(engine="sict", width=8, inverse_only=True)
 POLY = Design(engine="poly", ring="7:x^5-x-1")
@@ -229,6 +230,13 @@ def test_ordinary_jobs_are_whole_inversions_in_constant_time(design):
     for job in jobs:
         assert job.b.bit_length() == design.width and job.a * pow(job.a, -1, job.b) % job.b == 1
         assert design.model(job).iterations == design.worst_case()
+
+
+def test_each_kind_of_job_has_ordinary_ones():
+    designs = [SICT, Design(engine="poly", ring="3:x^3-x-1"), Design(engine="vdf", width=64)]
+    assert {design.job for design in designs} == {engine.job for engine in ENGINES.values()}
+    *_, squarings = (list(islice(ordinary_jobs(design, Random(1)), 5)) for design in designs)
+    assert all(job.iterations and job.a > 3 for job in squarings)
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ import pytest
 from tests.support import fake_librelane
 from tests.support.command import refusal, script
 from xgcd.asic.harden import flow, macro
+from xgcd.asic.harden.closure import OUTSIDE_NS
 from xgcd.asic.harden.flow import harden
 from xgcd.asic.harden.librelane import find_view
 from xgcd.asic.harden.plan import STAGES, Plan
@@ -475,3 +476,8 @@ def test_bad_options_are_refused_before_anything_runs(asic, fake, words, cause):
 
 def test_a_design_is_needed(asic):
     assert "say which core" in refusal(asic(design=()))
+
+
+def test_the_constraints_give_the_outside_the_time_that_the_flow_counts_on():
+    constraints = Path(flow.__file__).with_name("constraints.sdc").read_text("utf-8")
+    assert f"\nset outside_ns {OUTSIDE_NS}\n" in constraints
