@@ -44,7 +44,7 @@ _STYLE = {
     "svg.hashsalt": "xgcd",  # The same points then give the same file.
 }
 # The distances are shares of the frame's size.
-_LABELS = {
+_LABELS: dict[str, Any] = {
     "textsize": 9,
     "linewidth": 0.6,
     "margin": 0.004,
@@ -240,15 +240,16 @@ def _draw_labels(axes: Axes, labels: Sequence[_Label], staircases: list[list[_Co
     """A label covers no marker, line or other label. One that has no room is left out."""
     shown = [label for label in labels if label.text]
     colours = [label.colour for label in shown]
-    latencies, areas = zip(*(label.cost for label in labels), strict=True)
+    radii: list[Any] = [_MARKER_RADIUS] * len(labels)
     axes.set_autoscale_on(False)
     textalloc.allocate(
         axes,
-        *zip(*(label.cost for label in shown), strict=True),
+        [label.cost[0] for label in shown],
+        [label.cost[1] for label in shown],
         [label.text for label in shown],
-        x_scatter=latencies,
-        y_scatter=areas,
-        scatter_sizes=[_MARKER_RADIUS] * len(labels),
+        x_scatter=[label.cost[0] for label in labels],
+        y_scatter=[label.cost[1] for label in labels],
+        scatter_sizes=radii,
         x_lines=[[latency for latency, _ in corners] for corners in staircases],
         y_lines=[[area for _, area in corners] for corners in staircases],
         fontweight=["bold" if label.bold else "normal" for label in shown],
