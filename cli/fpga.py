@@ -111,10 +111,11 @@ def _summary(report: Report, target: Target, folder: Path) -> dict[str, str]:
     if isinstance(target, OnBoard):
         bitstream = shlex.quote(str(folder / BITSTREAM))
         baud = "" if target.baud == DEFAULT_BAUD else f" --baud {target.baud}"
+        command, arguments = report.design.job.example
         rows |= {
             "runs at": _speed(figures["clock_mhz"], report.cycles),
             "load with": f"openFPGALoader -b {target.board.loader} {bitstream}",
-            "then try": f"xgcd invert --port {target.board.port}{baud} 3 7",
+            "then try": f"xgcd {command} --port {target.board.port}{baud} {arguments}",
         }
     return rows | {"report": str(folder / "report.json")}
 

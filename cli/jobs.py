@@ -8,7 +8,6 @@ from typing import Any
 
 from ..host import Core
 from ..host.batch.integers import Batch, Row, open_batch
-from ..host.board.capabilities import check_agrees
 from ..host.cores.gcd_limits import check_modulus, job_width
 from ..host.notation.numbers import show_design
 from ..host.sim.session import check_job
@@ -16,7 +15,6 @@ from ..model import MAX_WIDTH, Design
 from ..model.design import adjusted
 from ..model.engines import ENGINES
 from ..model.jobs import GCD
-from ..model.serial_protocol import DEFAULT_BAUD
 from .arguments import (
     NUMBERS_HELP,
     Parser,
@@ -25,8 +23,8 @@ from .arguments import (
     count,
     given,
     operand,
-    refuse,
 )
+from .board import add_board_options, core_on_port
 from .console import progress_bar, say
 from .design_options import (
     add_design_options,
@@ -84,10 +82,7 @@ def add_job_options(parser: Parser, command: IntegerCommand) -> None:
         "--operand-bits", type=count, metavar="N", help="run a job narrower than the core"
     )
     add_simulator_options(parser)
-    parser.add_argument("--port", metavar="DEVICE", help="use the board on this serial port")
-    parser.add_argument(
-        "--baud", type=count, metavar="N", help=f"the board's baud rate (default {DEFAULT_BAUD})"
-    )
+    add_board_options(parser)
     add_design_options(parser, GCD)
 
 
@@ -100,7 +95,7 @@ def run_jobs(args: Namespace, command: IntegerCommand, **scaling: Any) -> int:
     if named := named_design(args):
         check_job(GCD, named.engine)
     with ExitStack() as stack:
-        board = _open_board(args, named, stack)
+        board = core_on_port(args, Core, named, stack)
         design = board.design if board else _design_to_simulate(args, command, named, scaling)
         command.check_design(design, **scaling)
         _check_mode(args, design, None if board else named)
@@ -126,19 +121,6 @@ def run_jobs(args: Namespace, command: IntegerCommand, **scaling: Any) -> int:
             return print_one(vars(next(answers)), json=args.json)
         _print_batch(answers, len(jobs), json=args.json)
         return 0
-
-
-def _open_board(args: Namespace, named: Design | None, stack: ExitStack) -> Core | None:
-    """The board on ``--port``, if there is one, and no design option contradicts it."""
-    if args.port is None:
-        if args.baud is not None:
-            raise UsageError("--baud needs --port")
-        return None
-    refuse(args, ("trace", "simulator"), "a simulation, and --port runs a board")
-    board = stack.enter_context(Core(named, port=args.port, baud=args.baud, notify=say))
-    options = given_options(args)
-    check_agrees(board.design, {"engine": chosen_engine(options, board.design.engine), **options})
-    return board
 
 
 def _design_to_simulate(

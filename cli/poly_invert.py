@@ -1,9 +1,9 @@
-"""``xgcd poly-invert``: inverses of polynomials, on a simulated core for each ring."""
+"""``xgcd poly-invert``: inverses of polynomials, on a board or a simulated core for each ring."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from functools import cache
-from typing import Any
 
 from ..host import PolyCore
 from ..host.batch.integers import Batch
@@ -14,19 +14,24 @@ from ..host.notation.numbers import show_design
 from ..host.notation.rounding import check_argument
 from ..host.sim.session import check_job
 from ..model import Design
-from ..model.engines import engines_for
+from ..model.engines import ENGINES, engines_for
 from ..model.jobs import POLY
 from ..model.poly import RINGS, Ring, schedule
-from .arguments import Parser, UsageError, add_hex_option
+from .arguments import Parser, UsageError, add_hex_option, given
+from .board import add_board_options, core_on_port
 from .console import progress_bar, say
 from .design_options import add_option, named_design
 from .results import print_one, print_row
 from .simulation import add_simulator_options, simulator_options
 
-SUMMARY = "invert a polynomial on a simulated core"
+SUMMARY = "invert a polynomial on a simulated core or a board"
 
 #: A job with more cycles is announced, since off a terminal nothing else shows until it ends.
 LONG_JOB_CYCLES = 2_000_000
+
+_OPTIONS = [name for engine in engines_for(POLY) for name in ENGINES[engine].options]
+_TUNING = [name for name in _OPTIONS if name != "ring"]
+_CoreFor = Callable[[Design], PolyCore]
 
 
 def define(parser: Parser) -> None:
@@ -35,8 +40,8 @@ def define(parser: Parser) -> None:
     )
     parser.usage = "%(prog)s [options] (--ring NAME POLY | --batch FILE)"
     parser.epilog = (
-        f"These rings have names: {', '.join(RINGS)}. With --ring or --preset, a batch "
-        "needs no ring column, and may name no other ring."
+        f"These rings have names: {', '.join(RINGS)}. A board says which it has. With --ring, "
+        "--preset or --port, a batch needs no ring column, and may name no other ring."
     )
     parser.add_argument(
         "poly",
@@ -59,32 +64,47 @@ def define(parser: Parser) -> None:
     add_hex_option(parser, "coefficients, bits and positions")
     parser.add_argument("--json", action="store_true", help="print one JSON object per job")
     add_simulator_options(parser)
+    add_board_options(parser)
     group = parser.add_argument_group("design")
     group.add_argument("--preset", metavar="NAME", help="a poly design from `xgcd presets`")
     group.add_argument(
         "--engine", choices=engines_for(POLY), help="the only engine for polynomials"
     )
-    for name in ("ring", "lanes"):
+    for name in _OPTIONS:
         add_option(group.add_argument, name)
 
 
 def run(args: Namespace) -> int:
-    """Check every job, and only then start the simulators and run them."""
+    """Check every job, and only then run them."""
     named = named_design(args)
     if named:
         check_job(POLY, named.engine)
     simulation = simulator_options(args)
     simulation["notify"] = cache(say)  # Many cores may start, with the same thing to say.
-    if args.batch is None:
-        return _run_one(args, named, simulation)
-    if args.poly:
+    if args.batch is None and not args.poly:
+        raise UsageError("give --ring NAME and the coefficients POLY, or --batch FILE")
+    if args.batch is not None and args.poly:
         raise UsageError("give either POLY or --batch FILE, not both")
-    batch = open_poly_batch(
-        args.batch, named, _notation(args), lanes=args.lanes or 0, traced=args.trace is not None
-    )
-    with batch as (designs, jobs):
+
+    with ExitStack() as stack:
+        # A ring alone leaves the tuning to the board.
+        board = core_on_port(args, PolyCore, named if _is_tuned(args) else None, stack)
+        pool = stack.enter_context(open_pool(lambda design: PolyCore(design, **simulation)))
+        core_for = (lambda design: board) if board else pool
+        design = board.design if board else named
+        if args.batch is None:
+            return _run_one(args, design, core_for)
+        batch = open_poly_batch(
+            args.batch,
+            design,
+            _notation(args),
+            on_board=board is not None,
+            tuning=given(args, _TUNING),
+            traced=args.trace is not None,
+        )
+        designs, jobs = stack.enter_context(batch)
         if jobs:
-            _run_batch(args, designs, jobs, simulation)
+            _run_batch(args, designs, jobs, core_for)
         else:
             say("the batch has no jobs")
     return 0
@@ -94,50 +114,52 @@ def _notation(args: Namespace) -> Notation:
     return Notation(args.form or "coefficients", args.hex)
 
 
-def _run_one(args: Namespace, design: Design | None, simulation: dict[str, Any]) -> int:
-    if not args.poly:
-        raise UsageError("give --ring NAME and the coefficients POLY, or --batch FILE")
+def _is_tuned(args: Namespace) -> bool:
+    """Whether the command line says more of the design than its ring."""
+    return bool(given(args, ("preset", *_TUNING)))
+
+
+def _run_one(args: Namespace, design: Design | None, core_for: _CoreFor) -> int:
     if design is None:
         raise UsageError("say which ring the polynomial is in, with --ring NAME or --preset NAME")
     text = " ".join(args.poly)
     coefficients = parse_polynomial(text, Ring.parse(design.ring), _notation(args))
     if not args.hex:
         check_argument("poly", text)
-    cycles = _announce(design, args)
-    with PolyCore(design, **simulation) as core:
-        with progress_bar(cycles, "cycles") as bar:
-            answer = core.invert(coefficients, progress=bar.show)
-        return print_one(vars(answer), json=args.json)
+    _announce(design, args)
+    core = core_for(design)
+    with progress_bar(core.cycles, "cycles") as bar:
+        answer = core.invert(coefficients, progress=bar.show)
+    return print_one(vars(answer), json=args.json)
 
 
-def _run_batch(
-    args: Namespace, designs: Sequence[Design], jobs: Batch, simulation: dict[str, Any]
-) -> None:
-    with open_pool(lambda design: PolyCore(design, **simulation)) as core_for:
-        cycles = []
-        for design in designs:
-            cycles.append(_announce(design, args))
-            core_for(design)  # A build that fails does so before there are any results.
+def _run_batch(args: Namespace, designs: Sequence[Design], jobs: Batch, core_for: _CoreFor) -> None:
+    cycles = []
+    for design in designs:
+        _announce(design, args)
+        # A build that fails does so before there are any results.
+        cycles.append(core_for(design).cycles)
 
-        done = 0
-        with progress_bar(sum(cycles[place] for place, *_ in jobs), "cycles") as bar:
+    done = 0
+    with progress_bar(sum(cycles[place] for place, *_ in jobs), "cycles") as bar:
 
-            def show(more: int) -> None:
-                bar.show(done + more)
+        def show(more: int) -> None:
+            bar.show(done + more)
 
-            for place, *poly in jobs:
-                answer = core_for(designs[place]).invert(poly, progress=show)
-                bar.make_way()
-                print_row(vars(answer), first=not done, json=args.json)
-                done += cycles[place]
-                bar.show(done)
+        for place, *poly in jobs:
+            answer = core_for(designs[place]).invert(poly, progress=show)
+            bar.make_way()
+            print_row(vars(answer), first=not done, json=args.json)
+            done += cycles[place]
+            bar.show(done)
 
 
-def _announce(design: Design, args: Namespace) -> int:
-    """Say what the command line does not tell of ``design``. Returns the cycles of one job."""
-    if args.preset is None and args.lanes is None:
+def _announce(design: Design, args: Namespace) -> None:
+    """Say what the command line does not tell of a ``design`` to simulate."""
+    if args.port is not None:
+        return
+    if not _is_tuned(args):
         say(f"using the {show_design(design)}")
     cycles = schedule.cycles(design)
     if cycles > LONG_JOB_CYCLES:
         say(f"each job takes {cycles:,} cycles, so expect a long wait; a terminal shows how long")
-    return cycles

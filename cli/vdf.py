@@ -1,7 +1,8 @@
-"""``xgcd vdf``: repeated squaring in a class group on a simulated core, and its proof."""
+"""``xgcd vdf``: repeated squaring in a class group, simulated or on a board, and its proof."""
 
 import re
 from argparse import ArgumentTypeError, Namespace
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
 
@@ -15,11 +16,12 @@ from ..model.vdf.contract import MAX_VDF_WIDTH, MIN_VDF_WIDTH
 from ..model.vdf.discriminant import MIN_BITS, derive_discriminant
 from ..model.vdf.encoding import FORM_BYTES, MAX_CHIA_BITS
 from .arguments import NUMBERS_HELP, Parser, UsageError, add_hex_option, count, integer, operand
+from .board import add_board_options, core_on_port
 from .console import Bar, progress_bar, say, status_line
 from .results import print_one
 from .simulation import add_simulator_options, simulator_options
 
-SUMMARY = "run Chia's verifiable delay function on a simulated core"
+SUMMARY = "run Chia's verifiable delay function on a simulated core or a board"
 
 #: The widths that the command picks from. They are few, so that compiled simulators are reused.
 VDF_WIDTHS = (MIN_VDF_WIDTH, 128, 256, 512, 1024, 1536, MAX_VDF_WIDTH)
@@ -62,6 +64,7 @@ def define(parser: Parser) -> None:
     add_hex_option(parser, "D, A and B")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_simulator_options(parser)
+    add_board_options(parser)
     group = parser.add_argument_group("design")
     group.add_argument(
         "--engine", choices=engines_for(VDF), help="the only engine that squares forms"
@@ -76,7 +79,7 @@ def define(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> int:
-    """Check the job, and only then start a simulator and run it."""
+    """Check the job, and only then start a simulator or open a board, and run it."""
     design = Design(engine="vdf", width=MAX_VDF_WIDTH if args.width is None else args.width)
     check_iterations(args.iterations)
     simulation = simulator_options(args)
@@ -91,9 +94,12 @@ def run(args: Namespace) -> int:
 
     if args.seed is not None:
         say(f"the discriminant is {discriminant:#x}")
-    if args.width is None:
-        say(f"using the {design}")
-    with VdfCore(design, **simulation) as core:
+    with ExitStack() as stack:
+        core = core_on_port(args, VdfCore, None if args.width is None else design, stack)
+        if core is None:
+            if args.width is None:
+                say(f"using the {design}")
+            core = stack.enter_context(VdfCore(design, **simulation))
         job = _prove if args.prove else _square
         _print(job(core, discriminant, args.iterations, form), json=args.json)
     return 0

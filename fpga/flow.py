@@ -6,7 +6,6 @@ from collections.abc import Callable
 from ..host.flows.folder import open_folder
 from ..host.flows.report import Report, command_line, worst_cycles
 from ..model import Design, DesignError
-from ..model.jobs.kind import BoardJobKind
 from .ecp5.stages import PRODUCTS, Ecp5Build
 from .ecp5.targets import OnBoard, Target
 from .ecp5.toolchain import Ecp5Tools
@@ -29,17 +28,12 @@ def build(
     whole build succeeds.
 
     Raises:
-        DesignError: The seed is out of range, or a board is to hold no GCD engine.
+        DesignError: The seed is out of range.
         InputError: The folder cannot be written, is in use, or has a user's file in the way.
         ToolError: A tool is missing or failed, the design does not fit, or it misses its clock.
     """
     if not 1 <= seed <= MAX_SEED:
         raise DesignError(f"the seed must be from 1 to {MAX_SEED}, not {seed}")
-    if isinstance(target, OnBoard) and not isinstance(design.job, BoardJobKind):
-        raise DesignError(
-            "a board's serial port takes only integer GCD and inverse jobs: "
-            f"route a {design.engine} core with --bare"
-        )
     tools = Ecp5Tools(target.programs, target.packages)
     report = Report(
         flow="ecp5",

@@ -4,7 +4,8 @@ Each kind of job has a map with an identity of its own, so that no driver takes 
 registers that identify a peripheral, start a job and tell of its end lie alike in all of them.
 """
 
-from collections.abc import Mapping
+import struct
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -29,7 +30,13 @@ ENGINE_NUMBERS = "The engine's number"
 
 def split_words(number: int, count: int) -> tuple[int, ...]:
     """The lowest ``count`` words of ``number``, the least significant first."""
-    return tuple((number >> WORD_BITS * place) % (1 << WORD_BITS) for place in range(count))
+    kept = number & (1 << WORD_BITS * count) - 1
+    return struct.unpack(f"<{count}I", kept.to_bytes(WORD_BYTES * count, "little"))
+
+
+def join_words(words: Sequence[int]) -> int:
+    """The unsigned number that has these ``words``, the least significant first."""
+    return int.from_bytes(struct.pack(f"<{len(words)}I", *words), "little")
 
 
 class Access(Enum):

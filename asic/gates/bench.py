@@ -10,7 +10,6 @@ from typing import Any
 from ...host.errors import ToolError
 from ...host.sim.session import Simulator, TimedResult
 from ...model import Design
-from ...model.jobs.kind import BoardJobKind
 from ...rtl import make_engine
 from ...rtl.peripheral.buses import BUSES
 from ..tiny_tapeout.top import RESET_CYCLES
@@ -43,7 +42,6 @@ class GateBench:
         if bus == "none":
             self._run = Simulator(job, design, "gates", GateStreams(gates, design)).run
         else:
-            assert isinstance(job, BoardJobKind)
             master = TilePins if bus == TILES else MASTERS[bus]
             self._run = GateRegisters(master(gates), job, design).run
             reset, level = (

@@ -1,11 +1,11 @@
-"""A job through a peripheral's registers."""
+"""An integer job through a peripheral's registers."""
 
 from typing import Generic
 
 from ...host.errors import ToolError
 from ...host.sim.session import TimedResult
 from ...model import Design, Status
-from ...model.jobs.kind import BoardJobKind, RequestT, ResultT
+from ...model.jobs.kind import JobKind, RequestT, ResultT
 from ...model.registers import WORD_BITS, WORD_BYTES, split_words
 from ...model.signed import to_signed
 from ...rtl import make_engine
@@ -19,9 +19,7 @@ _RAW_STATE = {"raw_f": 1, "raw_g": 1, "raw_d": 2, "raw_e": 2}
 class GateRegisters(Generic[RequestT, ResultT]):
     """It counts activity from a job's start to its interrupt, and the bus rests meanwhile."""
 
-    def __init__(
-        self, master: PinMaster, job: BoardJobKind[RequestT, ResultT], design: Design
-    ) -> None:
+    def __init__(self, master: PinMaster, job: JobKind[RequestT, ResultT], design: Design) -> None:
         self._master, self._job, self._design = master, job, design
         self._registers = job.registers.registers
         # Moving the numbers in and out, and erasing a RAM, each take less than the engine's bound.

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 
 from ...host import InputError
 from ...model import Design
-from ...model.jobs.kind import BoardJobKind
+from ...model.jobs import GCD
 from ...model.options import flag
 from ..tiny_tapeout.tiles import TILES
 
@@ -73,7 +73,7 @@ class Plan:
     def runs_jobs(self) -> bool:
         """Whether the flow can run jobs through the macro's pins, and so measure their power."""
         is_bare = self.bus == "none" and not self.tiles
-        return is_bare or isinstance(self.design.job, BoardJobKind)
+        return is_bare or self.design.job is GCD
 
     @property
     def module(self) -> str:

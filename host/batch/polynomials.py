@@ -1,8 +1,9 @@
 """A batch of polynomials, whose rows may each name a ring of their own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
 from ...model import Design, DesignError
 from ...model.notation.integers import abridge
@@ -26,7 +27,13 @@ _UNREAD = {
 
 @contextmanager
 def open_poly_batch(
-    path: str, named: Design | None, notation: Notation, *, lanes: int = 0, traced: bool = False
+    path: str,
+    named: Design | None,
+    notation: Notation,
+    *,
+    on_board: bool = False,
+    tuning: Mapping[str, Any] | None = None,
+    traced: bool = False,
 ) -> Iterator[tuple[list[Design], Batch]]:
     """The designs that the file at ``path`` calls for, and its rows.
 
@@ -36,14 +43,16 @@ def open_poly_batch(
         path: As for :func:`.integers.open_batch`, whose errors this has too.
         named: The one design that every row must agree with, if there is one.
         notation: How every row's numbers are meant.
-        lanes: Those of each design otherwise, or 0 for the usual number.
+        on_board: That design is a board's, and not the command line's.
+        tuning: Without that design, the options of each besides its ring.
         traced: Refuse a second ring.
     """
     places: dict[Design, int] = {}
+    named_by = "the board has" if on_board else "the command line asks for"
 
     @cache
     def look_up(name: str) -> tuple[int, Ring]:
-        design = _design(unwrapped(name), named, lanes)
+        design = _design(unwrapped(name), named, named_by, tuning or {})
         place = places.setdefault(design, len(places))
         if place and traced:
             raise InputError("this is a second ring, and --trace records only one core")
@@ -63,18 +72,17 @@ def open_poly_batch(
         yield list(places), rows
 
 
-def _design(name: str, named: Design | None, lanes: int) -> Design:
+def _design(name: str, named: Design | None, named_by: str, tuning: Mapping[str, Any]) -> Design:
     if not name:
         if named:
             return named
         raise InputError("ring is empty: name one there, or with --ring NAME")
     try:
-        design = Design(engine="poly", ring=name, lanes=0 if named else lanes)
+        design = Design(engine="poly", ring=name, **({} if named else tuning))
     except DesignError as error:
         raise InputError(str(error)) from None
     if named and design.ring != named.ring:
         raise InputError(
-            f"the ring is {abridge(design.ring)}, but the command line asks for "
-            f"{abridge(named.ring)}"
+            f"the ring is {abridge(design.ring)}, but {named_by} {abridge(named.ring)}"
         )
     return named or design

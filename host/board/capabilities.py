@@ -1,6 +1,6 @@
-"""What a peripheral's ``CAPABILITIES`` register tells of its design.
+"""What a peripheral's ``CAPABILITIES`` and other constant registers tell of its design.
 
-It leaves out the engine's tuning, such as the steps per clock, which changes no answer.
+They leave out most of an engine's tuning, such as the steps per clock, which changes no answer.
 """
 
 from collections.abc import Mapping
@@ -8,14 +8,14 @@ from typing import Any
 
 from ...model import Design, DesignError
 from ...model.engines import ENGINES, engines_for
-from ...model.jobs.kind import BoardJobKind, Reader
+from ...model.jobs.kind import JobKind, Reader
 from ...model.notation.integers import abridge
 from ...model.options import flag
 from ..errors import InputError
 from ..notation.numbers import show_design
 
 
-def design_from(job: BoardJobKind[Any, Any], capabilities: int, read: Reader) -> Design:
+def design_from(job: JobKind[Any, Any], capabilities: int, read: Reader) -> Design:
     """A design with these capabilities, and the default tuning.
 
     Raises:
@@ -26,7 +26,7 @@ def design_from(job: BoardJobKind[Any, Any], capabilities: int, read: Reader) ->
     if not (engine := engines.get(has["engine"])):
         raise DesignError(f"there is no engine number {has['engine']}")
     fields: dict[str, Any] = dict(zip(job.revealed, job.reveal(has, read), strict=True))
-    if not has["constant_time"]:
+    if not has.get("constant_time", True):
         if not (gap := ENGINES[engine].no_bound):
             raise DesignError(f"every {engine} core can run in constant time")
         fields |= gap.options
@@ -35,13 +35,13 @@ def design_from(job: BoardJobKind[Any, Any], capabilities: int, read: Reader) ->
 
 def describe(board: Design) -> str:
     """A board's design in words, without the tuning that it did not tell."""
-    words = show_design(board)
-    return words.replace(f"{board.tuning}, ", "") if board.tuning else words
+    words, tuning = show_design(board), board.description.tuning
+    is_told = not tuning or any(f"{{{name}}}" in tuning.label for name in board.job.revealed)
+    return words if is_told else words.replace(f"{board.tuning}, ", "")
 
 
 def check_agrees(board: Design, fields: Mapping[str, Any]) -> None:
     """Refuse ``fields`` of a design that contradict what a board has told of its own."""
-    assert isinstance(board.job, BoardJobKind)
     told = {"engine", *board.job.revealed}
     unbounded = gap.options if (gap := board.description.no_bound) else {}
     for name, value in fields.items():

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, Generic, Self
 
 from ...model import Design
-from ...model.jobs.kind import BoardJobKind, JobKind, RequestT, ResultT
+from ...model.jobs.kind import JobKind, RequestT, ResultT
 from ...model.serial_protocol import DEFAULT_BAUD
 from ..errors import InputError
 from ..sim.session import Simulator, check_job, open_session
@@ -35,7 +35,8 @@ class BaseCore(Generic[RequestT, ResultT]):
 
     Raises:
         InputError: ``trace`` cannot be written, ``port`` cannot be opened, the arguments
-            contradict the board or each other, or the design does another kind of job.
+            contradict the board or each other, or the design or the board does another kind of
+            job.
         ToolError: The simulator could not be built or started, or no board answers.
     """
 
@@ -67,8 +68,7 @@ class BaseCore(Generic[RequestT, ResultT]):
         elif baud is not None:
             raise InputError("a baud rate needs a port")
         elif design is None:
-            other = ", or the port of a board" * isinstance(self._job, BoardJobKind)
-            raise InputError(f"give a design to simulate{other}")
+            raise InputError("give a design to simulate, or the port of a board")
         else:
             self._session = self._resources.enter_context(
                 open_session(self._job, design, trace=trace, backend=simulator, notify=notify)

@@ -1,4 +1,4 @@
-"""Inverses of polynomials, from a ``poly`` core in a simulator.
+"""Inverses of polynomials, from a ``poly`` core in a simulator or on a board.
 
 Each inversion is exactly one job, even where the answer is plain without one. The host reduces the
 coefficients first, and checks the answer afterwards, whether that is an inverse or "none".
@@ -12,11 +12,12 @@ from functools import cached_property
 from ...model import Status
 from ...model.jobs import POLY
 from ...model.notation.integers import abridge
-from ...model.poly import Ring
+from ...model.poly import Ring, schedule
 from ...model.poly.core import PolyResult
 from ..errors import CoreError
 from ..notation.coefficients import check_length
 from ..sim.backend import Progress
+from ..sim.session import Simulator
 from .base import BaseCore
 from .poly_check import are_inverses, is_invertible
 
@@ -42,18 +43,26 @@ class PolyCore(BaseCore[Iterable[int], PolyResult]):
         """Where the polynomials are inverted."""
         return Ring.parse(self.design.ring)
 
+    @cached_property
+    def cycles(self) -> int:
+        """The clocks that every job takes."""
+        session = self._session
+        return (
+            schedule.cycles(self.design) if isinstance(session, Simulator) else session.max_cycles
+        )
+
     def invert(
         self, coefficients: Iterable[int], *, progress: Progress | None = None
     ) -> PolyInversion:
         """Invert the polynomial with these integers, constant term first. Missing ones are zeros.
 
         ``progress`` gets the cycles so far, now and then. An exception from it, like an interrupt,
-        ends the job and the simulator.
+        ends the job, and with it a simulator. A board is wiped, and stays usable.
 
         Raises:
             InputError: There are more coefficients than the ring's degree. The core stays usable.
             CoreError: The core did not vouch for its result, or that does not check out.
-            ToolError: The simulator did not answer.
+            ToolError: The simulator or the board did not answer.
         """
         ring = self.ring
         operand = [operator.index(c) % ring.prime for c in coefficients]

@@ -1,4 +1,4 @@
-"""Repeated squaring in a class group, on a ``vdf`` core in a simulator.
+"""Repeated squaring in a class group, on a ``vdf`` core in a simulator or on a board.
 
 A job is one request, or with a proof one for each checkpoint. The host checks it first, and each
 answer afterwards.
@@ -67,13 +67,13 @@ class VdfCore(BaseCore[VdfRequest, VdfResult]):
             form: The first form, as Chia's 100 bytes or as an a and b, which need not be reduced.
                 The default is (2, 1).
             progress: Gets the number of squarings done, now and then. An exception from it, like
-                an interrupt, ends the job and the simulator.
+                an interrupt, ends the job, and with it a simulator. A board stays usable.
 
         Raises:
             InputError: The job is refused, or it met a form whose a and b share a factor, which
                 only a composite discriminant allows. The core stays usable.
             CoreError: The core did not vouch for its result, or that does not check out.
-            ToolError: The simulator did not answer.
+            ToolError: The simulator or the board did not answer.
         """
         discriminant, iterations = operator.index(discriminant), operator.index(iterations)
         check_iterations(iterations)
@@ -103,7 +103,7 @@ class VdfCore(BaseCore[VdfRequest, VdfResult]):
             InputError: As for :meth:`square`, or Chia's format cannot hold one of the forms. A
                 discriminant of over 1024 bits is refused before any squaring.
             CoreError: As for :meth:`square`, or the proof does not hold.
-            ToolError: The simulator did not answer.
+            ToolError: The simulator or the board did not answer.
         """
         discriminant, iterations = operator.index(discriminant), operator.index(iterations)
         check_iterations(iterations)

@@ -12,7 +12,7 @@ from ..notation.integers import abridge
 from ..registers import GCD_MAP, WORD_BITS
 from ..signed import to_signed
 from ..stimulus.requests import Requests
-from .kind import BoardJobKind, Reader, Transfer, check_run
+from .kind import JobKind, Reader, Transfer, check_run
 
 if TYPE_CHECKING:
     from ..design import Design
@@ -22,11 +22,12 @@ _NUMBERS = ("a", "b", "scale")
 _EXTRAS = ("scale", "step_count", "raw_state")
 
 
-class _Gcd(BoardJobKind[Request, Result]):
+class _Gcd(JobKind[Request, Result]):
     registers = GCD_MAP
     activity = "finding an integer GCD or inverse"
     outputs = "gcd, x, y"
     usage = "`xgcd gcd`, `xgcd invert` or Core"
+    example = ("invert", "3 7")
     revealed = (
         *("width", "constant_time", "inverse_only", "modulus", "self_check"),
         *(f"with_{name}" for name in _EXTRAS),

@@ -32,19 +32,28 @@ def check_run(transfers: Sequence[Transfer], same: Sequence[str]) -> None:
 
 
 class JobKind(ABC, Generic[RequestT, ResultT]):
-    """A type of request and a type of result, and how they pass through a core's ports.
+    """A type of request and a type of result, and how they pass through ports or registers.
 
     Attributes:
         registers: The map of a peripheral that does such jobs.
         activity: The job, as the subject of a message.
         outputs: What a core gives, unless it is inverse-only.
         usage: The command and the class that run such jobs.
+        example: A command, and its arguments for a small job.
+        revealed: The options that a peripheral reveals.
+        identifying: The registers whose words tell one such peripheral from another.
+        progress: The register that counts a job's progress, if MAX_CYCLES bounds only the time
+            between its rises, and not the job.
     """
 
     registers: RegisterMap
     activity: str
     outputs: str
     usage: str
+    example: tuple[str, str]
+    revealed: tuple[str, ...]
+    identifying: tuple[str, ...] = ("capabilities",)
+    progress: str | None = None
 
     @abstractmethod
     def traits(self, design: Design) -> list[str]:
@@ -76,28 +85,33 @@ class JobKind(ABC, Generic[RequestT, ResultT]):
         """The width that ``request`` narrows its job to, or 0 for the core's own."""
         return 0
 
-
-class BoardJobKind(JobKind[RequestT, ResultT]):
-    """A kind that a board can run: registers are written, the job runs, and registers are read.
-
-    Attributes:
-        revealed: The options that CAPABILITIES reveals.
-    """
-
-    revealed: tuple[str, ...]
-
     @abstractmethod
     def reveal(self, capabilities: Mapping[str, int], read: Reader) -> Sequence[object]:
-        """The values of those options, from that register's fields and any that it points to."""
+        """The ``revealed`` options, from the fields of CAPABILITIES and any other registers."""
+
+    def probe(self, design: Design, run: Callable[[RequestT], ResultT]) -> Design:
+        """The ``design`` that the registers suggest, with what only the core's answers can tell.
+
+        Raises:
+            DesignError: They fit no design, or more than one.
+        """
+        return design
 
     @abstractmethod
     def to_registers(self, design: Design, request: RequestT) -> Mapping[str, tuple[int, int]]:
-        """The registers to write between a wipe and the start, each with its value and its bits."""
+        """The registers to write after a wipe, each with its value and its bits.
+
+        One that pushes is written after the start, and takes all the words of its value in turn.
+        """
 
     @abstractmethod
     def result_registers(self, design: Design, request: RequestT) -> Mapping[str, int]:
-        """The registers to read after the end, each with its bits."""
+        """The registers to read after the end, each with its bits. One that pops gives them all."""
 
     @abstractmethod
     def from_registers(self, design: Design, status: int, values: Mapping[str, int]) -> ResultT:
-        """The result that has this ``status``, and these unsigned ``values`` in those registers."""
+        """The result that has this ``status``, and these unsigned ``values`` in those registers.
+
+        Raises:
+            ValueError: These are not the words of one result.
+        """

@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from xgcd.host.board import session
 from xgcd.host.board.port import SerialPort
 from xgcd.host.tools.programs import find_tool
 from xgcd.model import Design
@@ -33,9 +34,10 @@ def board(make_board: Callable[..., SimulatedBoard]) -> SimulatedBoard:
 
 @pytest.fixture
 def terminal(monkeypatch: pytest.MonkeyPatch) -> Iterator[Terminal]:
-    """A port with nothing behind it, on which this process's time-outs take no time."""
+    """A port with nothing behind it, on which this process's time-outs and pauses take no time."""
     with closing(Terminal(lambda request: b"")) as made:
         monkeypatch.setattr(SerialPort, "listen", lambda port, seconds: made.listen(port))
+        monkeypatch.setattr(session, "POLL_SECONDS", (0, 0))
         yield made
 
 

@@ -19,6 +19,9 @@ CLOCK_HZ = 12_000_000
 FULL = Design(engine="jump", width=32, steps=1, with_scale=True, with_step_count=True)
 #: It has Montgomery form, and its jobs outlast several bytes on the wire.
 INVERTER = Design(engine="sict", width=40, inverse_only=True)
+#: Its rows are in RAM. Its modulus has a term that the registers do not show, and a factor x + 1.
+POLY_INVERTER = Design(engine="poly", ring="7:x^9+3x^4-x+4", lanes=2)
+SQUARER = Design(engine="vdf", width=64)
 
 #: Longer than any job and reply here.
 _SETTLE_CLOCKS = 2_000_000

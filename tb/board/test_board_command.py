@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from xgcd.model.serial_protocol import Mark
+from xgcd.tb.board.simulated import SQUARER
 from xgcd.tb.board.terminal import FOREVER
 
 # The program, but as patient as a simulation on a busy machine needs.
@@ -58,6 +59,21 @@ def test_ctrl_c_wipes_a_job_that_was_cut_short(start, board, terminal, xgcd):
     board.send(terminal.take())
     board.hold(1, 1500)
     board.answer(bytes([Mark.REQUEST]))  # The job has run, and its own wipe never will.
+    host.send_signal(signal.SIGINT)
+    terminal.serve_until_exit(host)
+    assert host.returncode == -signal.SIGINT
+    assert board.state() == clean
+
+
+def test_ctrl_c_stops_a_squaring_that_would_take_for_ever(start, make_board, terminal, xgcd):
+    board = make_board(SQUARER)
+    terminal.respond = board.answer
+    assert xgcd(f"vdf --discriminant -47 --iterations 1 --port {terminal.path}")[0] == 0
+    clean = board.state()
+
+    host = start(f"vdf --seed 00 --bits 64 --iterations {2**63}")
+    for _ in range(4):  # It identifies the board, starts the job, and polls.
+        terminal.serve()
     host.send_signal(signal.SIGINT)
     terminal.serve_until_exit(host)
     assert host.returncode == -signal.SIGINT

@@ -16,6 +16,7 @@ from xgcd.host.board.script import Script
 from xgcd.model.jobs import GCD
 from xgcd.model.registers import IDENTITY, REGISTERS
 from xgcd.model.serial_protocol import DEFAULT_BAUD, Mark, find_reply, frame
+from xgcd.tb.board.faults import cut_short
 from xgcd.tb.board.simulated import FULL, INVERTER
 
 PRIME = 2**32 - 5
@@ -123,7 +124,8 @@ def test_a_reset_at_any_point_of_a_job(make_board, terminal):
 def test_what_another_program_left_in_the_registers_does_no_harm(core, board):
     script = Script(GCD.registers)
     script.set("step_count", iterations=1)
-    assert find_reply(board.answer(frame(Mark.REQUEST, [0, *script.commands])), 0) == [0x10000]
+    (exchange,) = script.exchanges
+    assert find_reply(board.answer(frame(Mark.REQUEST, [0, *exchange.commands])), 0) == [0x10000]
     assert core.invert(12345, PRIME).inverse == pow(12345, -1, PRIME)
 
 
@@ -139,9 +141,32 @@ def test_attempts_are_bounded_and_the_core_stays_usable(core, board, terminal):
     terminal.requests.clear()
     with pytest.raises(ToolError, match="only garbled answers"):
         core.gcd(3, 7)
-    assert len(terminal.requests) == len(link.PATIENCE)
+    assert len(terminal.requests) == 2 * len(link.PATIENCE)  # The job's, and then a wipe's.
     terminal.respond = board.answer
     assert core.invert(3, 7).inverse == 5
+
+
+def test_closing_wipes_what_a_dead_line_left(port, board, terminal):
+    with Core(port=port) as core:
+        core.invert(3, 7)
+    clean = board.state()
+
+    def cut_off(request):
+        terminal.respond = lambda request: b""
+        return cut_short(board, request)
+
+    with Core(port=port) as core:
+        terminal.respond = cut_off
+        with pytest.raises(ToolError):
+            core.invert(12345, PRIME)
+        terminal.respond = board.answer
+    assert board.state() == clean
+
+
+def test_a_wait_that_never_ends_is_a_hung_core(core, terminal):
+    terminal.respond = lambda request: frame(Mark.REPLY, [tag_of(request)])[:6]
+    with pytest.raises(ToolError, match="the core has hung"):
+        core.invert(3, 7)
 
 
 def test_another_bitstream_is_noticed(core, make_board, terminal):

@@ -10,11 +10,10 @@ import pytest
 
 from xgcd.host import Core, InputError, ToolError
 from xgcd.host.board.capabilities import design_from
-from xgcd.host.board.session import job_script
+from xgcd.host.board.job_scripts import whole_job
 from xgcd.model import MAX_WIDTH, PRESETS, Design, Request
 from xgcd.model.jobs import GCD
 from xgcd.model.registers import REGISTERS
-from xgcd.model.serial_protocol import MAX_WORDS
 from xgcd.rtl import Peripheral
 from xgcd.tb.board.simulated import FULL, INVERTER
 
@@ -213,5 +212,4 @@ def test_capabilities_give_the_design_back(design):
 
 
 def test_a_job_of_the_widest_core_fits_one_request():
-    script = job_script(GCD, replace(FULL, width=MAX_WIDTH), Request(3, 7))
-    assert len(script.commands) + 2 <= MAX_WORDS
+    assert whole_job(replace(FULL, width=MAX_WIDTH), Request(3, 7), 1).is_repeatable

@@ -10,7 +10,8 @@ from xgcd.tb.lib.marks import needs_verilator
 from xgcd.tb.lib.sources import SOURCES, copy_package
 
 BUFFER, PROTOCOL = "rtl/serial/request_buffer.py", "model/serial_protocol.py"
-SESSION = "host/board/session.py"
+SESSION, JOBS = "host/board/session.py", "host/board/job_scripts.py"
+SCRIPT, WATCHDOG = "host/board/script.py", "host/board/watchdog.py"
 # The file, its text, the fault, and a part of the name of the test that must then fail.
 MUTANTS = {
     "no CRC check": ("rtl/serial/framing.py", "crc.match_detected", "intact", "no_damaged_request"),
@@ -28,14 +29,29 @@ MUTANTS = {
     "no bus errors": ("rtl/serial/executor.py", "m.If(bus.error)", "m.If(0)", "verdicts"),
     "any tag": (PROTOCOL, "words[0] == tag and ", "", "late_replies"),
     "any reply's CRC": (PROTOCOL, " and crc == _crc(words)", "", "damage_anywhere"),
-    "no wipe before a job": (
-        SESSION, 'registers)\n    script.set("command", wipe=1)', "registers)",
-        "another_program",
+    "no wipe before a job": (JOBS, "script.wipe()\n    for", "for", "another_program"),
+    "no wipe after a job": (JOBS, "script.wipe()\n    script.wait", "script.wait", "wipes_itself"),
+    "no wipe on closing": (SESSION, "board.close()", "pass", "closing_wipes"),
+    "no wipe after a failure": (SESSION, ", self._wiping_after_failure():", ":", "stops_the_board"),
+    "no wipe after polling": (
+        SESSION, "as well.\n            self._wipe()", "as well.\n            pass",
+        "leaves_nothing and polled",
     ),
-    "no wipe after a job": (
-        SESSION, 'script.set("command", wipe=1)\n    return', "return", "wipes_itself",
+    "no wait after a start": (JOBS, "        script.wait_until_clear()\n", "", "those_of_flint"),
+    "no wait after a wipe": (SESSION, "script.wait_until_clear()", "pass", "waits_for_the_ram"),
+    "any request is repeated": (
+        "host/board/link.py", "else PATIENCE[-1:]", "else PATIENCE", "a_failed_job_is_wiped",
     ),
-    "no wipe on closing": (SESSION, "board.close()", "pass", "ctrl_c"),
+    "a reset passes": (SESSION, 'not values["status"] & _DONE', "False", "only_a_reset"),
+    "no second attempt": (SESSION, "ATTEMPTS - 1", "0", "any_exchange and split"),
+    "a request too long": (SCRIPT, "MAX_WORDS - 2", "MAX_WORDS - 1", "largest_ring"),
+    "any result word": ("model/jobs/poly.py", 'each["valid"] for', "1 for", "not_valid"),
+    "no probing": ("model/jobs/poly.py", "not any(ring.modulus[2:-1])", "True", "those_of_flint"),
+    "one word of cycles": (SCRIPT, "or register.words", "or 1", "beyond_32_bits"),
+    "a torn count": (WATCHDOG, "if earlier == later", "if True", "beyond_32_bits"),
+    "no bound on a rise": (WATCHDOG, "is_overdue and not", "False and not", "stands_still"),
+    "a bound on the job": (WATCHDOG, " and not has_risen", "", "whole_bound"),
+    "cycles may stop": (WATCHDOG, "cycles <= self._cycles or ", "", "stands_still"),
 }  # fmt: skip
 
 
