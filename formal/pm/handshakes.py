@@ -3,7 +3,7 @@
 from amaranth.hdl import Cat
 
 from ...model import Design, Status
-from ...rtl.gcd.operands import OperandCheck
+from ...rtl.pm.operand_check import OperandCheck
 from ..lib.harness import Harness
 from ..ports.results import claim_handshake
 from .sequencing import assume_operand_check, control_alone

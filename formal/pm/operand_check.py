@@ -1,7 +1,7 @@
 """The check of the operands finds every request that breaks a rule, and no other."""
 
 from ...model import Design
-from ...rtl.gcd.operands import OperandCheck
+from ...rtl.pm.operand_check import OperandCheck
 from ..lib.diagrams import Bit, Diagrams, Word
 from ..lib.errors import require
 from ..lib.symbolic import holding, last_cycle

@@ -5,8 +5,8 @@ from amaranth.hdl import Cat, Const, Mux, Signal, Value
 from ...host.sim.netlist import netlist
 from ...model import Design, Status
 from ...model.pm_sizes import OVERRUN
-from ...rtl.gcd.operands import OperandCheck
 from ...rtl.lib.logic import ALL_SET_LATENCY
+from ...rtl.pm.operand_check import OperandCheck
 from ..lib.harness import Copy, Harness
 from ..ports.jobs import JobMonitor
 from .gates import FINISHER, SHOWING

@@ -8,7 +8,7 @@ from amaranth.hdl import Const, Signal, Value
 
 from ...model import Design
 from ...rtl.gcd.engine import ITERATION_BITS
-from ...rtl.gcd.operands import OperandCheck
+from ...rtl.pm.operand_check import OperandCheck
 from ..lib.harness import Copy, Harness
 from ..ports.jobs import JobMonitor, one_core
 from .gates import FINISHER, finisher_numbers

@@ -7,12 +7,13 @@ from ...model import Design
 from ...model.pm_sizes import coefficient_excess
 from ..gcd.counter import IterationCounter
 from ..gcd.engine import GcdEngine, drive_status
-from ..gcd.finisher import Finisher
-from ..gcd.operands import OperandCheck, hold_request
+from ..gcd.operands import hold_request
 from ..interface import Stored
 from ..lib.carry_save import CarrySave
 from ..lib.logic import ALL_SET_LATENCY, all_set, wire
+from .finisher import Finisher
 from .loop import PlusMinusLoop
+from .operand_check import OperandCheck
 
 # The cycles from the first with `run` to the one in which the zero tests of the first state count.
 # That state is the loop's output until its first iteration ends.
