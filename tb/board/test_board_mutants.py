@@ -35,7 +35,7 @@ MUTANTS = {
     "no wipe after a failure": (SESSION, ", self._wiping_after_failure():", ":", "stops_the_board"),
     "no wipe after polling": (
         SESSION, "as well.\n            self._wipe()", "as well.\n            pass",
-        "leaves_nothing and polled",
+        "stops_the_board",
     ),
     "no wait after a start": (JOBS, "        script.wait_until_clear()\n", "", "those_of_flint"),
     "no wait after a wipe": (SESSION, "script.wait_until_clear()", "pass", "waits_for_the_ram"),
