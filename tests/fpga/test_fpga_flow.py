@@ -147,11 +147,14 @@ def test_a_poly_core_is_routed_bare_with_dsp_blocks(xgcd, options):
     assert "-nodsp" in (OUT / "synthesis.ys").read_text()
 
 
-@pytest.mark.parametrize(("engine", "size"), [("vdf", "--width 64"), ("poly", "--ring bike1")])
-def test_only_a_gcd_core_is_given_a_board(xgcd, engine, size):
-    status, out, err = xgcd(f"fpga --engine {engine} {size}")
-    assert (status, out, err.count("\n"), OUT.exists()) == (2, "", 1, False)
-    assert f"route a {engine} core with --bare" in err
+@pytest.mark.parametrize(
+    ("design", "command"),
+    [("--engine vdf --width 64", "vdf"), ("--ring 7:x^5-x-1", "poly-invert")],
+)
+def test_every_kind_of_core_is_given_a_board(xgcd, design, command):
+    status, out, _ = xgcd(f"fpga {design}")
+    assert (status, (OUT / "xgcd.bit").exists()) == (0, True)
+    assert f"xgcd {command} --port /dev/ttyUSB0 " in out
 
 
 @pytest.mark.parametrize(
@@ -159,6 +162,8 @@ def test_only_a_gcd_core_is_given_a_board(xgcd, engine, size):
     [
         PRESETS["p25519-pm"],
         Design(width=9, even=8, late_selects=False),
+        Design(engine="jump", width=9, steps=3, carry_spacing=12),  # Not the usual one for 3 steps.
+        Design(engine="poly", ring="bike1", lanes=512),
         Design(engine="jump", width=9, steps=2, inverse_only=True, with_scale=True),
     ],
     ids=str,
@@ -274,6 +279,14 @@ def test_a_users_own_file_is_not_lost(xgcd, name):
     status, _, err = xgcd(f"{FPGA} -o .")
     assert (status, Path(name).read_text()) == (2, "mine")
     assert f"{name} is not from a build" in err
+
+
+def test_nor_one_whose_name_an_earlier_build_had_no_use_for(xgcd):
+    build(DESIGN, Bare(), OUT)
+    Path(OUT, "top.lpf").write_text("mine")
+    status, _, err = xgcd(FPGA)
+    assert (status, Path(OUT, "top.lpf").read_text()) == (2, "mine")
+    assert "top.lpf is not from a build" in err
 
 
 def test_two_builds_cannot_share_a_folder(xgcd):
