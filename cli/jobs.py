@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..host import Core
-from ..host.batch.integers import Batch, Row, open_batch
+from ..host.batch.integers import open_batch
+from ..host.batch.spool import Batch, Row
 from ..host.cores.gcd_limits import check_modulus, job_width
 from ..host.notation.numbers import show_design
 from ..host.sim.session import check_job

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 from functools import cache
 
 from ..host import PolyCore
-from ..host.batch.integers import Batch
 from ..host.batch.polynomials import open_poly_batch
+from ..host.batch.spool import Batch
 from ..host.cores.poly_pool import open_pool
 from ..host.notation.coefficients import Notation, parse_polynomial
 from ..host.notation.numbers import show_design

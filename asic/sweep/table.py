@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
 from ...host import InputError
-from ...host.batch.records import RecordFile, as_text
+from ...host.batch.records import RecordFile
+from ...host.notation.cells import as_text
 from ...host.notation.numbers import quote
 from ...model import Design, DesignError
 from ...model.engines import owners

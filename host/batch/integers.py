@@ -1,16 +1,13 @@
-"""A batch: the jobs of a file, all read and checked before the first one runs."""
+"""A batch whose jobs are integers."""
 
-import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from typing import IO
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 
 from ..errors import InputError
+from ..notation.cells import as_text, unwrapped
 from ..notation.numbers import parse_integer
 from .job_file import JobFile
-from .records import as_text, unwrapped
-
-Row = tuple[int, ...]
+from .spool import Batch, Row, spooled
 
 # The fields of a request, and the options of a run, that a row might seem to set.
 _UNREAD = {
@@ -27,25 +24,6 @@ _UNREAD = {
 }
 # These too, where the answer depends on the job's width.
 _WIDTHS = dict.fromkeys(("width", "bits", "preset"), "give one --operand-bits for all rows")
-
-
-class Batch:
-    """Rows that have been read and checked. They wait on disk, so any number of them fits."""
-
-    def __init__(self, spool: IO[str], rows: Iterable[Row]) -> None:
-        self._spool = spool
-        self._count = 0
-        for row in rows:
-            spool.write(" ".join(map(hex, row)) + "\n")
-            self._count += 1
-        spool.flush()
-
-    def __len__(self) -> int:
-        return self._count
-
-    def __iter__(self) -> Iterator[Row]:
-        self._spool.seek(0)
-        return (tuple(int(word, 16) for word in line.split()) for line in self._spool)
 
 
 def open_batch(
@@ -73,23 +51,6 @@ def open_batch(
     unread = _UNREAD | _WIDTHS if montgomery else _UNREAD
     file = JobFile(path, columns, unread=unread, hexadecimal=hexadecimal)
     return spooled(file.read(parse))
-
-
-@contextmanager
-def spooled(rows: Iterable[Row]) -> Iterator[Batch]:
-    """All of ``rows``, as a batch."""
-    with ExitStack() as stack:
-        try:
-            spool = stack.enter_context(tempfile.TemporaryFile("w+", encoding="ascii"))
-            batch = Batch(spool, rows)
-        except OSError as error:
-            with suppress(OSError):  # Closing tries to write the same rows again.
-                stack.close()
-            raise InputError(
-                f"cannot keep the batch in a temporary file: {error.strerror}; "
-                "TMPDIR chooses another folder"
-            ) from None
-        yield batch
 
 
 def _integer(column: str, cell: object, hexadecimal: bool) -> int:

@@ -7,9 +7,10 @@ from typing import TypeVar
 
 from ...model.notation.integers import abridge
 from ..errors import InputError
+from ..notation.cells import JsonNumber
 from ..notation.numbers import quote
 from ..notation.rounding import DecimalColumn
-from .records import JsonNumber, RecordFile
+from .records import RecordFile
 
 # The columns that would change the answer to any kind of job, and what to do in their place.
 _NOTATION_COLUMNS = {

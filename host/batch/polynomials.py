@@ -9,10 +9,10 @@ from ...model import Design, DesignError
 from ...model.notation.integers import abridge
 from ...model.poly import Ring
 from ..errors import InputError
+from ..notation.cells import describe, unwrapped
 from ..notation.coefficients import Notation, parse_polynomial
-from .integers import Batch, Row, spooled
 from .job_file import JobFile
-from .records import describe, unwrapped
+from .spool import Batch, Row, spooled
 
 # The columns that might seem to say what a row's polynomial or ring is.
 _UNREAD = {

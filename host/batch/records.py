@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TextIO, TypeVar
 
-from ...model.notation.integers import abridge
 from ..errors import InputError
+from ..notation.cells import JsonNumber
 from ..notation.numbers import quote
 from .titles import MAX_TITLE_LENGTH, MAX_TITLE_LINES, is_title
 
@@ -25,35 +25,8 @@ _DELIMITERS = ",;\t| "
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 # Byte-order marks start a file, or each of several joined ones, and DOS tools end one with ^Z.
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
-# Two ways to stop a spreadsheet from rounding a long number: ="123" and '123. 'hff is Verilog's.
-_KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(?![hH])(.*?)'?""")
 
 _T = TypeVar("_T")
-
-
-class JsonNumber(str):
-    """A JSON number. It stays text, so that it is never rounded."""
-
-
-def describe(cell: object) -> str:
-    """A JSON value that is not a string, for a message."""
-    if isinstance(cell, list | tuple):
-        return "a list" if isinstance(cell, list) else "an object"
-    return abridge(cell) if isinstance(cell, JsonNumber) else json.dumps(cell)
-
-
-def unwrapped(cell: str) -> str:
-    """The text of ``cell``, without spaces or a spreadsheet's marks around it."""
-    cell = cell.strip()
-    wrapped = _KEPT_AS_TEXT.fullmatch(cell)
-    return (wrapped[1] or wrapped[2] or "") if wrapped else cell
-
-
-def as_text(column: str, cell: object) -> str:
-    """``cell``, which must be a string or a :class:`JsonNumber`."""
-    if not isinstance(cell, str):
-        raise InputError(f"{column} is {describe(cell)}, not an integer")
-    return cell
 
 
 class RecordFile:

@@ -9,8 +9,8 @@ from ...model.notation.expressions import plain_symbols
 from ...model.notation.integers import MAX_BITS, abridge
 from ...model.poly import Ring, RingError
 from ...model.poly.ring import MAX_DEGREE, parse_terms
-from ..batch.records import JsonNumber, as_text, describe, unwrapped
 from ..errors import InputError
+from .cells import JsonNumber, as_text, describe, unwrapped
 from .numbers import parse_integer, quote, show
 
 _BRACKETS = ("[]", "()", "{}")

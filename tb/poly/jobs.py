@@ -29,7 +29,7 @@ def operands(ring: Ring, random: Random, count: int) -> Iterator[list[int]]:
     """
     p, q, modulus = ring.degree, ring.prime, _modulus(ring)
     yield from special_polynomials(ring)
-    factors = [factor for factor, _ in modulus.factor()[1]]
+    factors = _factors(modulus)
     for _ in range(count):
         short = nmod_poly(any_residues(ring, random)[: random.randint(1, p)], q)
         sparse = [0] * p
@@ -46,6 +46,14 @@ def operands(ring: Ring, random: Random, count: int) -> Iterator[list[int]]:
             place = random.choice((0, p - 1, random.randrange(p)))
             flawed[place] = random.choice((q, (1 << ring.bits) - 1))
             yield flawed
+
+
+def _factors(modulus: nmod_poly) -> list[nmod_poly]:
+    """At BIKE's degrees a full search takes many minutes, and finds one root and its cofactor."""
+    if modulus.degree() < 10_000:
+        return [factor for factor, _ in modulus.factor()[1]]
+    linear = [nmod_poly([-root, 1], modulus.modulus()) for root, _ in modulus.roots()]
+    return [*linear, *(modulus // factor for factor in linear)]
 
 
 def _modulus(ring: Ring) -> nmod_poly:
