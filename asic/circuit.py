@@ -11,6 +11,7 @@ from typing import Self
 from ..host import InputError
 from ..host.notation.numbers import quote
 from ..model import Design
+from ..model.top_level import TOP
 
 CLOCK = "clk"
 
@@ -48,7 +49,7 @@ class Circuit:
     @classmethod
     def from_design(cls, design: Design) -> Self:
         """The core as ``xgcd generate`` writes it."""
-        from ..host.sim.netlist import TOP, netlist  # slow to import
+        from ..host.sim.netlist import netlist  # slow to import
 
         return cls(sources=(VerilogFile(netlist(design).verilog.encode()),), top=TOP)
 

@@ -10,8 +10,9 @@ from ..model import PRESETS, Design, DesignError
 from ..model.design import adjusted
 from ..model.engines import DEFAULT_IN_COMMANDS, ENGINES, OPTIONS, engines_for, owners, whose
 from ..model.jobs import JobKind
-from ..model.moduli import modulus_name
 from ..model.options import COMMON_OPTIONS, flag, flags, listed, span
+from ..model.presets import preset_key
+from ..model.top_level import BUS_NAMES
 from .arguments import Parser, UsageError, count, positive
 
 
@@ -70,10 +71,6 @@ def _argument_type(parse: Callable[[str], str]) -> Callable[[str], str]:
             raise ArgumentTypeError(str(error)) from None
 
     return parsed
-
-
-#: The buses are spelt out here, since importing ``rtl`` would slow every command.
-BUS_NAMES = ("wishbone", "axi4-lite", "apb", "spi")
 
 
 def add_bus_option(add_argument: Callable[..., object], default: str | None) -> None:
@@ -137,11 +134,6 @@ def required_design(args: Namespace, plea: str) -> Design:
     engine = chosen_engine(given_options(args))
     has_preset = any(preset.engine == engine for preset in PRESETS.values())
     raise UsageError(f"{plea}, with {'--preset NAME or ' * has_preset}{_size_words(engine)}")
-
-
-def preset_key(name: str) -> str:
-    """``name`` as ``PRESETS`` would have it. A curve's preset goes by any of the curve's names."""
-    return modulus_name(name) or name.lower()
 
 
 def spelt_out(design: Design) -> str:

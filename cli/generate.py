@@ -5,6 +5,7 @@ from argparse import Namespace
 from ..host.notation.numbers import show_design
 from ..host.tools.files import check_writable, write_whole
 from ..model import Design
+from ..model.top_level import RESETS, TOP
 from . import generate_tiny_tapeout as tiny_tapeout
 from .arguments import Parser, UsageError, refuse
 from .console import say
@@ -28,14 +29,14 @@ def define(parser: Parser) -> None:
 
 def add_core_options(parser: Parser) -> None:
     """Add the options that decide the Verilog."""
-    parser.add_argument("--top", default="xgcd", metavar="NAME", help="the module's name (xgcd)")
+    parser.add_argument("--top", default=TOP, metavar="NAME", help=f"the module's name ({TOP})")
     add_bus_option(parser.add_argument, default="none")
     parser.add_argument(
         "--debug", action="store_true", help="let the bus pause a job and read the loop's state"
     )
     parser.add_argument(
         "--reset",
-        choices=["sync", "async-low"],
+        choices=RESETS,
         default="sync",
         help="async-low: an asynchronous, active-low reset, as most ASIC flows want (sync)",
     )

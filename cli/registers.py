@@ -7,13 +7,13 @@ from ..host.notation.numbers import quote
 from ..model.jobs import GCD, KINDS
 from ..model.options import flag
 from ..model.registers import ADDRESS_BITS
+from ..model.top_level import BUS_NAMES, TOP
 from .arguments import Parser, UsageError, count, refuse
-from .design_options import BUS_NAMES, add_design_options, given_options, required_design
+from .design_options import add_design_options, given_options, required_design
 from .streams import write_output
 
 SUMMARY = "print the register map"
 
-_TOP = "xgcd"
 #: Where a Cortex-M's peripherals begin.
 _BASE_ADDRESS = 0x4000_0000
 #: As many as the largest of Arm's and RISC-V's usual interrupt controllers has.
@@ -38,7 +38,7 @@ def define(parser: Parser) -> None:
     parser.add_argument(
         "--map", choices=KINDS, help="whose tables to print (gcd); the header has every map"
     )
-    parser.add_argument("--top", metavar="NAME", help=f"rdl, svd: the peripheral's name ({_TOP})")
+    parser.add_argument("--top", metavar="NAME", help=f"rdl, svd: the peripheral's name ({TOP})")
     parser.add_argument(
         "--debug", action="store_const", const=True, help="rdl, svd: it has the debug mode"
     )
@@ -89,7 +89,7 @@ def _one_design(args: Namespace) -> str:
     from ..rtl.peripheral.listings.systemrdl import systemrdl
     from ..rtl.writer.identifiers import check_module_name
 
-    top = _TOP if args.top is None else args.top
+    top = TOP if args.top is None else args.top
     check_module_name(top, ports=())
     bus = args.bus or BUS_NAMES[0]
     peripheral = make_peripheral(design, bus, debug=bool(args.debug)).peripheral

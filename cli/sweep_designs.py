@@ -13,9 +13,9 @@ from ..model import PRESETS, Design, DesignError
 from ..model.engines import ENGINES, owners, whose
 from ..model.notation.modulus import spell_modulus
 from ..model.options import COMMON_OPTIONS, flag, listed
+from ..model.presets import preset_key
 from .arguments import Parser, UsageError, count
 from .console import say
-from .design_options import preset_key
 
 
 def add_design_lists(parser: Parser) -> None:

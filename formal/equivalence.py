@@ -18,14 +18,13 @@ from pathlib import Path
 from amaranth.back import rtlil
 from amaranth.hdl import Fragment, Signal
 
-from ..host.sim.netlist import TOP
 from ..model import Design
+from ..model.top_level import RESETS, TOP
 from ..rtl import BUSES, verilog
 from ..rtl.writer.drivers import Clocked
 from ..rtl.writer.export import top_level
 from ..rtl.writer.hierarchy import hierarchy
 from ..rtl.writer.signals import Memory
-from ..rtl.writer.top import RESETS
 from .lib.errors import NotProvedError
 from .lib.sby import TIME_LIMIT, run_logged
 

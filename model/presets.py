@@ -5,7 +5,7 @@ from dataclasses import replace
 from types import MappingProxyType
 
 from .design import Design
-from .moduli import FIELD_PRIMES
+from .moduli import FIELD_PRIMES, modulus_name
 from .notation.integers import abridge
 from .poly import RINGS
 
@@ -80,6 +80,11 @@ PRESETS: Mapping[str, Design] = MappingProxyType(
 PURPOSES: Mapping[str, str] = MappingProxyType(
     {name: purpose for name, (_, purpose) in _PRESETS.items()}
 )
+
+
+def preset_key(name: str) -> str:
+    """``name`` as ``PRESETS`` would have it. A curve's preset goes by any of the curve's names."""
+    return modulus_name(name) or name.lower()
 
 
 def preset_name(design: Design) -> str | None:

@@ -1,7 +1,7 @@
 """Jobs on a simulated netlist, each of which is checked against the model."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -9,7 +9,7 @@ from typing import Any
 
 from ...host.errors import ToolError
 from ...host.sim.session import Simulator, TimedResult
-from ...model import Design
+from ...model import Design, Status
 from ...rtl import make_engine
 from ...rtl.peripheral.buses import BUSES
 from ..tiny_tapeout.top import RESET_CYCLES
@@ -17,7 +17,6 @@ from .buses import MASTERS, TilePins
 from .registers import GateRegisters
 from .simulator import AllowanceSpentError, GatesEndedError, GateSimulator
 from .streams import GateStreams
-from .workload import ordinary_jobs
 
 #: Stands for the bus of a Tiny Tapeout project.
 TILES = "tiles"
@@ -96,3 +95,9 @@ class GateBench:
         with self._log.open("a", encoding="utf-8") as lines:
             lines.write(f"{request}\nnetlist: {answer}\nmodel: {expected}, in {cycles}\n")
         raise ToolError("the netlist disagrees with the model", self._log)
+
+
+def ordinary_jobs(design: Design, random: Random) -> Iterator[Any]:
+    """The requests whose energy is measured: ordinary ones that succeed."""
+    requests = design.job.ordinary_requests(design, random)
+    return (request for request in requests if design.model(request).status == Status.OK)

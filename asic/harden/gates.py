@@ -7,7 +7,6 @@ from ...host.errors import ToolError
 from ...host.flows.folder import Folder
 from ...host.flows.report import worst_cycles
 from ...host.tools.installed import require_tool
-from ...model.jobs import VDF
 from ..gates.netlist import read_netlist
 from ..gates.saif import pin_count, saif_text
 from ..gates.sdf import SdfDelays
@@ -83,7 +82,7 @@ class NetlistMeter:
             cycles=gates.counted,
             job_cycles=worst_cycles(plan.design),
         )
-        if plan.design.job is VDF:  # Its job is any number of squarings.
+        if plan.design.job.progress:  # Such a job may have any length.
             figures.pop("energy_nj", None)
         return figures | checked
 

@@ -6,6 +6,7 @@ from ...host import InputError
 from ...model import Design
 from ...model.jobs import GCD
 from ...model.options import flag
+from ...model.top_level import TOP
 from ..tiny_tapeout.tiles import TILES
 
 STAGES = ("synthesis", "placement", "global-routing", "routing", "gds")
@@ -37,7 +38,7 @@ class Plan:
 
     design: Design
     bus: str = "none"
-    top: str = "xgcd"
+    top: str = TOP
     period: float | None = None
     utilisation: int | None = None
     die: tuple[int, int] | None = None

@@ -9,9 +9,9 @@ from typing import Any
 from amaranth.lib import data
 
 from ...host.errors import ToolError
-from ...host.sim.netlist import TOP
 from ...host.tools.installed import require_tool
 from ...host.tools.processes import keep_log, run_tool, scratch_folder
+from ...model.top_level import TOP
 from .errors import NotProvedError
 from .verilog import field_paths, module_name
 

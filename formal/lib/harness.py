@@ -8,7 +8,7 @@ from amaranth.back import rtlil
 from amaranth.hdl import Cat, ClockDomain, Const, Instance, Module, Shape, Signal, Value
 from amaranth.lib import data
 
-from ...host.sim.netlist import TOP
+from ...model.top_level import TOP
 from ...rtl.lib.parity import GATHERER
 from .verilog import declarations, field_paths
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from subprocess import TimeoutExpired
 
 from ...host.errors import ToolError
-from ...host.sim.netlist import TOP
 from ...host.tools.installed import require_tool
 from ...host.tools.processes import run_tool
+from ...model.top_level import TOP
 from .errors import NotProvedError
 from .harness import NEXT, Harness
 from .places import Gates

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value, signed
 
-from ...host.sim.netlist import TOP
+from ...model.top_level import TOP
 from ...rtl.lib.logic import wire
 from ...rtl.writer.convert import to_verilog
 from .harness import Copy, Harness

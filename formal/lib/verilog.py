@@ -7,7 +7,7 @@ from functools import cache
 from amaranth.hdl import Const, Shape, ShapeLike
 from amaranth.lib import data
 
-from ...host.sim.netlist import TOP
+from ...model.top_level import TOP
 
 _MODULE = re.compile(rf"(?ms)^module {TOP}(\w*)\((.*?)^endmodule")
 _SIGNAL = re.compile(

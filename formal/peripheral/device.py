@@ -3,9 +3,9 @@
 
 from amaranth.hdl import Cat, Const, Mux, Signal, Value
 
-from ...host.sim.netlist import TOP
 from ...model import Design, Status
 from ...model.registers import REGISTERS, WORD_BITS, WORD_BYTES, Access
+from ...model.top_level import TOP
 from ...rtl import make_peripheral, verilog
 from ..lib.harness import Harness
 from ..lib.verilog import flip_flops

@@ -2,7 +2,7 @@
 
 from amaranth.hdl import Module, Signal, signed
 
-from ...host.sim.netlist import TOP
+from ...model.top_level import TOP
 from ...rtl.lib.carry_save import CarrySave
 from ...rtl.lib.shift import GUARD_BITS
 from ...rtl.writer.convert import to_verilog

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import ClassVar
 
 from ...host.board.port import MIN_BAUD
-from ...host.sim.netlist import TOP
 from ...model import Design, DesignError
 from ...model.serial_protocol import DEFAULT_BAUD
+from ...model.top_level import TOP
 from .boards import BOARDS, Board, Part
 from .dividers import MAX_HZ, Dividers, find_dividers
 

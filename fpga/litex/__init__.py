@@ -4,8 +4,8 @@ import re
 
 from ...host.errors import InputError
 from ...model import PRESETS, Design, DesignError
-from ...model.moduli import modulus_name
 from ...model.poly import Ring
+from ...model.presets import preset_key
 
 try:
     from litex.soc.integration.soc import SoC
@@ -83,7 +83,7 @@ def _named_design(design: object) -> Design:
         return design
     if not isinstance(design, str):
         raise InputError(f"design must be a Design or a preset's name, not {design!r}")
-    preset = PRESETS.get(modulus_name(design) or design.lower())
+    preset = PRESETS.get(preset_key(design))
     if preset is None:
         raise DesignError(f"there is no preset {design!r}: choose from {', '.join(PRESETS)}")
     return preset

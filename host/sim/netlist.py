@@ -9,11 +9,10 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ...model import Design
+from ...model.top_level import TOP
 from ..notation.numbers import show_design
 from ..tools.cache import cached
 from ..tools.processes import run_tool
-
-TOP = "xgcd"
 
 _PACKAGE = Path(__file__).absolute().parents[2]
 

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...model.top_level import TOP
 from ..errors import ToolError
 from .cache import cached
 from .processes import run_tool, scratch_folder
@@ -81,7 +82,7 @@ def compile_harness(
     title: str,
     trace: bool = False,
     notify: Callable[[str], None] = lambda message: None,
-    top: str = "xgcd",
+    top: str = TOP,
     prefix: str = "Vcore",
     recipe: Recipe = FAST,
     compiler_flags: Sequence[str] = (),

@@ -45,6 +45,14 @@ class _Gcd(JobKind[Request, Result]):
         while True:
             yield source.one()
 
+    def ordinary_requests(self, design: Design, random: Random) -> Iterator[Request]:
+        while True:
+            modulus = random.getrandbits(design.width) | 1 << design.width - 1 | 1
+            modulus = design.built_in_modulus or modulus
+            number = random.randrange(modulus)
+            scale = random.randrange(modulus) if design.with_scale else 1
+            yield Request(number, modulus, constant_time=design.has_mode, scale=scale)
+
     def to_transfers(
         self, design: Design, request: Request, widths: Mapping[str, int]
     ) -> list[Transfer]:

@@ -64,6 +64,10 @@ class JobKind(ABC, Generic[RequestT, ResultT]):
         """At least ``count`` requests, with hard and bad ones among the first ``count``."""
 
     @abstractmethod
+    def ordinary_requests(self, design: Design, random: Random) -> Iterator[RequestT]:
+        """Random ones without end that use all of the core, in constant time if it has that."""
+
+    @abstractmethod
     def to_transfers(
         self, design: Design, request: RequestT, widths: Mapping[str, int]
     ) -> Sequence[Transfer]:

@@ -13,7 +13,7 @@ from ..options import DesignError
 from ..poly import Ring
 from ..poly.core import PolyResult, check_request
 from ..registers import POLY_MAP, WORD_BITS, join_words, split_words
-from ..stimulus.polynomials import polynomials
+from ..stimulus.polynomials import any_residues, polynomials
 from .kind import JobKind, Reader, Transfer, check_run
 from .poly_modulus import find_modulus
 
@@ -35,6 +35,11 @@ class _Poly(JobKind[Iterable[int], PolyResult]):
 
     def stimulus(self, design: Design, random: Random, count: int) -> Iterator[list[int]]:
         return polynomials(Ring.parse(design.ring), random)
+
+    def ordinary_requests(self, design: Design, random: Random) -> Iterator[list[int]]:
+        ring = Ring.parse(design.ring)
+        while True:
+            yield any_residues(ring, random)
 
     def to_transfers(
         self, design: Design, request: Iterable[int], widths: Mapping[str, int]

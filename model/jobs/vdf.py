@@ -35,6 +35,9 @@ class _Vdf(JobKind[VdfRequest, VdfResult]):
     def stimulus(self, design: Design, random: Random, count: int) -> Iterator[VdfRequest]:
         return squarings(design, random)
 
+    def ordinary_requests(self, design: Design, random: Random) -> Iterator[VdfRequest]:
+        return (request for request in squarings(design, random) if request.iterations)
+
     def to_transfers(
         self, design: Design, request: VdfRequest, widths: Mapping[str, int]
     ) -> list[Transfer]:

@@ -3,6 +3,7 @@
 from amaranth.lib.wiring import Component
 
 from ...model import Design, DesignError
+from ...model.top_level import TOP
 from ..engines import make_engine
 from ..peripheral.buses import make_peripheral
 from .convert import to_verilog
@@ -13,7 +14,7 @@ from .top import TopLevel
 
 def verilog(
     design: Design,
-    top: str = "xgcd",
+    top: str = TOP,
     *,
     bus: str = "none",
     debug: bool = False,

@@ -8,12 +8,11 @@ from amaranth.hdl._xfrm import FragmentTransformer, StatementTransformer, ValueT
 from amaranth.lib.wiring import Component
 
 from ...model import DesignError
+from ...model.top_level import RESETS
 from ..interface import Port, stream_ports
 from ..lib.logic import documented
 from ..peripheral.buses.adapter import Adapter
 from .docstrings import port_comment
-
-RESETS = ("sync", "async-low")
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from pathlib import Path
 from amaranth.hdl import ClockDomain, Module
 
 from ...fpga.system import System
-from ...host.sim.netlist import TOP
 from ...host.tools.verilate import compile_harness
 from ...model import Design
 from ...model.serial_protocol import DEFAULT_BAUD
+from ...model.top_level import TOP
 from ...rtl.writer.convert import to_verilog
 
 #: The slowest that the default rate allows, which is the hardest case and the quickest to simulate.

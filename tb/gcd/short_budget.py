@@ -8,8 +8,8 @@ bits cannot overrun that budget by two iterations, ``FEWEST_SHORT_BITS`` says ho
 from contextlib import AbstractContextManager
 from unittest.mock import patch
 
-from ...host.sim.netlist import TOP
 from ...model import Design
+from ...model.top_level import TOP
 from ...rtl import verilog
 from ..lib.facts import facts_of
 from ..lib.launch import run_bench

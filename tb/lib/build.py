@@ -7,8 +7,8 @@ from pathlib import Path
 
 from cocotb_tools import config
 
-from ...host.sim.netlist import TOP
 from ...host.tools.verilate import Recipe, compile_harness
+from ...model.top_level import TOP
 from .verilog import Location
 
 # A bench runs few cycles, so compiling dominates, and nothing is optimised.

@@ -10,10 +10,11 @@ from cocotb_tools import config
 from find_libpython import find_libpython
 
 from ...host.errors import ToolError
-from ...host.sim.netlist import TOP, netlist
+from ...host.sim.netlist import netlist
 from ...host.tools.processes import describe_exit, run_process, scratch_folder
 from ...host.tools.programs import tool_environment
 from ...model import Design
+from ...model.top_level import TOP
 from .build import build_simulator
 from .settings import BenchSettings
 from .verilog import Location, memories, registers, with_spoilt_collisions

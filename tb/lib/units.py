@@ -9,8 +9,9 @@ from amaranth.lib.wiring import Component
 from amaranth.sim import Simulator, SimulatorContext
 
 from ...host.sim.backend import Backend
-from ...host.sim.netlist import TOP, Netlist, PayloadField
+from ...host.sim.netlist import Netlist, PayloadField
 from ...host.sim.verilator_backend import open_verilator
+from ...model.top_level import TOP
 from ...rtl.writer.export import stream_verilog
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from ...host.sim.netlist import TOP
+from ...model.top_level import TOP
 
 _MODULE = re.compile(r"(?ms)^module (\w+)(.*?)^endmodule")
 

@@ -52,7 +52,8 @@ def _factors(modulus: nmod_poly) -> list[nmod_poly]:
     """At BIKE's degrees a full search takes many minutes, and finds one root and its cofactor."""
     if modulus.degree() < 10_000:
         return [factor for factor, _ in modulus.factor()[1]]
-    linear = [nmod_poly([-root, 1], modulus.modulus()) for root, _ in modulus.roots()]
+    q = modulus.modulus()
+    linear = [nmod_poly([-root, 1], q) for root in range(q) if modulus(root) == 0]
     return [*linear, *(modulus // factor for factor in linear)]
 
 

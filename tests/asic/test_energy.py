@@ -10,11 +10,10 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support import toy_cells
-from xgcd.asic.gates.bench import MOST_JOBS, TILES, GateBench
+from xgcd.asic.gates.bench import MOST_JOBS, TILES, GateBench, ordinary_jobs
 from xgcd.asic.gates.saif import pin_count, saif_text
 from xgcd.asic.gates.sdf import SdfDelays
 from xgcd.asic.gates.simulator import GateClock, open_gates
-from xgcd.asic.gates.workload import ordinary_jobs
 from xgcd.asic.harden import gates as meter
 from xgcd.asic.harden.flow import harden
 from xgcd.asic.harden.macro import generate

@@ -19,10 +19,10 @@ from xgcd.formal.lib.harness import Harness
 from xgcd.formal.lib.sby import prove, search
 from xgcd.formal.peripheral.wipe import wipe
 from xgcd.formal.ports.lemmas import Lemmas, lemmas_for
-from xgcd.host.sim.netlist import TOP
 from xgcd.model import PRESETS
 from xgcd.model.engines import ENGINES, engines_for
 from xgcd.model.jobs import GCD
+from xgcd.model.top_level import TOP
 from xgcd.rtl.engines import engine_class
 from xgcd.rtl.gcd.engine import GcdEngine
 from xgcd.rtl.writer.convert import to_verilog

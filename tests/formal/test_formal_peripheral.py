@@ -9,9 +9,9 @@ from tests.support.mutants import Mutant, applying_test, finding_test, kinds_in
 from xgcd.formal.catalogue import PROOFS
 from xgcd.formal.lib.sby import prove
 from xgcd.formal.lib.verilog import flip_flops
-from xgcd.host.sim.netlist import TOP
 from xgcd.host.tools.programs import find_tool, tool_environment
 from xgcd.model import Design
+from xgcd.model.top_level import TOP
 from xgcd.rtl import BUSES, verilog
 
 QUICK = ["bus-wishbone", "job-pm", "call-pm", "wipe-sict"]

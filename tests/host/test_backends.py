@@ -17,10 +17,11 @@ from xgcd.host import InputError
 from xgcd.host.errors import ToolError
 from xgcd.host.sim.amaranth_backend import open_amaranth
 from xgcd.host.sim.backend import Waveform
-from xgcd.host.sim.netlist import TOP, Netlist, PayloadField
+from xgcd.host.sim.netlist import Netlist, PayloadField
 from xgcd.host.sim.verilator_backend import open_verilator, verilate
 from xgcd.host.tools.cache import cache_folder
 from xgcd.model.signed import to_signed
+from xgcd.model.top_level import TOP
 from xgcd.tb.lib.marks import needs_verilator
 
 # Verilator stores ports differently up to 8, 16, 32 and 64 bits, and beyond.

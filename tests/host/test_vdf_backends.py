@@ -13,8 +13,9 @@ from amaranth.lib import data, stream, wiring
 
 from xgcd.host import ToolError
 from xgcd.host.sim.amaranth_backend import open_amaranth
-from xgcd.host.sim.netlist import TOP, Netlist, PayloadField
+from xgcd.host.sim.netlist import Netlist, PayloadField
 from xgcd.host.sim.verilator_backend import open_verilator, verilate
+from xgcd.model.top_level import TOP
 from xgcd.tb.lib.marks import needs_verilator
 
 MAX_CYCLES = 20
