@@ -53,7 +53,7 @@ def _factors(modulus: nmod_poly) -> list[nmod_poly]:
     if modulus.degree() < 10_000:
         return [factor for factor, _ in modulus.factor()[1]]
     q = modulus.modulus()
-    linear = [nmod_poly([-root, 1], q) for root in range(q) if modulus(root) == 0]
+    linear = [nmod_poly([-root, 1], q) for root in range(q) if not modulus(root)]
     return [*linear, *(modulus // factor for factor in linear)]
 
 
