@@ -81,4 +81,5 @@ class PolyCore(BaseCore[Iterable[int], PolyResult]):
             fault = "reported NO_INVERSE, but there is an inverse"
         else:
             fault = f"reported {status.name}"
-        raise CoreError(f"the core {fault}, for {abridge(str(operand))} in {abridge(str(ring))}")
+        # A message may end up in a log, so it leaves out the operand, which may be a key.
+        raise CoreError(f"the core for {abridge(str(ring))} {fault}")

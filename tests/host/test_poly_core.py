@@ -131,6 +131,16 @@ def test_a_lying_core_is_caught(core, monkeypatch, operand, status, coefficients
         core.invert(operand)
 
 
+def test_an_error_tells_nothing_of_the_operand(core, monkeypatch):
+    forge(core, monkeypatch, [0] * 5)
+    messages = set()
+    for operand in ([1], [3, 1, 4, 1, 5]):
+        with pytest.raises(CoreError, match="does not check out") as caught:
+            core.invert(operand)
+        messages.add(str(caught.value))
+    assert len(messages) == 1
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
