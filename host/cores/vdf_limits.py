@@ -34,9 +34,12 @@ def starting_form(discriminant: int, form: FormInput | None, width: int) -> Form
         raise InputError(f"{name} must have a positive a")
     if (b * b - discriminant) % (4 * a):
         raise InputError(f"{name} does not match the discriminant: 4a does not divide b^2 - D")
-    if (factor := math.gcd(a, b)) != 1:
+    start = Form.from_ab(discriminant, a, b)
+    # The core reduces the form before it squares, and that may take a common factor away.
+    reduced = start.reduced()
+    if (factor := math.gcd(a, b)) != 1 and math.gcd(reduced.a, reduced.b) != 1:
         raise InputError(f"{name} has gcd(a, b) = {show(factor)}, and squaring needs 1")
-    return Form.from_ab(discriminant, a, b)
+    return start
 
 
 def provable_bytes(form: Form) -> bytes:

@@ -70,6 +70,7 @@ def test_other_lengths(bits, iterations):
         (D64, (2, 7)),
         (D64, ((1 - D64) // 8, 1)),  # too long for the ports
         (-7, (2, 1)),
+        (-23, (46, 23)),  # a factor that the reduced form lacks
         (-59, (3, 1)),  # 5 modulo 8
         (-87, (4, 3)),  # composite, with no square that has gcd(a, b) > 1
     ],
