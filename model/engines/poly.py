@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -48,13 +49,17 @@ def _settle(design: PolyOptions) -> dict[str, object]:
         raise DesignError(str(error)) from None
     has_multipliers = lane_latency(ring) > 0
     most = min(2 * ring.degree, MAX_MULTIPLIER_LANES if has_multipliers else MAX_LOGIC_LANES)
-    for noun, number in (("lanes", design.lanes), ("pass steps", design.pass_steps)):
+    if has_multipliers and design.pass_steps not in (0, 1):
+        raise DesignError(f"steps share a pass only where the prime is 2 or 3, not {ring.prime}")
+    for noun, number, limit in (
+        ("lanes", design.lanes, most),
+        # There are at least as many lanes as steps.
+        ("pass steps", design.pass_steps, min(most, math.isqrt(MAX_CHAINED_LANES))),
+    ):
         if number != 0 or type(number) not in (int, Automatic):
-            check_number(noun, number, range(1, most + 1), " in this ring")
+            check_number(noun, number, range(1, limit + 1), " in this ring")
 
     lanes, steps = _with_usual_numbers(ring, design.lanes, design.pass_steps)
-    if has_multipliers and steps > 1:
-        raise DesignError(f"steps share a pass only where the prime is 2 or 3, not {ring.prime}")
     if lanes % steps:
         raise DesignError(f"lanes must be a multiple of the {steps} pass steps, not {lanes}")
     if lanes * steps > MAX_CHAINED_LANES:
