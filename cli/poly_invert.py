@@ -87,8 +87,9 @@ def run(args: Namespace) -> int:
         raise UsageError("give either POLY or --batch FILE, not both")
 
     with ExitStack() as stack:
-        # A ring alone leaves the tuning to the board.
-        board = core_on_port(args, PolyCore, named if _is_tuned(args) else None, stack)
+        # Lanes that were not asked for are left to the board.
+        has_lanes = given(args, ("preset", "lanes"))
+        board = core_on_port(args, PolyCore, named if has_lanes else None, stack)
         pool = stack.enter_context(open_pool(lambda design: PolyCore(design, **simulation)))
         core_for = (lambda design: board) if board else pool
         design = board.design if board else named

@@ -160,6 +160,7 @@ def test_a_ring_alone_leaves_the_lanes_to_the_board(port, xgcd):
     status, out, err = xgcd(f"{command} --port {port} {arguments}")
     assert (status, err) == (0, f"xgcd: using the board on {port}: {TELLS}\n")
     assert xgcd(f"poly-invert x --port {port} --ring {RING}") == (0, out, err)
+    assert xgcd(f"poly-invert x --port {port} --ring {RING} --pass-steps 1") == (0, out, err)
     assert xgcd(f"poly-invert x --port {port} --ring {RING} --lanes 2") == (0, out, "")
     assert xgcd(f"poly-invert 1+x --port {port}")[0] == 1
 
