@@ -150,10 +150,11 @@ def test_the_command_prints_what_the_simulator_prints(port, xgcd):
 
 
 def test_a_proof_is_that_of_chiavdf(port, xgcd):
-    line = f"vdf --seed {SEED.hex()} --bits 64 --iterations 20 --prove --json"
+    """With under 264 squarings, the proof would be the identity whatever the checkpoints were."""
+    line = f"vdf --seed {SEED.hex()} --bits 64 --iterations 280 --prove --json"
     status, out, _ = xgcd(f"{line} --port {port} --width 64")
     answer = json.loads(out)
-    assert (status, answer["chia_form"], answer["proof"]) == (0, *chia_output(20))
+    assert (status, answer["chia_form"], answer["proof"]) == (0, *chia_output(280))
 
 
 @pytest.mark.parametrize(
