@@ -27,6 +27,8 @@ def _figure(name: str, form: str, scale: float = 1) -> Column:
 
 def _design(report: Report) -> str:
     design = report.design
+    if not (report.preset or design.width):
+        return str(design)
     kind = "inverter" if design.inverse_only else "XGCD"
     return f"`{report.preset}`" if report.preset else f"{design.width}-bit `{design.engine}` {kind}"
 
