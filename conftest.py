@@ -53,6 +53,14 @@ def pytest_runtest_call():
 pytest_runtest_setup = pytest_runtest_call
 
 
+@pytest.fixture(autouse=True)
+def _recursion_limit():
+    """Some tools raise it for good, and deeply nested JSON would then crash a later test."""
+    limit = sys.getrecursionlimit()
+    yield
+    sys.setrecursionlimit(limit)
+
+
 @pytest.fixture(scope="session")
 def vectors():
     """Reads the rows of a JSON Lines file in the folder ``$XGCD_VECTORS``, or skips the test.

@@ -47,8 +47,8 @@ class Ring:
         found = re.fullmatch(r"(0|[1-9][0-9]{0,8}):(.+)", RINGS.get(spelling, spelling))
         if not found:
             raise RingError(
-                f"there is no ring {text[:60]!r}: choose from {', '.join(RINGS)}, "
-                "or give a prime and a modulus, as in 7:x^5-x-1"
+                f"there is no ring {text[:60]!r}: give a name that `xgcd presets` lists, such as "
+                "sntrup761-rq or bike1, or a prime and a modulus, as in 7:x^5-x-1"
             )
         terms = parse_terms(found[2], "the modulus")
         _check_degree(max(terms))

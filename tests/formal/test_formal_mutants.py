@@ -311,7 +311,7 @@ MUTANTS = [
         "bad is wrong",
         "rtl/pm/operand_check.py",
         "self.a | self.b",
-        "Cat(self.a[:200], Const(0, 1), self.a[201:]) | self.b",
+        "(self.a ^ self.a[200].shift_left(200)) | self.b",
         slow=True,
     ),
     Mutant(

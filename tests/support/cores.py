@@ -23,6 +23,7 @@ KINDS = {
     "vdf": Design(engine="vdf", width=64),
     "poly-flat": Design(engine="poly", ring="3:x^4-x-1"),
     "poly-paged": Design(engine="poly", ring="7:x^8+3x^5-1", lanes=3),
+    "poly-chained": Design(engine="poly", ring="3:x^5-x-1", lanes=4, pass_steps=2),
 }
 RESETS = ("sync", "async-low")
 
