@@ -55,7 +55,7 @@ pytest_runtest_setup = pytest_runtest_call
 
 @pytest.fixture(autouse=True)
 def _recursion_limit():
-    """Some tools raise it for good, and deeply nested JSON would then crash a later test."""
+    """The proofs' decision diagrams raise it for good, so deep JSON would crash a later test."""
     limit = sys.getrecursionlimit()
     yield
     sys.setrecursionlimit(limit)

@@ -16,6 +16,8 @@ from secret_cases import (
     plant,
 )
 
+from xgcd.tb.lib.marks import slow
+
 TESTS = DRIVER / "tests"
 # Within a 64-bit limb, just past one, with and without spare bits in the top word, whole words in
 # each size of block that traceless.h has, and many words.
@@ -93,7 +95,7 @@ def assert_clean(tallies, log):
 
 
 @pytest.mark.parametrize("limb", [32, 64])
-@pytest.mark.parametrize("level", ["-O1", "-O2", "-O3", "-Os"])
+@pytest.mark.parametrize("level", [slow("-O1"), "-O2", slow("-O3"), "-Os"])
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_nothing_depends_on_a_secret(memcheck, compiler, level, limb):
     assert_clean(*memcheck(compiler, limb, level))

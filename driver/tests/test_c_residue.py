@@ -275,6 +275,7 @@ def test_nothing_stays_on_bare_metal(tmp_path, target, level):
     assert_clean(emulated(tmp_path, processor, "clang", flags), level)
 
 
+@pytest.mark.slow
 def test_firmware_from_a_compiler_for_linux_spends_no_stack_on_a_dynamic_linker(tmp_path):
     flags = ["--target=aarch64-linux-gnu", "-O2", *BARE, "-fuse-ld=lld"]
     findings = emulated(tmp_path, "aarch64", "clang", flags)

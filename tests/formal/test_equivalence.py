@@ -18,7 +18,7 @@ def prove(text, folder, kind, bus="none", reset="sync"):
 
 
 # These take most of the time of all the kinds.
-LARGE = ("vdf", "jump-chains", "limb", "limb-shared", "limb-halved", "limb-lanes")
+LARGE = ("vdf", "pm", "jump-chains", "limb", "limb-shared", "limb-halved", "limb-lanes")
 
 
 @pytest.mark.parametrize(("kind", "bus", "reset"), variants(slow_kinds=LARGE))

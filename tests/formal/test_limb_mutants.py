@@ -11,6 +11,7 @@ from xgcd.formal.limb import catalogue
 from xgcd.formal.promises import promises
 from xgcd.model import Design
 from xgcd.model.limb.schedule import ARRANGEMENTS
+from xgcd.tb.lib.marks import slow
 
 SEQUENCER, LOADER, UNLOADER, LOOP, ENGINE = (
     f"rtl/limb/{name}.py" for name in ("sequencer", "loader", "unloader", "loop", "engine")
@@ -97,7 +98,9 @@ MUTANTS = [
 # fmt: on
 
 
-@pytest.mark.parametrize("name", ["constant-time-limb-12", "cleared-ram-limb-12", "bus-apb-limb"])
+@pytest.mark.parametrize(
+    "name", ["constant-time-limb-12", slow("cleared-ram-limb-12"), "bus-apb-limb"]
+)
 def test_quick_proofs(name, tmp_path):
     prove(PROOFS[name].work(), tmp_path)
 
