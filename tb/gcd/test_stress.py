@@ -4,6 +4,7 @@ The jobs go through ``Core``, so they include what only the host handles: signs,
 two and even moduli.
 """
 
+from dataclasses import replace
 from itertools import islice
 from random import Random
 
@@ -29,6 +30,13 @@ PRESET_JOBS = {
     "xgcd1024": 10_000,
     "sict255": 10_000,
     "limb4096": 1_000,
+}
+OPTION_JOBS = {
+    PRESETS["p25519-fixed"]: 20_000,
+    replace(PRESETS["p25519-fixed"], with_scale=True, self_check=True): 5_000,
+    replace(PRESETS["inverse255"], with_scale=True, self_check=True): 5_000,
+    replace(PRESETS["xgcd255"], self_check=True): 5_000,
+    **{replace(PRESETS["limb4096"], width=521, multipliers=n): 5_000 for n in (4, 8, 22, 82)},
 }
 WIDTH_JOBS = {MIN_WIDTH: 10_000, MIN_WIDTH + 1: 10_000, 521: 2_000, MAX_WIDTH: 100}
 
@@ -90,10 +98,11 @@ def check(design, pairs):
     with Core(design, simulator="verilator") as core:
         for index, (a, b) in enumerate(pairs):
             if design.inverse_only or index % 2:
-                m = abs(b) or 1
-                answer = core.invert(a, m)
-                expected = gmpy2.invert(a, m) if gmpy2.gcd(a, m) == 1 else None
-                assert answer.inverse == expected, (a, m)
+                m = design.built_in_modulus or abs(b) or 1
+                scale = a + 3 * b + 1 if design.with_scale and index % 3 else 1
+                answer = core.invert(a, m, scale=scale)
+                expected = scale * gmpy2.invert(a, m) % m if gmpy2.gcd(a, m) == 1 else None
+                assert answer.inverse == expected, (a, m, scale)
             else:
                 answer = core.gcd(a, b)
                 assert (answer.gcd, answer.x, answer.y) == gmpy2.gcdext(a, b), (a, b)
@@ -111,6 +120,12 @@ def test_a_preset(name):
 def test_the_slowest_known_inputs(vectors, name):
     pairs = [(int(row["a"], 0), int(row["b"], 0)) for row in vectors("slow-inputs.jsonl")]
     check(PRESETS[name], [job for a, b in pairs for job in ((a, b), (a, b), (b, a), (b, a))])
+
+
+@pytest.mark.parametrize("design", OPTION_JOBS, ids=short_name)
+def test_other_options(design):
+    random = Random(short_name(design))
+    check(design, islice(operands(design.width, random), OPTION_JOBS[design]))
 
 
 @pytest.mark.parametrize("engine", INTEGER_ENGINES)
