@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from ..jobs import POLY
 from ..options import Automatic, DesignError, check_number, option
-from ..poly import Ring, RingError, core
-from ..poly.schedule import Schedule, lane_latency
+from ..poly import RingError, core
+from ..poly.ring import RingOutline, outline
+from ..poly.schedule import Schedule
 from .description import Description, Tuning
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class PolyOptions:
     ring: str = option(
         "",
         "a ring like sntrup761-rq, or a prime and a modulus: 7:x^5-x-1",
-        parse=lambda text: str(Ring.parse(text)),
+        parse=lambda text: outline(text).name,
     )
     lanes: int = option(Automatic(0), "the coefficients that one clock works on")
     pass_steps: int = option(
@@ -44,10 +45,10 @@ def _settle(design: PolyOptions) -> dict[str, object]:
     if type(design.ring) is not str or not design.ring:
         raise DesignError(f"the poly engine needs a ring's name, not {design.ring!r}")
     try:
-        ring = Ring.parse(design.ring)
+        ring = outline(design.ring)
     except RingError as error:
         raise DesignError(str(error)) from None
-    has_multipliers = lane_latency(ring) > 0
+    has_multipliers = _has_multipliers(ring)
     most = min(2 * ring.degree, MAX_MULTIPLIER_LANES if has_multipliers else MAX_LOGIC_LANES)
     if has_multipliers and design.pass_steps not in (0, 1):
         raise DesignError(f"steps share a pass only where the prime is 2 or 3, not {ring.prime}")
@@ -66,14 +67,18 @@ def _settle(design: PolyOptions) -> dict[str, object]:
         raise DesignError(
             f"lanes times pass steps must be at most {MAX_CHAINED_LANES}, not {lanes} × {steps}"
         )
-    return {"ring": str(ring), "lanes": lanes, "pass_steps": steps, "constant_time": True}
+    return {"ring": ring.name, "lanes": lanes, "pass_steps": steps, "constant_time": True}
 
 
-def _with_usual_numbers(ring: Ring, lanes: int, steps: int) -> tuple[int, int]:
+def _has_multipliers(ring: RingOutline) -> bool:
+    return ring.prime > 3
+
+
+def _with_usual_numbers(ring: RingOutline, lanes: int, steps: int) -> tuple[int, int]:
     whole_row = 2 * ring.degree
     if lanes:
         return lanes, steps or 1
-    if lane_latency(ring):
+    if _has_multipliers(ring):
         return min(whole_row, 64), steps or 1
     if whole_row <= MAX_LOGIC_LANES and steps <= 1:
         return whole_row, 1
@@ -97,5 +102,5 @@ DESCRIPTION = Description(
     no_bound=None,
     model=core.run,
     has_ram=lambda design: not Schedule.of(design).is_flat,
-    has_multipliers=lambda design: lane_latency(Ring.parse(design.ring)) > 0,
+    has_multipliers=lambda design: _has_multipliers(outline(design.ring)),
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Self
+from typing import NamedTuple, Self
 
 from ..primes import is_prime
 
@@ -85,6 +85,22 @@ class Ring:
         """Its name, or else its spelling."""
         spelling = self.spelling
         return next((name for name, text in RINGS.items() if text == spelling), spelling)
+
+
+class RingOutline(NamedTuple):
+    """What a core's size depends on, and the ring's name or else its spelling."""
+
+    name: str
+    prime: int
+    degree: int
+
+
+def outline(text: str) -> RingOutline:
+    """That of ``Ring.parse(text)``. Every command makes the presets, so a name is not expanded."""
+    if start := re.match(r"(\d+):x\^(\d+)", RINGS.get(text, "")):
+        return RingOutline(text, int(start[1]), int(start[2]))
+    ring = Ring.parse(text)
+    return RingOutline(str(ring), ring.prime, ring.degree)
 
 
 def parse_terms(text: str, subject: str) -> dict[int, int]:

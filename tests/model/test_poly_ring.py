@@ -7,6 +7,7 @@ from flint import fmpz, fmpz_poly, nmod_poly
 
 from xgcd.model import PRESETS, Design, DesignError
 from xgcd.model.poly import RINGS, Ring, RingError
+from xgcd.model.poly.ring import outline
 
 
 @pytest.mark.parametrize(
@@ -31,6 +32,7 @@ def test_spellings(text, prime, modulus, spelling):
 def test_each_name_is_a_preset_and_stands_for_its_spelling(name):
     assert str(Ring.parse(RINGS[name])) == str(Ring.parse(name.upper())) == name
     assert PRESETS[name] == Design(engine="poly", ring=RINGS[name])
+    assert outline(name) == outline(RINGS[name])
 
 
 @pytest.mark.parametrize(
