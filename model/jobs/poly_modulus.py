@@ -12,6 +12,7 @@ from itertools import chain, islice, product
 from ..contract import Status
 from ..poly import Ring
 from ..poly.core import PolyResult
+from ..poly.dense import add, multiply, trimmed
 
 
 def find_modulus(like: Ring, invert: Callable[[list[int]], PolyResult]) -> tuple[int, ...] | None:
@@ -27,7 +28,8 @@ def find_modulus(like: Ring, invert: Callable[[list[int]], PolyResult]) -> tuple
     for g in islice(candidates, 2 * p + 64):
         answer = invert(g + [0] * (p - len(g)))
         if answer.status is Status.OK:
-            multiple = _gcd(multiple, _product_less_one(g, answer.coefficients, q), q)
+            less_one = add(q, multiply(q, g, list(answer.coefficients)), [-1])
+            multiple = _gcd(multiple, trimmed(less_one), q)
             if len(multiple) <= p + 1:
                 break
     if len(multiple) <= p:
@@ -48,13 +50,6 @@ def _monic_polynomials(q: int, degree: int) -> Iterator[list[int]]:
     return ([*reversed(others), 1] for others in product(range(q), repeat=degree))
 
 
-def _product_less_one(a: Sequence[int], b: Sequence[int], q: int) -> list[int]:
-    terms = [-1] + [0] * (len(a) + len(b))
-    for (i, x), (j, y) in product(enumerate(a), enumerate(b)):
-        terms[i + j] += x * y
-    return _trimmed([c % q for c in terms])
-
-
 def _gcd(a: list[int], b: list[int], q: int) -> list[int]:
     while b:
         a, b = b, _divide(a, b, q)[1]
@@ -67,11 +62,4 @@ def _divide(a: Sequence[int], b: Sequence[int], q: int) -> tuple[list[int], list
     for shift in reversed(range(len(a) - len(b) + 1)):
         quotient.append(factor := rest[-1] * scale % q)
         rest[shift:] = [(x - factor * y) % q for x, y in zip(rest[shift:-1], b, strict=False)]
-    return quotient[::-1], _trimmed(rest)
-
-
-def _trimmed(terms: list[int]) -> list[int]:
-    """``terms`` without leading zeros."""
-    while terms and not terms[-1]:
-        terms.pop()
-    return terms
+    return quotient[::-1], trimmed(rest)
