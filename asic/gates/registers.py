@@ -4,14 +4,13 @@ from typing import Generic
 
 from ...host.errors import ToolError
 from ...host.sim.session import TimedResult
-from ...model import Design, Status
-from ...model.jobs.kind import JobKind, RequestT, ResultT
-from ...model.registers import WORD_BITS, WORD_BYTES, split_words
+from ...model import Design
+from ...model.jobs.kind import STATUS_OF_ERROR, JobKind, RequestT, ResultT
+from ...model.registers import WORD_BITS, WORD_BYTES, join_words, split_words
 from ...model.signed import to_signed
 from ...rtl import make_engine
 from .buses import PinMaster
 
-_FLAGS = (Status.NO_INVERSE, Status.BAD_OPERANDS, Status.NOT_CONVERGED)
 # The bits that each has beyond the core's width.
 _RAW_STATE = {"raw_f": 1, "raw_g": 1, "raw_d": 2, "raw_e": 2}
 
@@ -24,8 +23,6 @@ class GateRegisters(Generic[RequestT, ResultT]):
         self._registers = job.registers.registers
         # Moving the numbers in and out, and erasing a RAM, each take less than the engine's bound.
         self._patience = 4 * make_engine(design).max_cycles
-        causes = self._registers["error"]
-        self._statuses = {0: Status.OK} | {causes[flag.name.lower()].mask: flag for flag in _FLAGS}
 
     def run(self, request: RequestT) -> TimedResult[ResultT]:
         """Raises ``ToolError`` if the peripheral does not answer as one should."""
@@ -39,14 +36,14 @@ class GateRegisters(Generic[RequestT, ResultT]):
         self._set("command", start=1)
         master.gates.wait_for(master.irq, self._patience, counted=True)
 
-        if (error := self._read("error")) not in self._statuses:
+        if (error := self._read("error")) not in STATUS_OF_ERROR:
             raise ToolError(f"the peripheral reported ERROR {error:#x}")
         wanted = job.result_registers(design, request)
         values = {name: self._read(name, bits) for name, bits in wanted.items()}
         if design.with_raw_state:
             widths = {name: design.width + more for name, more in _RAW_STATE.items()}
             values |= {name: to_signed(self._read(name, n), n) for name, n in widths.items()}
-        result = job.from_registers(design, self._statuses[error], values)
+        result = job.from_registers(design, STATUS_OF_ERROR[error], values)
         cycles = self._read("cycles")
         if design.self_check and (last := self._read("error")) != error:
             raise ToolError(f"the peripheral reported ERROR {last:#x} after its results")
@@ -61,8 +58,7 @@ class GateRegisters(Generic[RequestT, ResultT]):
             self._master.access(address, word)
 
     def _read(self, name: str, bits: int = WORD_BITS) -> int:
-        words = map(self._master.access, self._addresses(name, bits))
-        return sum(word << WORD_BITS * at for at, word in enumerate(words))
+        return join_words([self._master.access(each) for each in self._addresses(name, bits)])
 
     def _addresses(self, name: str, bits: int) -> list[int]:
         start = self._registers[name].offset

@@ -15,9 +15,9 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any, Generic
 
-from ...model import Design, DesignError, Status
+from ...model import Design, DesignError
 from ...model.jobs import KINDS
-from ...model.jobs.kind import JobKind, RequestT, ResultT
+from ...model.jobs.kind import STATUS_OF_ERROR, JobKind, RequestT, ResultT
 from ...model.registers import REGISTERS
 from ..errors import InputError, ToolError
 from ..sim.backend import Progress
@@ -36,8 +36,6 @@ LONGEST_WAIT = 1 << 22
 #: The pause between two polls doubles from the first of these seconds to the second.
 POLL_SECONDS = (0.001, 0.1)
 
-_FLAGS = (Status.NO_INVERSE, Status.BAD_OPERANDS, Status.NOT_CONVERGED)
-_STATUSES = {0: Status.OK} | {REGISTERS["error"][flag.name.lower()].mask: flag for flag in _FLAGS}
 _FAULT, _IGNORED_WRITE = (REGISTERS["error"][name].mask for name in ("fault", "ignored_write"))
 _BUSY, _DONE = (REGISTERS["status"][name].mask for name in ("busy", "done"))
 
@@ -141,14 +139,14 @@ class BoardSession(Generic[RequestT, ResultT]):
             raise LostError(f"{core} did not finish its job: was the board reset?")
         if values.get("last_error", error) != error or error & _FAULT:
             raise ToolError(f"{core} found a fault in itself, and was wiped")
-        if error not in _STATUSES:
+        if error not in STATUS_OF_ERROR:
             # A request that the line has doubled brings more words than the job takes.
             failure = LostError if error & _IGNORED_WRITE else ToolError
             raise failure(f"{core} reported ERROR {error:#x}")
         others = {*self._identity, "status", "error", "last_error", "cycles"}
         results = {name: value for name, value in values.items() if name not in others}
         try:
-            result = self._job.from_registers(self.design, _STATUSES[error], results)
+            result = self._job.from_registers(self.design, STATUS_OF_ERROR[error], results)
         except ValueError as cause:
             raise LostError(f"on {self._device}, {cause}") from None
         return TimedResult(result, values["cycles"])

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from ..registers import RegisterMap
+from ..contract import Status
+from ..registers import REGISTERS, RegisterMap
 
 if TYPE_CHECKING:
     from ..design import Design
@@ -19,6 +20,12 @@ ResultT = TypeVar("ResultT")
 Transfer = Mapping[str, int]
 #: Reads this many bits of the register that has this name.
 Reader = Callable[[str, int], int]
+
+#: The status that each word of ERROR stands for. Any other word is no job's result.
+STATUS_OF_ERROR: Mapping[int, Status] = {0: Status.OK} | {
+    REGISTERS["error"][flag.name.lower()].mask: flag
+    for flag in (Status.NO_INVERSE, Status.BAD_OPERANDS, Status.NOT_CONVERGED)
+}
 
 
 def check_run(transfers: Sequence[Transfer], same: Sequence[str]) -> None:

@@ -46,3 +46,9 @@ def port(terminal: Terminal, board: SimulatedBoard) -> str:
     """The path of ``terminal``, with ``board`` behind it."""
     terminal.respond = board.answer
     return terminal.path
+
+
+@pytest.fixture
+def notices() -> list[str]:
+    """A place for what a core tells its ``notify``."""
+    return []

@@ -46,11 +46,6 @@ def board(make_board):
 
 
 @pytest.fixture
-def notices():
-    return []
-
-
-@pytest.fixture
 def core(port, notices):
     with PolyCore(POLY_INVERTER, port=port, notify=notices.append) as opened:
         yield opened

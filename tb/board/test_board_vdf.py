@@ -33,11 +33,6 @@ def board(make_board):
 
 
 @pytest.fixture
-def notices():
-    return []
-
-
-@pytest.fixture
 def core(port, notices):
     with VdfCore(SQUARER, port=port, notify=notices.append) as opened:
         yield opened
