@@ -5,7 +5,7 @@ from textwrap import wrap
 from ...model import Design
 from ...model import spi_protocol as spi
 from ...model.moduli import MODULI
-from ...model.registers import GCD_MAP, IDENTITY
+from ...model.registers import GCD_MAP
 from ...rtl import Peripheral
 from ...rtl.peripheral.listings.markdown import markdown_table
 from .example import config_word, example_frames, example_modulus
@@ -67,7 +67,7 @@ def datasheet(plan: TapeoutPlan, peripheral: Peripheral) -> str:
         safe_sck=_megahertz(plan.clock_hz / _SAFE_RATIO),
         registers=_registers(peripheral),
         fields=_fields(peripheral),
-        identity=f"0x{IDENTITY:08X}",
+        identity=f"0x{GCD_MAP.identity:08X}",
         operands=f"Write the number to `A`{', and the modulus to `B`' * (not design.modulus)}.",
         start=start,
         results="read the inverse from `X`."

@@ -12,7 +12,6 @@
 #include <stdint.h>
 
 #define XGCD_MAP_BYTES UINT32_C(0x4000)
-#define XGCD_STATUS_CLEARING UINT32_C(0x20)
 #define XGCD_SEAL UINT32_C(0x15)
 
 /* ---- The map for GCD jobs ---- */
@@ -104,6 +103,8 @@
 #define XGCD_STATUS_PAUSED UINT32_C(0x4)
 /* A job has ended or paused since the last acknowledgement */
 #define XGCD_STATUS_INTERRUPT UINT32_C(0x8)
+/* The core is overwriting its RAM, after a reset or a wipe */
+#define XGCD_STATUS_CLEARING UINT32_C(0x20)
 
 /* What went wrong since the last start (read) */
 #define XGCD_REG_ERROR UINT32_C(0x1C)

@@ -3,7 +3,7 @@
 from amaranth.hdl import Cat, Mux, Signal, Value
 
 from ...model import Design
-from ...model.registers import REGISTERS
+from ...model.registers import GCD_REGISTERS
 from ...rtl import BUSES
 from ..lib.harness import Harness
 from ..lib.verilog import declarations, ram_storage
@@ -100,7 +100,7 @@ def _neutral_bus(device: PeripheralCopy) -> None:
 def _stalls(device: PeripheralCopy) -> None:
     """Only a window whose RAM is being erased holds up a transfer, and no access meets that."""
     h, clearing = device.h, device["windows.clearing"]
-    names = [name for name in device.sizes if REGISTERS[name].is_window or name in _STREAMS]
+    names = [name for name in device.sizes if GCD_REGISTERS[name].is_window or name in _STREAMS]
     windows = Cat(map(device.at, names)).any()
     was_held = h.past(h.past(device.reset.over & device.stall))
     with h.m.If(device.reset.over):

@@ -3,7 +3,7 @@
 from amaranth.hdl import Cat, Const, Mux, Signal, Value
 
 from ...model import Design, Status
-from ...model.registers import REGISTERS, SEAL, WORD_BITS
+from ...model.registers import GCD_REGISTERS, SEAL, WORD_BITS
 from ..lib.harness import Harness
 from .built_in import follow_built_in
 from .device import PeripheralCopy
@@ -53,7 +53,7 @@ def _is_unspoilt(device: PeripheralCopy, job: BusJobMonitor) -> Value:
 
 def _registers_hold_the_call(device: PeripheralCopy, job: BusJobMonitor) -> None:
     h, call = device.h, job.call
-    options = sum(field.mask for field in REGISTERS["config"].fields)
+    options = sum(field.mask for field in GCD_REGISTERS["config"].fields)
     held = {**call.sent, "config": Mux(call.is_open, call.asked & options, 0), "step_count": 0}
     with h.m.If(_is_unspoilt(device, job)):
         for name in filter(device.sizes.__contains__, held):
@@ -86,7 +86,7 @@ def _answers(device: PeripheralCopy, job: BusJobMonitor) -> None:
     h, call, status = device.h, job.call, device.result("status")
     word = call.in_bus_order(device["engine.result_x"].word_select(call.place, WORD_BITS))
     fields = {"verdict": status, "seal": Const(SEAL), "cycles": device["control.cycles"]}
-    receipt = sum(value << REGISTERS["receipt"][name].offset for name, value in fields.items())
+    receipt = sum(value << GCD_REGISTERS["receipt"][name].offset for name, value in fields.items())
     answers = {
         "result": Mux(call.moves["x"] & (status == Status.OK), word, 0),
         "receipt": Mux(call.ends, receipt, 0),

@@ -3,7 +3,7 @@
 from amaranth.hdl import Cat, Const, Mux, Signal, Value
 
 from ...model import Status
-from ...model.registers import REGISTERS, WORD_BITS, WORD_BYTES
+from ...model.registers import GCD_REGISTERS, WORD_BITS, WORD_BYTES
 from ...rtl.peripheral.calls import Phase
 from .device import PeripheralCopy, field_of
 
@@ -118,9 +118,9 @@ class CallMonitor:
         is_in_turn = Cat(self.opens, *self.moves.values()).any()
         is_same = device.strobes.all() & (self._turns["b"] | (data == self._fingerprint))
         meddles = Cat(
-            device.address >= REGISTERS["a"].offset,
+            device.address >= GCD_REGISTERS["a"].offset,
             at("config"),
-            device.address[2:] == REGISTERS["step_count"].offset // WORD_BYTES,
+            device.address[2:] == GCD_REGISTERS["step_count"].offset // WORD_BYTES,
             at("command") & field_of(data, "command", "start"),
             at("fingerprint") & ~is_same,
         )
@@ -142,7 +142,7 @@ class CallMonitor:
             m.d.sync += count.eq(Mux(is_dropped, 0, count + self.moves[name]))
             if name in self.sent:
                 with m.If(is_dropped):
-                    m.d.sync += self.sent[name].eq(REGISTERS[name].init)
+                    m.d.sync += self.sent[name].eq(GCD_REGISTERS[name].init)
                 with m.Elif(self.moves[name]):
                     word = self.sent[name].word_select(self.place, WORD_BITS)
                     m.d.sync += word.eq(self.in_bus_order(device.write_data))

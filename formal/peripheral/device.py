@@ -4,7 +4,7 @@
 from amaranth.hdl import Cat, Const, Mux, Signal, Value
 
 from ...model import Design, Status
-from ...model.registers import REGISTERS, WORD_BITS, WORD_BYTES, Access
+from ...model.registers import GCD_REGISTERS, WORD_BITS, WORD_BYTES, Access
 from ...model.top_level import TOP
 from ...rtl import make_peripheral, verilog
 from ..lib.harness import Harness
@@ -92,7 +92,7 @@ class PeripheralCopy:
 
     def commands(self, name: str) -> Value:
         """Whether the neutral bus is writing a 1 to this field of COMMAND."""
-        bit = REGISTERS["command"][name].offset
+        bit = GCD_REGISTERS["command"][name].offset
         return self.write & self.at("command") & self.write_data[bit] & self.strobes[bit // 8]
 
     def changed(self, *, in_block: bool) -> dict[str, Value]:
@@ -106,7 +106,7 @@ class PeripheralCopy:
 
 def field_of(word: Value, register: str, name: str) -> Value:
     """One field of ``word``, which is laid out like ``register``."""
-    field = REGISTERS[register][name]
+    field = GCD_REGISTERS[register][name]
     return word[field.offset : field.offset + field.width]
 
 

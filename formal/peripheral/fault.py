@@ -3,7 +3,7 @@
 from amaranth.hdl import Cat, Signal
 
 from ...model import Design
-from ...model.registers import REGISTERS
+from ...model.registers import GCD_REGISTERS
 from ..lib.harness import Harness
 from .device import BLOCK, PeripheralCopy, none_of
 
@@ -30,7 +30,7 @@ def fault(design: Design, bus: str) -> Harness:
     h.m.d.sync += due.eq(~reset & (alarm | (due & ~device.commands("wipe"))))
     h.lemma("it_is_remembered", ~due | device["fault.reported"])
 
-    status, causes = REGISTERS["status"], REGISTERS["error"].word(fault=1, not_converged=1)
+    status, causes = GCD_REGISTERS["status"], GCD_REGISTERS["error"].word(fault=1, not_converged=1)
     # A read that meets the line of a wipe gives 0.
     asks = due & ~reset & ~device["wiping"] & device.read
     for name, is_right in {

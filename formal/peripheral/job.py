@@ -3,7 +3,7 @@
 from amaranth.hdl import Cat, Const
 
 from ...model import Design
-from ...model.registers import REGISTERS, Access
+from ...model.registers import GCD_REGISTERS, Access
 from ..lib.harness import Harness
 from ..lib.verilog import declarations
 from .built_in import follow_built_in
@@ -57,7 +57,7 @@ def _asks(device: PeripheralCopy, job: BusJobMonitor) -> None:
 def _undisturbed(device: PeripheralCopy, job: BusJobMonitor) -> None:
     """The job's registers hold still, and so does every port that leads into the engine."""
     h, goes_on = device.h, device.reset.seen & ~job.wiped
-    locked = [name for name in device.sizes if REGISTERS[name].access is Access.IDLE]
+    locked = [name for name in device.sizes if GCD_REGISTERS[name].access is Access.IDLE]
     stored = Cat(word for name in locked for word in stored_words(device, name))
     ports = set(declarations(h.verilog).inputs[ENGINE]) - {
         f"{ENGINE}.clk",

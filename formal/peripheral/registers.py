@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from amaranth.hdl import Cat, Const, Mux, Shape, Value
 
-from ...model.registers import REGISTERS, WORD_BITS, Access
+from ...model.registers import GCD_REGISTERS, WORD_BITS, Access
 from ...rtl.gcd.engine import GcdEngine
 from .call_monitor import KEPT
 from .device import PeripheralCopy
@@ -18,7 +18,7 @@ def next_words(device: PeripheralCopy, job: BusJobMonitor, name: str) -> Value:
 
     An access of a call, in its turn, stands for such a write.
     """
-    register, idle, due = REGISTERS[name], ~job.busy, []
+    register, idle, due = GCD_REGISTERS[name], ~job.busy, []
     allowed = {Access.ALWAYS: Const(1), Access.IDLE: idle, Access.STOPPED: idle | job.paused}
     lanes = Cat(strobe.replicate(8) for strobe in device.strobes)
     used = sum(field.mask for field in register.fields) or (1 << WORD_BITS) - 1
@@ -63,7 +63,7 @@ def claim_reads(device: PeripheralCopy, job: BusJobMonitor) -> None:
 
 def _stored(device: PeripheralCopy) -> list[str]:
     names = (name for name in device.sizes if name not in device.stand_ins)
-    return [name for name in names if REGISTERS[name].access in _STORED]
+    return [name for name in names if GCD_REGISTERS[name].access in _STORED]
 
 
 def _contents(device: PeripheralCopy, job: BusJobMonitor) -> Iterator[tuple[str, Value]]:
@@ -72,7 +72,7 @@ def _contents(device: PeripheralCopy, job: BusJobMonitor) -> Iterator[tuple[str,
         yield name, Cat(stored_words(device, name))
     if modulus := device.design.built_in_modulus:
         yield "b", Const(modulus)
-    flags = REGISTERS["status"].fields
+    flags = (field for field in GCD_REGISTERS["status"].fields if not field.needs)
     yield "status", Cat(device[f"registers.status_{flag.name}"] for flag in flags)
     for name, field in GcdEngine.result_layout(device.design):
         if name != "status":

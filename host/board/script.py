@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from ...model.registers import (
-    CLEARING_BIT,
+    CLEARING,
     WORD_BITS,
     Access,
     RegisterMap,
@@ -92,7 +92,7 @@ class Script:
 
     def wait_until_clear(self) -> None:
         """Hold the script until the core has overwritten its RAM, after a wipe or a start."""
-        self._wait(1 << CLEARING_BIT, MAX_CLEARING_CYCLES)
+        self._wait(CLEARING.mask, MAX_CLEARING_CYCLES)
 
     def wait_until_idle(self, cycles: int) -> None:
         """Hold the script until the job has ended, which takes at most ``cycles`` clocks."""

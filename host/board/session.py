@@ -18,7 +18,7 @@ from typing import Any, Generic
 from ...model import Design, DesignError
 from ...model.jobs import KINDS
 from ...model.jobs.kind import STATUS_OF_ERROR, JobKind, RequestT, ResultT
-from ...model.registers import REGISTERS
+from ...model.registers import GCD_REGISTERS
 from ..errors import InputError, ToolError
 from ..sim.backend import Progress
 from ..sim.session import TimedResult
@@ -36,8 +36,8 @@ LONGEST_WAIT = 1 << 22
 #: The pause between two polls doubles from the first of these seconds to the second.
 POLL_SECONDS = (0.001, 0.1)
 
-_FAULT, _IGNORED_WRITE = (REGISTERS["error"][name].mask for name in ("fault", "ignored_write"))
-_BUSY, _DONE = (REGISTERS["status"][name].mask for name in ("busy", "done"))
+_FAULT, _IGNORED_WRITE = (GCD_REGISTERS["error"][name].mask for name in ("fault", "ignored_write"))
+_BUSY, _DONE = (GCD_REGISTERS["status"][name].mask for name in ("busy", "done"))
 
 
 class BoardSession(Generic[RequestT, ResultT]):
@@ -174,7 +174,7 @@ class BoardSession(Generic[RequestT, ResultT]):
         kinds = {kind.registers.identity: kind for kind in KINDS.values()}
         if (values := self._ask(script)) is None or not (kind := kinds.get(values["id"])):
             raise ToolError(f"{self._device} is not an xgcd board: its ID register is wrong")
-        major = REGISTERS["version"].split(values["version"])["major"]
+        major = GCD_REGISTERS["version"].split(values["version"])["major"]
         if major != kind.registers.major:
             raise ToolError(
                 f"the core on {self._device} has version {major} of the registers, "

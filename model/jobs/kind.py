@@ -8,7 +8,7 @@ from random import Random
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from ..contract import Status
-from ..registers import REGISTERS, RegisterMap
+from ..registers import GCD_REGISTERS, RegisterMap
 
 if TYPE_CHECKING:
     from ..design import Design
@@ -23,7 +23,7 @@ Reader = Callable[[str, int], int]
 
 #: The status that each word of ERROR stands for. Any other word is no job's result.
 STATUS_OF_ERROR: Mapping[int, Status] = {0: Status.OK} | {
-    REGISTERS["error"][flag.name.lower()].mask: flag
+    GCD_REGISTERS["error"][flag.name.lower()].mask: flag
     for flag in (Status.NO_INVERSE, Status.BAD_OPERANDS, Status.NOT_CONVERGED)
 }
 

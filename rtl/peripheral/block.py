@@ -9,7 +9,7 @@ from amaranth.lib.wiring import In, Out
 
 from ...model import Design, DesignError
 from ...model.jobs import GCD
-from ...model.registers import CLEARING_BIT, WORD_BITS
+from ...model.registers import WORD_BITS
 from ..engines import make_engine
 from ..interface import Stored
 from ..lib.logic import delayed, documented, one_hot, wire
@@ -80,7 +80,9 @@ class Peripheral(wiring.Component):
         self._calls = port = CallPort(design) if has_calls else None
         if design.job is GCD:
             self.capabilities |= {"calls": bool(port), "keeping": bool(port and port.can_keep)}
-        self.register_map = register_map = design.job.registers.for_core(self.capabilities)
+        self.shows_clearing = design.has_ram or binding.STREAMED
+        features = {**self.capabilities, "ram": self.shows_clearing}
+        self.register_map = register_map = design.job.registers.for_core(features)
         widths = binding.window_bits()
         if debug:
             widest = max(len(number.sum) for number in self.engine.state.values())
@@ -104,7 +106,6 @@ class Peripheral(wiring.Component):
         self._control = JobControl(
             binding.cycle_count_limit(), debug=debug, streamed=binding.STREAMED
         )
-        self.shows_clearing = design.has_ram or binding.STREAMED
         self.may_stall = bool(binding.in_ram)
         self._restart = Signal(name="restart")
         documented(self._restart, "A start has begun a streamed job, which resets the engine.")
@@ -238,7 +239,7 @@ class Peripheral(wiring.Component):
     def _show_clearing(self, m: Module) -> None:
         """STATUS.CLEARING lasts from a wipe or a restart until every RAM is clear."""
         clearing = self.binding.clearing
-        m.d.comb += self._registers.status.as_value()[CLEARING_BIT].eq(clearing)
+        m.d.comb += self._registers.status.clearing.eq(clearing)
         m.d.sync += self._restart.eq(self._control.begins if self.binding.STREAMED else 0)
         with m.If(self.binding.is_clear() & ~self._restart):
             m.d.sync += clearing.eq(0)

@@ -5,14 +5,14 @@ from amaranth.lib import enum, wiring
 from amaranth.lib.wiring import In, Out
 
 from ...model import Design, Status
-from ...model.registers import ADDRESS_BITS, REGISTERS, SEAL, WORD_BITS
+from ...model.registers import ADDRESS_BITS, GCD_REGISTERS, SEAL, WORD_BITS
 from ..lib.logic import at_most, pieces, wire
 from .control import JobControl
 from .jobs.modulus import asks_for_another
 from .register_file import BUS, RegisterFile, is_at
 from .sums import call_balance
 
-_CALL, _RECEIPT = REGISTERS["call"], REGISTERS["receipt"]
+_CALL, _RECEIPT = GCD_REGISTERS["call"], GCD_REGISTERS["receipt"]
 _WORD_SHIFT = WORD_BITS.bit_length() - 1
 # The registers that outlast the end of a call that keeps its modulus.
 _KEPT = ("config", "b", "scale", "owner")
@@ -185,7 +185,9 @@ class CallPort(wiring.Component):
     def _redirect(self, m: Module, at: dict[str, Value], stores: Value, pops: Value) -> None:
         """The address alone decides where an access goes, so that ``stall`` is right for it."""
         bus, inner, phase = self.bus, self.inner, self._phase
-        a, b, scale, x, config = (REGISTERS[n].offset for n in ("a", "b", "scale", "x", "config"))
+        a, b, scale, x, config = (
+            GCD_REGISTERS[n].offset for n in ("a", "b", "scale", "x", "config")
+        )
         window = Mux(phase == Phase.MODULUS, b, a)
         if self._has["scaled"]:
             window = Mux(phase == Phase.SCALE, scale, window)
@@ -264,9 +266,9 @@ class CallPort(wiring.Component):
 
     def _meddles(self, m: Module) -> Value:
         """Whether a write would start a job, or change what one reads, as if there were no call."""
-        bus, start = self.bus, REGISTERS["command"]["start"].offset
+        bus, start = self.bus, GCD_REGISTERS["command"]["start"].offset
         starts = self._is_at("command") & bus.write_data[start]
-        at_window = bus.address >= REGISTERS["a"].offset
+        at_window = bus.address >= GCD_REGISTERS["a"].offset
         changes = at_window | self._is_at("config") | self._is_at("step_count")
         return wire(m, "meddles", starts | changes)
 

@@ -4,7 +4,7 @@ from amaranth.hdl import Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ...model.registers import REGISTERS
+from ...model.registers import GCD_REGISTERS
 from ..lib.wipe import SparedByWipe
 from .register_file import RegisterFile, is_at
 from .voting import flag
@@ -34,17 +34,17 @@ class FaultReport(wiring.Component, SparedByWipe):
 
     def connect(self, m: Module, registers: RegisterFile) -> None:
         """Gives it the commands, and lets it override what ``m`` has put in STATUS and ERROR."""
-        bus, enable = registers.bus, REGISTERS["interrupt"]["enable"].offset
+        bus, enable = registers.bus, GCD_REGISTERS["interrupt"]["enable"].offset
         for name in ("wipe", "start", "acknowledge"):
             m.d.comb += getattr(self, name).eq(registers.command[name])
         m.d.comb += [
             self.sets_mask.eq(bus.write & is_at(bus.address, "interrupt") & bus.strobes[0]),
             self.new_mask.eq(bus.write_data[enable]),
         ]
-        causes = REGISTERS["error"].word(fault=1, not_converged=1)
+        causes = GCD_REGISTERS["error"].word(fault=1, not_converged=1)
         with m.If(self.reported):
             m.d.comb += [
-                registers.status.as_value().eq(REGISTERS["status"].word(done=1)),
+                registers.status.as_value().eq(GCD_REGISTERS["status"].word(done=1)),
                 registers.status.interrupt.eq(self.interrupt),
                 registers.error.as_value().eq(causes),
             ]

@@ -8,7 +8,7 @@ from amaranth.lib.wiring import In, Out
 
 from ...model.registers import (
     ADDRESS_BITS,
-    REGISTERS,
+    GCD_REGISTERS,
     WORD_BITS,
     WORD_BYTES,
     Access,
@@ -246,7 +246,7 @@ class RegisterFile(wiring.Component):
 
 def is_at(address: Value, name: str) -> Value:
     """Whether a byte address names this register of the GCD engines' map."""
-    return address[2:] == REGISTERS[name].offset // WORD_BYTES
+    return address[2:] == GCD_REGISTERS[name].offset // WORD_BYTES
 
 
 def _used(register: Register) -> int:

@@ -3,7 +3,7 @@
 from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 
-from ...model.registers import REGISTERS, WORD_BITS, WORD_BYTES
+from ...model.registers import GCD_REGISTERS, WORD_BITS, WORD_BYTES
 from ..lib.logic import delayed, pieces, wire
 from .control import JobControl
 from .register_file import RegisterFile, is_at
@@ -46,7 +46,7 @@ def _sum_writes(m: Module, registers: RegisterFile) -> None:
 
     An acknowledgement is left out, since an interrupt handler makes one at any time.
     """
-    bus, start = registers.bus, REGISTERS["command"]["start"].offset
+    bus, start = registers.bus, GCD_REGISTERS["command"]["start"].offset
     matters = bus.strobes.any() & (bus.write_data[start] | ~is_at(bus.address, "command"))
     offset, missing = Cat(Const(0, 2), bus.address[2:]), ~bus.strobes << WORD_BITS - WORD_BYTES
     total = Signal(WORD_BITS, name="write_total")

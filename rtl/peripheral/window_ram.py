@@ -4,13 +4,13 @@ from amaranth.hdl import Cat, Module, Mux, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ...model.registers import REGISTERS, WINDOW_BYTES, WORD_BITS, WORD_BYTES
+from ...model.registers import GCD_REGISTERS, WINDOW_BYTES, WORD_BITS, WORD_BYTES
 from ..lib.eraser import Eraser
 from ..lib.logic import delayed, pieces, wire
 from ..lib.ram import Ram
 
 #: The two lowest bits of the RAM's address, for each window. They are two bits of its offset.
-PLACES = {name: REGISTERS[name].offset // WINDOW_BYTES % 4 for name in ("x", "a", "b", "scale")}
+PLACES = {name: GCD_REGISTERS[name].offset // WINDOW_BYTES % 4 for name in ("x", "a", "b", "scale")}
 
 
 def ram_address(byte_address: Value, words: int) -> Value:

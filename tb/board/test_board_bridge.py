@@ -11,7 +11,7 @@ import pytest
 from xgcd.fpga.system import System
 from xgcd.host.tools.programs import find_tool, tool_environment
 from xgcd.model import DesignError
-from xgcd.model.registers import IDENTITY, REGISTERS
+from xgcd.model.registers import GCD_MAP, GCD_REGISTERS
 from xgcd.model.serial_protocol import (
     DEFAULT_BAUD,
     MAX_WORDS,
@@ -30,15 +30,15 @@ REJECT = bytes([Mark.REJECT])
 
 
 def read(name, count=1):
-    return [command(Operation.READ, REGISTERS[name].offset, count)]
+    return [command(Operation.READ, GCD_REGISTERS[name].offset, count)]
 
 
 def write(name, *words):
-    return [command(Operation.WRITE, REGISTERS[name].offset, len(words)), *words]
+    return [command(Operation.WRITE, GCD_REGISTERS[name].offset, len(words)), *words]
 
 
 def wait(name, mask):
-    return [command(Operation.WAIT, REGISTERS[name].offset, mask)]
+    return [command(Operation.WAIT, GCD_REGISTERS[name].offset, mask)]
 
 
 def request(*commands):
@@ -61,7 +61,7 @@ def test_the_manuals_example_is_what_the_board_says(board):
     page = (Path(__file__).parents[2] / "docs/reference/serial-protocol.md").read_text("utf-8")
     sent, answered = (bytes.fromhex(line) for line in re.findall(r"(?m)^[<>] (.*)", page))
     assert sent == frame(Mark.REQUEST, [1, *read("id")])
-    assert board.answer(sent) == answered == frame(Mark.REPLY, [1, IDENTITY, OK])
+    assert board.answer(sent) == answered == frame(Mark.REPLY, [1, GCD_MAP.identity, OK])
 
 
 def test_a_wait_holds_the_reads_until_the_job_is_done(make_board):
@@ -76,10 +76,10 @@ def test_a_wait_holds_the_reads_until_the_job_is_done(make_board):
     [
         ([], [OK]),
         ([read("id", 0), write("a"), wait("id", 0)], [OK]),
-        ([read("a", 2), read("id")], [0, 0, IDENTITY, BUS_ERROR]),
-        ([write("id", 5), read("id")], [IDENTITY, BUS_ERROR]),
+        ([read("a", 2), read("id")], [0, 0, GCD_MAP.identity, BUS_ERROR]),
+        ([write("id", 5), read("id")], [GCD_MAP.identity, BUS_ERROR]),
         ([wait("debug_stop", 1)], [BUS_ERROR]),
-        ([read("id"), [0], read("id")], [IDENTITY, MALFORMED]),
+        ([read("id"), [0], read("id")], [GCD_MAP.identity, MALFORMED]),
         ([[0x81010000]], [MALFORMED]),
         ([[command(Operation.READ, 0x4000, 1)]], [MALFORMED]),
         ([write("a", 5)[:1]], [MALFORMED]),
@@ -121,7 +121,7 @@ def test_a_request_straight_after_garbage_is_answered(board):
         garbage = generator.randbytes(length)
         half = bytes([Mark.REQUEST, *(byte & 0x0F for byte in garbage)])
         for before in (garbage, half):
-            assert board.answer(before + request(read("id"))).endswith(reply(IDENTITY, OK))
+            assert board.answer(before + request(read("id"))).endswith(reply(GCD_MAP.identity, OK))
 
 
 def test_a_request_ends_a_reply_or_a_wait_at_any_moment(board):
@@ -129,13 +129,13 @@ def test_a_request_ends_a_reply_or_a_wait_at_any_moment(board):
         for delay in range(0, 130, 7):
             board.send(first)
             board.hold(1, 600 + delay)
-            assert board.answer(request(read("id"))).endswith(reply(IDENTITY, OK))
+            assert board.answer(request(read("id"))).endswith(reply(GCD_MAP.identity, OK))
 
 
 def test_noise_does_not_disturb_a_reply(board):
     heard = board.send(request(read("id"), read("id")) + bytes([Mark.END, 1]))
     heard += board.hold(0, 300) + board.settle()
-    assert heard == reply(IDENTITY, IDENTITY, OK)
+    assert heard == reply(GCD_MAP.identity, GCD_MAP.identity, OK)
 
 
 def test_a_missing_stop_bit_spoils_its_request(board):

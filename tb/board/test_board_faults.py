@@ -14,7 +14,7 @@ from xgcd.host import Core, ToolError
 from xgcd.host.board import link
 from xgcd.host.board.script import Script
 from xgcd.model.jobs import GCD
-from xgcd.model.registers import IDENTITY, REGISTERS
+from xgcd.model.registers import GCD_MAP, GCD_REGISTERS
 from xgcd.model.serial_protocol import DEFAULT_BAUD, Mark, find_reply, frame
 from xgcd.tb.board.faults import cut_short
 from xgcd.tb.board.simulated import FULL, INVERTER
@@ -199,7 +199,7 @@ def test_a_fault_that_the_core_reports_is_no_answer(make_board, terminal):
     def respond(places, request):
         words = find_reply(board.answer(request), tag_of(request))
         for place in places:
-            words[place] = REGISTERS["error"].word(fault=1, not_converged=1)
+            words[place] = GCD_REGISTERS["error"].word(fault=1, not_converged=1)
         return frame(Mark.REPLY, [tag_of(request), *words])
 
     with Core(port=terminal.path) as core:
@@ -246,11 +246,11 @@ def identifying_as(*words):
         (lambda request: request, "not an xgcd board: it echoes"),
         (lambda request: b"\r\nlogin incorrect\r\n", "not an xgcd board: it sends text"),
         (identifying_as(0x12345678, 0x10000, 0, 0, 0x10000), "its ID register is wrong"),
-        (identifying_as(IDENTITY, 0x10000, 0, 0, 0x10001), "its ID register is wrong"),
+        (identifying_as(GCD_MAP.identity, 0x10000, 0, 0, 0x10001), "its ID register is wrong"),
         (identifying_as(0x10000), "its ID register is wrong"),
-        (identifying_as(IDENTITY, 0x10000, 0, 0, 0x20000), "version 2 of the protocol"),
-        (identifying_as(IDENTITY, 0x20000, 0, 0, 0x10000), "version 2 of the registers"),
-        (identifying_as(IDENTITY, 0x10000, 0x90070020, 9, 0x10000), "no engine number 9"),
+        (identifying_as(GCD_MAP.identity, 0x10000, 0, 0, 0x20000), "version 2 of the protocol"),
+        (identifying_as(GCD_MAP.identity, 0x20000, 0, 0, 0x10000), "version 2 of the registers"),
+        (identifying_as(GCD_MAP.identity, 0x10000, 0x90070020, 9, 0x10000), "no engine number 9"),
     ],
 )
 def test_something_else_on_the_port(terminal, xgcd, respond, complaint):

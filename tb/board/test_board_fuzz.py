@@ -6,7 +6,7 @@ import gmpy2
 import pytest
 
 from xgcd.host import Core, CoreError, ToolError
-from xgcd.model.registers import IDENTITY
+from xgcd.model.registers import GCD_MAP
 from xgcd.model.serial_protocol import Mark, Operation, command, find_reply, frame
 from xgcd.tb.board.test_board_faults import tag_of
 from xgcd.tb.lib.marks import slow
@@ -87,7 +87,7 @@ def test_any_capabilities(terminal, xgcd, rounds):
     random = Random(3)
     for _ in range(rounds):
         claims = random.randrange(8) << 28 | random.getrandbits(12) << 16 | random.randrange(4200)
-        words = [IDENTITY, 0x10000, claims, any_word(random), 0x10000]
+        words = [GCD_MAP.identity, 0x10000, claims, any_word(random), 0x10000]
         terminal.respond = lambda sent, words=words: frame(Mark.REPLY, [tag_of(sent), *words])
         status, out, _ = xgcd(f"{random.choice(('gcd', 'invert'))} 3 7 --port {terminal.path}")
         assert (status, out) in ((2, ""), (3, "")), hex(claims)

@@ -13,7 +13,7 @@ from xgcd.host.board.capabilities import design_from
 from xgcd.host.board.job_scripts import whole_job
 from xgcd.model import MAX_WIDTH, PRESETS, Design, Request
 from xgcd.model.jobs import GCD
-from xgcd.model.registers import REGISTERS
+from xgcd.model.registers import GCD_REGISTERS
 from xgcd.rtl import Peripheral
 from xgcd.tb.board.simulated import FULL, INVERTER
 
@@ -207,7 +207,9 @@ def test_a_closed_core_says_so(port):
 )
 def test_capabilities_give_the_design_back(design):
     fields = Peripheral(design).capabilities
-    word = sum(value << REGISTERS["capabilities"][name].offset for name, value in fields.items())
+    word = sum(
+        value << GCD_REGISTERS["capabilities"][name].offset for name, value in fields.items()
+    )
     assert design_from(GCD, word, lambda name, bits: 1001) == design
 
 

@@ -9,7 +9,7 @@ from systemrdl.parser.SystemRDLLexer import SystemRDLLexer
 
 from tests.support.command import XGCD, refusal
 from tests.support.register_descriptions import compile_rdl, parse_svd, rdl_words, svd_words
-from xgcd.model.registers import REGISTERS, Access, Field, Register
+from xgcd.model.registers import GCD_REGISTERS, Access, Field, Register
 
 READERS = {
     "rdl": lambda text: rdl_words(compile_rdl(text)),
@@ -77,7 +77,9 @@ def test_any_register_of_any_access_is_described(describe, monkeypatch, access):
     """It has two words, fields out of order, one of several bits, and both formats' marks."""
     text = 'Is "a" < b & \\c\\? Then × 2.'
     fields = (Field("wide", 8, text, 4), Field("narrow", 0, text))
-    monkeypatch.setitem(REGISTERS, "novel", Register("novel", 0x3F8, access, text, fields, words=2))
+    monkeypatch.setitem(
+        GCD_REGISTERS, "novel", Register("novel", 0x3F8, access, text, fields, words=2)
+    )
     options = "--engine sict --width 8"
     top, peripheral = compile_rdl(describe("rdl", options)), parse_svd(describe("svd", options))
     word = rdl_words(top)[0x3FC]

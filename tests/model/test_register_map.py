@@ -9,7 +9,7 @@ from xgcd import cli
 from xgcd.model import MAX_WIDTH
 from xgcd.model.engines import ENGINES, engines_for
 from xgcd.model.jobs import KINDS
-from xgcd.model.registers import ADDRESS_BITS, REGISTERS, WINDOW_BYTES, WORD_BYTES
+from xgcd.model.registers import ADDRESS_BITS, GCD_REGISTERS, WINDOW_BYTES, WORD_BYTES
 
 MAPS = {name: kind.registers for name, kind in KINDS.items()}
 ROOT = Path(__file__).parents[2]
@@ -65,14 +65,16 @@ def test_every_map_has_an_identity_of_its_own():
 def test_one_probe_and_one_wipe_serve_every_map(kind):
     registers = MAPS[kind].registers
     for name in ("id", "version", "capabilities", "max_cycles", "command", "status"):
-        assert registers[name].offset == REGISTERS[name].offset
-        masks = {field.name: field.mask for field in REGISTERS[name].fields}
+        assert registers[name].offset == GCD_REGISTERS[name].offset
+        masks = {field.name: field.mask for field in GCD_REGISTERS[name].fields}
         assert all(masks.get(f.name, f.mask) == f.mask for f in registers[name].fields)
-    assert set(REGISTERS["status"].fields) <= set(registers["status"].fields)
+    assert registers["status"].split(-1).keys() >= GCD_REGISTERS["status"].split(-1).keys()
 
 
 @pytest.mark.parametrize("kind", sorted(MAPS.keys() - {"gcd"}))
 def test_no_other_map_seems_to_have_a_gcd_cores_modes(kind):
     # That is how the driver knows not to give it an inversion.
-    modes = sum(REGISTERS["capabilities"][f"{mode}_time"].mask for mode in ("constant", "variable"))
+    modes = sum(
+        GCD_REGISTERS["capabilities"][f"{mode}_time"].mask for mode in ("constant", "variable")
+    )
     assert not any(field.mask & modes for field in MAPS[kind].registers["capabilities"].fields)

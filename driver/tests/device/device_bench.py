@@ -18,12 +18,12 @@ from device_library import (
 )
 from rv32 import PERIPHERAL, number
 
-from xgcd.model.registers import GCD_MAP, REGISTERS, WINDOW_BYTES, WORD_BYTES
+from xgcd.model.registers import GCD_MAP, GCD_REGISTERS, WINDOW_BYTES, WORD_BYTES
 
-START, WIPE = (REGISTERS["command"][name].mask for name in ("start", "wipe"))
-BUSY, DONE = (REGISTERS["status"][name].mask for name in ("busy", "done"))
+START, WIPE = (GCD_REGISTERS["command"][name].mask for name in ("start", "wipe"))
+BUSY, DONE = (GCD_REGISTERS["status"][name].mask for name in ("busy", "done"))
 ONES = 0xFFFFFFFF
-CALL_FLAGS = REGISTERS["capabilities"].word(calls=1, keeping=1)
+CALL_FLAGS = GCD_REGISTERS["capabilities"].word(calls=1, keeping=1)
 
 _CONTEXT = 0xC0FFEE
 
@@ -41,7 +41,7 @@ class Transfer(NamedTuple):
 class Bus:
     """A sound connection to the chosen core, by the registers' names. Faults are subclasses."""
 
-    def __init__(self, master, registers=REGISTERS):
+    def __init__(self, master, registers=GCD_REGISTERS):
         self.master, self.registers = master, registers
 
     def read(self, register, word=0):
@@ -139,9 +139,9 @@ class Bench:
         """The outcome of the last call is the ``expected`` status and result, and is reported."""
         assert outcome[:2] == expected, job
         if outcome.reason is Status.OK:
-            receipts = [REGISTERS["receipt"].split(word) for word in self.values("receipt")]
+            receipts = [GCD_REGISTERS["receipt"].split(word) for word in self.values("receipt")]
             if self.design.self_check and receipts:  # There the driver believes only the seal.
-                receipts[-1] |= REGISTERS["summary"].split(self.values("summary")[0])
+                receipts[-1] |= GCD_REGISTERS["summary"].split(self.values("summary")[0])
             # A quick call that is narrower than a built-in modulus's core fails, and a job follows.
             receipts = [each for each in receipts if each["seal"] or not self.design.modulus]
             assert outcome.path is Path.HARDWARE, job
@@ -171,7 +171,7 @@ class Bench:
         singles += ["step_count"] * design.with_step_count
         singles += ["write_sum", "summary"] * design.self_check
         places = [(name, word) for name in windows for word in range(words)]
-        keeps = self.direct.read("capabilities") & REGISTERS["capabilities"]["keeping"].mask
+        keeps = self.direct.read("capabilities") & GCD_REGISTERS["capabilities"]["keeping"].mask
         places += [(name, 0) for name in singles + ["owner"] * bool(keeps)]
         return {place: self.direct.read(*place) for place in places}
 
@@ -197,7 +197,7 @@ class Bench:
 
     def _read(self, offset):
         value = self.bus.read(*self._place(offset))
-        if offset == REGISTERS["capabilities"].offset:
+        if offset == GCD_REGISTERS["capabilities"].offset:
             value &= ~self._hidden
         self._note(False, offset, value)
         return value

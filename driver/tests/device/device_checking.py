@@ -12,7 +12,7 @@ from device_library import READ, WAIT, WRITE, Port
 from xgcd.host.tools.verilate import compile_harness
 from xgcd.model import Design
 from xgcd.model import spi_protocol as spi
-from xgcd.model.registers import REGISTERS
+from xgcd.model.registers import GCD_REGISTERS
 from xgcd.rtl import make_peripheral, verilog
 from xgcd.tb.lib.verilog import registers
 
@@ -82,7 +82,7 @@ def _strikable(text, paths):
 
 
 def _macros(design, bus):
-    adapter, command = make_peripheral(design, bus), REGISTERS["command"]
+    adapter, command = make_peripheral(design, bus), GCD_REGISTERS["command"]
     values = {
         bus.upper().replace("-", "_"): 1,
         **{name: getattr(adapter, name) for name in ("CLOCK", "RESET", "RESET_LEVEL")},

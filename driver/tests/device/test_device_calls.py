@@ -10,7 +10,7 @@ from test_device_faults import Interrupted, Vanishing
 from test_device_results import pairs
 
 from xgcd.model import MODULI
-from xgcd.model.registers import CLEARING_BIT, REGISTERS
+from xgcd.model.registers import CLEARING, GCD_REGISTERS
 
 #: A core, a width, a number and a modulus: of eight words, which have their own code, and of three.
 JOBS = {
@@ -81,7 +81,7 @@ def test_the_device_orders_bytes_that_are_whole_words(connect_mapped, bits, name
     bench = connect_mapped("curve")
     bench.pace = 40
     assert bench.call(name, 3**60, 2**bits - 1 - 2**40, bits, layout=layout).reason is Status.OK
-    (call,) = (REGISTERS["call"].split(word) for word in bench.values("call"))
+    (call,) = (GCD_REGISTERS["call"].split(word) for word in bench.values("call"))
     assert call["big_endian"] == (name == "invert_be" and bits % 32 == 0 and layout != "unaligned")
 
 
@@ -171,7 +171,7 @@ def test_any_receipt_with_a_broken_seal_is_refused(connect_either):
             return super().read(register, word) ^ (register == "receipt") << bit
 
     bench, call = connected(connect_either, "narrow")
-    bench.bus, seal = Forging(bench.master), REGISTERS["receipt"]["seal"]
+    bench.bus, seal = Forging(bench.master), GCD_REGISTERS["receipt"]["seal"]
     for bit in range(seal.offset, seal.offset + seal.width):  # noqa: B007
         assert call().reason is Status.DEVICE_ERROR
 
@@ -200,12 +200,12 @@ def test_a_call_returns_only_once_the_ram_is_clear(connect_either, core, bits):
         def read(self, register, word=0):
             self.ended = getattr(self, "ended", False) or register == "receipt"
             stuck = self.ended and register == "status"
-            return 1 << CLEARING_BIT if stuck else super().read(register, word)
+            return CLEARING.mask if stuck else super().read(register, word)
 
     bench = connect_either(core)
     assert bench.call("invert", 3, 2**bits - 3, bits).reason is Status.OK
     after = bench.log[[each.register for each in bench.log].index("receipt") + 1 :]
-    assert [each.value for each in after[:1] + after[-1:]] == [1 << CLEARING_BIT, 0]
+    assert [each.value for each in after[:1] + after[-1:]] == [CLEARING.mask, 0]
     if bits == 100:
         bench.bus = NeverClear(bench.master)
         assert bench.call("invert", 3, 2**bits - 3, bits).reason is Status.DEVICE_ERROR

@@ -8,7 +8,7 @@ from device_library import Status
 from test_device_probe import Forged
 from test_device_results import WAYS
 
-from xgcd.model.registers import CLEARING_BIT, REGISTERS
+from xgcd.model.registers import CLEARING, GCD_REGISTERS
 
 # Three words each, so that a fault can fall between two words of a number.
 X, M = 3**44, 2**70 - 35
@@ -17,7 +17,7 @@ JOBS = pytest.mark.parametrize(
     [("invert", X, M), ("gcdext_var", 3**20 * 5**16, 3**20 * 7**13)],
     ids=["invert", "gcdext_var"],
 )
-ERROR = REGISTERS["error"]
+ERROR = GCD_REGISTERS["error"]
 
 
 @pytest.fixture
@@ -127,7 +127,7 @@ def test_a_device_that_vanishes_before_any_transfer(connect, name, a, b, level):
     [
         ("bad_operands", {"before": [("a", 0, 2), ("b", 0, 4)]}),
         ("not_converged", {"before": [("step_count", 0, 1)]}),
-        ("unsupported", {"before": [("config", 0, REGISTERS["config"]["montgomery"].mask)]}),
+        ("unsupported", {"before": [("config", 0, GCD_REGISTERS["config"]["montgomery"].mask)]}),
         ("ignored_write", {"after": [("a", 0, 1)]}),
     ],
 )
@@ -193,7 +193,7 @@ def test_a_call_waits_for_a_core_that_has_ram(connect):
             word = super().read(name, *index)
             if name == "status" and self.left:
                 self.left -= 1
-                return word | 1 << CLEARING_BIT
+                return word | CLEARING.mask
             return word
 
     bench = connect("full")

@@ -6,9 +6,9 @@ import pytest
 from device_bench import ONES, START, Bus
 from device_library import READ, WRITE, Device, Status
 
-from xgcd.model.registers import IDENTITY, MAJOR, REGISTERS
+from xgcd.model.registers import GCD_MAP, GCD_REGISTERS
 
-CAPABILITIES = REGISTERS["capabilities"]
+CAPABILITIES = GCD_REGISTERS["capabilities"]
 CONSTANT_TIME = CAPABILITIES["constant_time"].mask
 
 
@@ -24,11 +24,11 @@ class Forged(Bus):
 
 
 STRANGERS = {
-    "zeros": dict.fromkeys(REGISTERS, 0),
-    "ones": dict.fromkeys(REGISTERS, ONES),
-    "identity": {"id": IDENTITY ^ 1},
-    "later major": {"version": MAJOR + 1 << 16},
-    "earlier major": {"version": MAJOR - 1 << 16},
+    "zeros": dict.fromkeys(GCD_REGISTERS, 0),
+    "ones": dict.fromkeys(GCD_REGISTERS, ONES),
+    "identity": {"id": GCD_MAP.identity ^ 1},
+    "later major": {"version": GCD_MAP.major + 1 << 16},
+    "earlier major": {"version": GCD_MAP.major - 1 << 16},
     "no width": {"capabilities": CONSTANT_TIME},
     "too wide": {"capabilities": CONSTANT_TIME | 4097},
     "no mode": {"capabilities": 64},
@@ -65,7 +65,7 @@ def test_a_device_that_has_changed_since_the_probe_is_not_written_to(connect, st
 
 def test_a_later_minor_version_is_accepted(connect):
     bench = connect("full")
-    bench.bus = Forged(bench.master, version=MAJOR << 16 | 7)
+    bench.bus = Forged(bench.master, version=GCD_MAP.major << 16 | 7)
     assert bench.probe() is Status.OK
     assert bench.call("invert", 3, 7).reason is Status.OK
 

@@ -5,7 +5,7 @@ from device_bench import ONES
 from device_library import Status
 from test_device_results import PRIME, PROTOCOLS, WAYS, pairs
 
-from xgcd.model.registers import REGISTERS
+from xgcd.model.registers import GCD_REGISTERS
 
 
 def footprint(bench, name, a, b, bits):
@@ -14,8 +14,8 @@ def footprint(bench, name, a, b, bits):
     assert outcome.reason is Status.OK
     secrets = dict.fromkeys(("a", "b", "x", "gcd", "error", "operand", "result"), ONES)
     secrets |= dict.fromkeys(("call_sum", "write_sum", "x_sum", "gcd_sum"), ONES)
-    secrets["summary"] = REGISTERS["summary"]["verdict"].mask
-    secrets["receipt"] = REGISTERS["receipt"]["verdict"].mask
+    secrets["summary"] = GCD_REGISTERS["summary"]["verdict"].mask
+    secrets["receipt"] = GCD_REGISTERS["receipt"]["verdict"].mask
     seen = (each._replace(value=each.value | secrets.get(each.register, 0)) for each in bench.log)
     return outcome.cycles, *seen
 

@@ -15,13 +15,13 @@ from test_device_calls import registers_of
 from test_device_results import FUNCTIONS, PRIME, WAYS, check_function, pairs
 from test_device_secrets import footprint
 
-from xgcd.model.registers import ADDRESS_BITS, REGISTERS, SEAL, WORD_BYTES
+from xgcd.model.registers import ADDRESS_BITS, GCD_REGISTERS, SEAL, WORD_BYTES
 from xgcd.rtl import BUSES
 from xgcd.tb.lib.marks import slow
 
 X, M, BITS = 13**9, 2**33 + 13, 34  # M is a multiple of 3.
-SELF_CHECK = REGISTERS["capabilities"]["self_check"].mask
-FORGED = REGISTERS["receipt"].word(seal=SEAL)
+SELF_CHECK = GCD_REGISTERS["capabilities"]["self_check"].mask
+FORGED = GCD_REGISTERS["receipt"].word(seal=SEAL)
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ class Spoiling(Bus):
         return 0
 
     def _transfer(self, write, register, word, value):
-        offset = REGISTERS[register].offset + WORD_BYTES * word
+        offset = GCD_REGISTERS[register].offset + WORD_BYTES * word
         make = partial(self.fault, self._make) if len(self.seen) == self.moment else self._make
         answer = make(write, offset, value)
         self.seen.append(Seen(write, register, value if write else answer))
@@ -192,9 +192,12 @@ def test_reads_that_the_driver_did_not_make_do_no_harm(connect):
         """A bridge that reads all four words of its own."""
 
         def read(self, register, word=0):
-            first = (REGISTERS[register].offset + WORD_BYTES * word) // 16 * 16
+            first = (GCD_REGISTERS[register].offset + WORD_BYTES * word) // 16 * 16
             for offset in range(first, first + 16, WORD_BYTES):
-                if offset != REGISTERS[register].offset or register not in ("result", "receipt"):
+                if offset != GCD_REGISTERS[register].offset or register not in (
+                    "result",
+                    "receipt",
+                ):
                     self.master.transfer(False, offset, 0)
             return super().read(register, word)
 
@@ -365,7 +368,7 @@ def test_a_job_that_only_seems_to_have_ended(connect, calls):
             value = super().read(register, word)
             if self.reads is None and register == "status" and value:
                 self.reads = 0
-                return REGISTERS["status"]["done"].mask
+                return GCD_REGISTERS["status"]["done"].mask
             if self.reads is not None:
                 self.reads += 1
                 self.master.idle(100 * (self.reads == self.rest_before))

@@ -19,7 +19,7 @@ from xgcd.host.tools.verilate import compile_harness
 from xgcd.model import Design
 from xgcd.model import spi_protocol as protocol
 from xgcd.model.poly import Ring
-from xgcd.model.registers import REGISTERS
+from xgcd.model.registers import GCD_REGISTERS
 from xgcd.rtl import verilog
 from xgcd.tb.lib.marks import slow
 from xgcd.tb.poly.jobs import expected
@@ -71,10 +71,10 @@ class Link:
         return self.library.invoke(name, self.device, self.port)
 
     def read(self, name):
-        return self.port.read(self.port.context, REGISTERS[name].offset)
+        return self.port.read(self.port.context, GCD_REGISTERS[name].offset)
 
     def write(self, name, value, word=0):
-        self.port.write(self.port.context, REGISTERS[name].offset + 4 * word, value)
+        self.port.write(self.port.context, GCD_REGISTERS[name].offset + 4 * word, value)
 
     def enter(self, function, *arguments):
         return function(*arguments)
@@ -164,7 +164,7 @@ def test_the_wipe_goes_out_after_a_failure(link_to):
         lost.append(bytes(frame[:length]))
         return 1
 
-    wipe = protocol.write_frame(REGISTERS["command"].offset, WIPE)
+    wipe = protocol.write_frame(GCD_REGISTERS["command"].offset, WIPE)
     for turn in count():
         link.spoil(turn, refused)
         link.call("invert", 2**39 + 5, 2**40 - 87, 40)

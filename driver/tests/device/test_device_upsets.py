@@ -12,7 +12,7 @@ from device_library import OBJECT_BYTES, Device, Status
 from rv32 import number
 
 from xgcd.model import spi_protocol as spi
-from xgcd.model.registers import REGISTERS
+from xgcd.model.registers import GCD_REGISTERS
 from xgcd.rtl import BUSES
 
 M, BITS = 2**33 + 13, 34
@@ -122,11 +122,11 @@ def test_no_flip_in_a_frame_turns_a_start_into_a_wipe():
 
 
 def check_config_after_a_flip(core):
-    master, config = core.master, REGISTERS["config"].offset
+    master, config = core.master, GCD_REGISTERS["config"].offset
     master.reset()
     master.transfer(True, config, BITS)
     master.strike(*core.flip_flops["bus.peripheral.registers.bus_read_data[0]"], 1)
-    assert master.transfer(False, REGISTERS["x"].offset, 0) == 1
+    assert master.transfer(False, GCD_REGISTERS["x"].offset, 0) == 1
     assert master.transfer(False, config, 0) == 0, "CONFIG shows an edge after the flip"
 
 
@@ -135,7 +135,7 @@ def test_config_shows_the_wipe_to_the_very_next_transfer():
 
 
 def check_start_frame(core):
-    master, command, error = core.master, REGISTERS["command"], REGISTERS["error"]
+    master, command, error = core.master, GCD_REGISTERS["command"], GCD_REGISTERS["error"]
     flop = core.flip_flops[f"bus.word[{command['wipe'].offset}]"]
     for edge in range(1, spi.CLOCKS_PER_BIT * spi.FRAME_BITS + 16):
         master.reset()

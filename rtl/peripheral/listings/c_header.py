@@ -24,7 +24,6 @@ _PREAMBLE = """\
 def c_header() -> str:
     """The file ``xgcd_regs.h``, which serves every design."""
     lines = [_PREAMBLE, _define("map_bytes", 1 << maps.ADDRESS_BITS)]
-    lines.append(_define("status_clearing", 1 << maps.CLEARING_BIT))
     lines.append(_define("seal", maps.SEAL))
     for kind in KINDS.values():
         register_map = kind.registers

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ....model.registers import (
-    CLEARING_BIT,
+    CLEARING,
     WORD_BITS,
     WORD_BYTES,
     Access,
@@ -15,9 +15,6 @@ from ..block import Peripheral
 from .wording import field_meaning
 
 WORD_MASK = (1 << WORD_BITS) - 1
-_CLEARING = Field(
-    "clearing", CLEARING_BIT, "The core is overwriting its RAM, after a reset or a wipe"
-)
 # Many tools show only the description, and neither format has a property for all of this.
 _ACCESS_NOTES = {
     Access.READ: "",
@@ -88,13 +85,9 @@ def _mapped(peripheral: Peripheral, register: Register, constant: int | None) ->
     register_map, words = peripheral.design.job.registers, peripheral.sizes[register.name]
     is_array = register.is_window or words > 1
     whole = Field("value", 0, "One of its words" if is_array else register.meaning, WORD_BITS)
-    fields = {field.offset: field for field in register.fields or [whole]}
-
+    fields = sorted(register.fields or [whole], key=lambda field: field.offset)
     number = register.init if constant is None else constant
-    unsettled = 0
-    if register.name == "status" and peripheral.shows_clearing:
-        fields.setdefault(CLEARING_BIT, _CLEARING)
-        unsettled = _CLEARING.mask
+    is_unsettled = register.name == "status" and peripheral.shows_clearing
 
     sentences = [
         register.meaning.removesuffix(".") + ".",
@@ -108,10 +101,10 @@ def _mapped(peripheral: Peripheral, register: Register, constant: int | None) ->
         description=" ".join(filter(None, sentences)),
         fields=tuple(
             replace(field, name=field.name.upper(), meaning=field_meaning(field, register_map))
-            for _, field in sorted(fields.items())
+            for field in fields
         ),
         is_array=is_array,
         is_constant=constant is not None,
         resets=split_words(number, words),
-        unsettled=unsettled,
+        unsettled=CLEARING.mask * is_unsettled,
     )
