@@ -1,4 +1,4 @@
-"""Reading the names out of generated Verilog."""
+"""The signals, flip-flops and RAM of generated Verilog, as a harness needs them."""
 
 import re
 from dataclasses import dataclass
@@ -7,13 +7,9 @@ from functools import cache
 from amaranth.hdl import Const, Shape, ShapeLike
 from amaranth.lib import data
 
+from ...host.sim.declarations import VerilogModule, declared, modules
 from ...model.top_level import TOP
 
-_MODULE = re.compile(rf"(?ms)^module {TOP}(\w*)\((.*?)^endmodule")
-_SIGNAL = re.compile(
-    r"(?m)^  (input|output|) *(wire|reg) +(signed )?(?:\[(\d+):0\] )?(\w+)\b(?! \[0:)"
-)
-_RAM = re.compile(r"(?m)^  reg +(?:\[(\d+):0\] )?(\w+) \[0:(\d+)\];")
 _RESET = re.compile(r"always @\(posedge clk\)\n +if \(rst\)\s+(\w+) <=([^;]*);")
 _LABEL = re.compile(r"(?m)^  localparam \S+ (\w+) = (.*);")
 
@@ -37,18 +33,15 @@ class Declarations:
 def declarations(verilog: str) -> Declarations:
     """The signals of the module ``TOP``, and of those below it."""
     found = Declarations({}, {}, {})
-    for suffix, body in _MODULE.findall(verilog):
-        scope = suffix.split("__")[1:]
+    for module in modules(verilog):
         ports: dict[str, list[str]] = {"input": [], "output": []}
-        for kind, _, signed, top_bit, name in _SIGNAL.findall(body):
-            path = ".".join([*scope, name])
-            found.shapes[path] = Shape(int(top_bit or 0) + 1, bool(signed))
-            if kind in ports:
-                ports[kind].append(path)
-        for top_bit, name, last in _RAM.findall(body):
-            for index in range(int(last) + 1):
-                found.shapes[".".join([*scope, f"{name}[{index}]"])] = Shape(int(top_bit or 0) + 1)
-        found.inputs[".".join(scope)], found.outputs[".".join(scope)] = ports.values()
+        for each in module.declarations:
+            paths = [f"{each.path}[{index}]" for index in range(each.words)] or [each.path]
+            found.shapes.update(dict.fromkeys(paths, Shape(each.width, each.signed)))
+            if each.direction:
+                ports[each.direction].append(each.path)
+        scope = ".".join(module.scope)
+        found.inputs[scope], found.outputs[scope] = ports.values()
     return found
 
 
@@ -60,13 +53,14 @@ def flip_flops(verilog: str) -> dict[str, Const]:
     Raises:
         ValueError: There is a clocked block of another form, so the list would be incomplete.
     """
-    shapes, found = declarations(verilog).shapes, {}
-    for suffix, body in _MODULE.findall(verilog):
-        resets, labels = dict(_RESET.findall(body)), dict(_LABEL.findall(body))
-        for name in [] if _RAM.search(body) else _registers(body):
-            path, value = _path(suffix, name), resets.get(name, "1'b0").strip()
-            found[path] = Const(_number(labels.get(value, value)), shapes[path])
-    blocks = len(_registers(verilog)) + len(_RAM.findall(verilog))
+    found = {}
+    for module in modules(verilog):
+        resets, labels = dict(_RESET.findall(module.body)), dict(_LABEL.findall(module.body))
+        for each in () if _is_ram(module) else module.declarations:
+            if each.is_register:
+                value, shape = resets.get(each.name, "1'b0").strip(), Shape(each.width, each.signed)
+                found[each.path] = Const(_number(labels.get(value, value)), shape)
+    blocks = sum(each.is_register or each.words > 0 for each in declared(verilog))
     edges = re.findall(r"\b(?:pos|neg)edge\b", verilog)
     if not blocks == verilog.count("always @(posedge clk)") == len(edges):
         raise ValueError("the design has a clocked block that is not one whole register")
@@ -81,12 +75,8 @@ def is_spared(path: str) -> bool:
 def ram_storage(verilog: str) -> list[str]:
     """The path of each word of RAM, and of each register that a read of one fills."""
     words = [path for path in declarations(verilog).shapes if path.endswith("]")]
-    return words + [
-        _path(suffix, name)
-        for suffix, body in _MODULE.findall(verilog)
-        if _RAM.search(body)
-        for name in _registers(body)
-    ]
+    rams = filter(_is_ram, modules(verilog))
+    return words + [each.path for ram in rams for each in ram.declarations if each.is_register]
 
 
 def field_paths(path: str, shape: ShapeLike) -> list[str]:
@@ -101,13 +91,8 @@ def module_name(path: str) -> str:
     return "__".join([TOP, *filter(None, path.split("."))])
 
 
-def _path(suffix: str, name: str) -> str:
-    """The path of ``name`` in the module that is called ``TOP`` with ``suffix``."""
-    return ".".join([*suffix.split("__")[1:], name])
-
-
-def _registers(text: str) -> list[str]:
-    return [name for _, kind, _, _, name in _SIGNAL.findall(text) if kind == "reg"]
+def _is_ram(module: VerilogModule) -> bool:
+    return any(each.words for each in module.declarations)
 
 
 def _number(constant: str) -> int:

@@ -1,11 +1,9 @@
 """Finding signals in generated Verilog, so that a bench can reach them."""
 
-import re
 from typing import Any, NamedTuple
 
+from ...host.sim.declarations import declared
 from ...model.top_level import TOP
-
-_MODULE = re.compile(r"(?ms)^module (\w+)(.*?)^endmodule")
 
 
 class Location(NamedTuple):
@@ -29,12 +27,12 @@ class Location(NamedTuple):
 
 def registers(verilog: str) -> list[Location]:
     """Every signal that a clock edge assigns. The generator declares no other as a ``reg``."""
-    return _find(verilog, r"(?m)^  (?:output )?reg +(?:\[\d+:0\] )?(\w+)\b(?! \[0:)")
+    return [Location(each.scope, each.name) for each in declared(verilog) if each.is_register]
 
 
 def memories(verilog: str) -> list[Location]:
     """Every array that a clock edge writes a word of."""
-    return _find(verilog, r"(?m)^  reg +(?:\[\d+:0\] )?(\w+) \[0:")
+    return [Location(each.scope, each.name) for each in declared(verilog) if each.words]
 
 
 def with_spoilt_collisions(verilog: str) -> str:
@@ -46,11 +44,3 @@ def with_spoilt_collisions(verilog: str) -> str:
     spoilt = f"write_enable && write_address == read_address ? ~({read} ^ write_data) : {read}"
     assert verilog.count(read) == len(memories(verilog))
     return verilog.replace(read, spoilt)
-
-
-def _find(verilog: str, declaration: str) -> list[Location]:
-    return [
-        Location(tuple(module.split("__")[1:]), name)
-        for module, body in _MODULE.findall(verilog)
-        for name in re.findall(declaration, body)
-    ]

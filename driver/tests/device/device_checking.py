@@ -1,7 +1,6 @@
 # amaranth: UnusedElaboratable=no
 """A peripheral with the self-check, as a Verilated model behind upset_harness.cpp."""
 
-import re
 from functools import cache
 from pathlib import Path
 
@@ -9,12 +8,12 @@ from c_tools import tool
 from device_cores import SHARED_OBJECT, load_master
 from device_library import READ, WAIT, WRITE, Port
 
+from xgcd.host.sim.declarations import declared
 from xgcd.host.tools.verilate import compile_harness
 from xgcd.model import Design
 from xgcd.model import spi_protocol as spi
 from xgcd.model.registers import GCD_REGISTERS
 from xgcd.rtl import make_peripheral, verilog
-from xgcd.tb.lib.verilog import registers
 
 # Each number has two words, so that a fault can fall between them.
 DESIGNS = {
@@ -36,7 +35,7 @@ class CheckingCore:
         tool("verilator")
         self.designs, self.bus, design = {name: DESIGNS[name]}, bus, DESIGNS[name]
         text = text or verilog(design, bus=bus)
-        paths = {".".join((*at.path, at.name)): _width(text, at) for at in registers(text)}
+        paths = {each.path: each.width for each in declared(text) if each.is_register}
         self.flip_flops = {
             f"{path}[{place}]": (target, place)
             for target, (path, width) in enumerate(paths.items())
@@ -66,11 +65,6 @@ class CheckingCore:
 
 
 checking_core = cache(CheckingCore)
-
-
-def _width(text, at):
-    declaration = rf"(?ms)^module {at.module}\(.*?\breg +(?:\[(\d+):0\] )?{at.name}\b"
-    return int(re.search(declaration, text)[1] or 0) + 1
 
 
 def _strikable(text, paths):
