@@ -1,15 +1,17 @@
 # amaranth: UnusedElaboratable=no
 """What goes on a board: the peripheral behind a serial port."""
 
-from amaranth.hdl import Module
+from amaranth.hdl import ClockDomain, Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ..model import Design
 from ..model.serial_protocol import DEFAULT_BAUD
+from ..model.top_level import TOP
 from ..rtl import Peripheral
 from ..rtl.serial.bridge import Bridge
 from ..rtl.serial.uart import Receiver, Transmitter, clocks_per_bit
+from ..rtl.writer.convert import to_verilog
 
 
 class System(wiring.Component):
@@ -49,3 +51,13 @@ class System(wiring.Component):
             self.busy.eq(bridge.busy),
         ]
         return m
+
+
+def system_verilog(system: System) -> str:
+    """The module ``TOP``, which has the ports of ``system``, a clock and a reset."""
+    m = Module()
+    m.domains.sync = sync = ClockDomain()
+    m.submodules.system = system
+    rx, tx, busy = Signal(name="rx"), Signal(name="tx"), Signal(name="busy")
+    m.d.comb += [system.rx.eq(rx), tx.eq(system.tx), busy.eq(system.busy)]
+    return to_verilog(m, TOP, [sync.clk, sync.rst, rx, tx, busy])

@@ -5,17 +5,15 @@ from functools import reduce
 from importlib import import_module
 from typing import Any
 
-from amaranth.hdl import ClockDomain, Elaboratable, Instance, Module, Signal
+from amaranth.hdl import ClockDomain, Elaboratable, Instance, Module
 from amaranth.lib import io
 
 from ...model import Design
-from ...rtl.writer.convert import to_verilog
-from ..system import System
+from ...model.top_level import TOP
+from ..system import System, system_verilog
 from .boards import Board
 from .clocking import Pll, ResetUntilLocked
 from .dividers import Dividers
-
-_SYSTEM = "xgcd"
 
 
 class Top(Elaboratable):
@@ -50,28 +48,21 @@ class Top(Elaboratable):
             sync.rst.eq(start.reset),
         ]
         m.submodules.system = Instance(
-            _SYSTEM, i_clk=sync.clk, i_rst=sync.rst, i_rx=rx.i, o_tx=tx.o, o_busy=busy.o
+            TOP, i_clk=sync.clk, i_rst=sync.rst, i_rx=rx.i, o_tx=tx.o, o_busy=busy.o
         )
         return m
 
 
 def board_sources(design: Design, board: Board, dividers: Dividers, baud: int) -> dict[str, str]:
-    """The system's Verilog, and the top's RTLIL and pin constraints from the board's platform."""
+    """The system's Verilog, and the top's RTLIL and pin constraints from the board's platform.
+
+    The system stays Verilog, since nothing in RTLIL stops Yosys merging copied registers.
+    """
     module, name = board.platform
     platform = getattr(import_module(f"amaranth_boards.{module}"), name)()
     files = platform.prepare(Top(board, dividers), "top", emit_src=False).files
     system = System(design, clock_hz=float(dividers.clock_hz), baud=baud)
     return {
-        "xgcd.v": _system_verilog(system),
+        "xgcd.v": system_verilog(system),
         **{name: files[name] for name in ("top.il", "top.lpf")},
     }
-
-
-def _system_verilog(system: System) -> str:
-    """The platform would write RTLIL, in which nothing stops Yosys merging copied registers."""
-    m = Module()
-    m.domains.sync = sync = ClockDomain()
-    m.submodules.system = system
-    rx, tx, busy = Signal(name="rx"), Signal(name="tx"), Signal(name="busy")
-    m.d.comb += [system.rx.eq(rx), tx.eq(system.tx), busy.eq(system.busy)]
-    return to_verilog(m, _SYSTEM, [sync.clk, sync.rst, rx, tx, busy])

@@ -4,14 +4,10 @@ import subprocess
 from functools import cache
 from pathlib import Path
 
-from amaranth.hdl import ClockDomain, Module
-
-from ...fpga.system import System
+from ...fpga.system import System, system_verilog
 from ...host.tools.verilate import compile_harness
 from ...model import Design
 from ...model.serial_protocol import DEFAULT_BAUD
-from ...model.top_level import TOP
-from ...rtl.writer.convert import to_verilog
 
 #: The slowest that the default rate allows, which is the hardest case and the quickest to simulate.
 CLOCK_HZ = 12_000_000
@@ -28,18 +24,15 @@ _SETTLE_CLOCKS = 2_000_000
 
 
 @cache
-def system_verilog(design: Design, clock_hz: int) -> str:
-    """The ``System`` for ``design``, with a clock and a reset."""
-    m = Module()
-    m.domains.sync = sync = ClockDomain()
-    m.submodules.system = system = System(design, clock_hz=clock_hz)
-    return to_verilog(m, TOP, [sync.clk, sync.rst, system.rx, system.tx, system.busy])
+def board_verilog(design: Design, clock_hz: int) -> str:
+    """The system that a bitstream for ``design`` holds."""
+    return system_verilog(System(design, clock_hz=clock_hz))
 
 
 @cache
 def _program(design: Design, clock_hz: int) -> Path:
     harness = Path(__file__).with_name("harness.cpp").read_text(encoding="utf-8")
-    sources = {"core.v": system_verilog(design, clock_hz), "harness.cpp": harness}
+    sources = {"core.v": board_verilog(design, clock_hz), "harness.cpp": harness}
     return compile_harness(sources, title=str(design), trace=False, notify=lambda message: None)
 
 

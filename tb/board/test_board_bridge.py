@@ -21,7 +21,7 @@ from xgcd.model.serial_protocol import (
     find_reply,
     frame,
 )
-from xgcd.tb.board.simulated import CLOCK_HZ, FULL, INVERTER, system_verilog
+from xgcd.tb.board.simulated import CLOCK_HZ, FULL, INVERTER, board_verilog
 from xgcd.tb.lib.marks import needs_verilator
 
 TAG = 0xFEDCBA98
@@ -211,6 +211,6 @@ def test_a_rate_that_the_clock_cannot_give_is_refused(clock_hz, baud, complaint)
 
 @needs_verilator
 def test_verilator_finds_nothing_to_warn_of(tmp_path):
-    (tmp_path / "system.v").write_text(system_verilog(FULL, CLOCK_HZ), encoding="utf-8")
+    (tmp_path / "system.v").write_text(board_verilog(FULL, CLOCK_HZ), encoding="utf-8")
     lint = [find_tool("verilator"), "--lint-only", "system.v"]
     subprocess.run(lint, cwd=tmp_path, env=tool_environment(), check=True)
