@@ -1,6 +1,6 @@
 """The one description of a design, shared by the model, the generator and the tools."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -138,9 +138,14 @@ class Design(AllOptions, _EngineName):
         """What the golden model answers to a request of its kind of job."""
         return self.description.model(self, request)
 
-    def __str__(self) -> str:
+    def describe(self, *, tuning: bool = True, shown: Callable[[str], str] = str) -> str:
+        """The design in words. Its ring or its modulus is passed through ``shown``."""
+        traits = (each for each in self.job.traits(self, shown) if tuning or each != self.tuning)
         thrown = (OPTIONS[name].noun for name in self.changes if type(vars(self)[name]) is bool)
-        return ", ".join(filter(None, [f"{self.engine} engine", *self.job.traits(self), *thrown]))
+        return ", ".join(filter(None, [f"{self.engine} engine", *traits, *thrown]))
+
+    def __str__(self) -> str:
+        return self.describe()
 
 
 def adjusted(base: Mapping[str, Any], options: Mapping[str, Any]) -> Design:

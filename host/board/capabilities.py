@@ -12,7 +12,6 @@ from ...model.jobs.kind import JobKind, Reader
 from ...model.notation.integers import abridge
 from ...model.options import flag
 from ..errors import InputError
-from ..notation.numbers import show_design
 
 
 def design_from(job: JobKind[Any, Any], capabilities: int, read: Reader) -> Design:
@@ -35,9 +34,9 @@ def design_from(job: JobKind[Any, Any], capabilities: int, read: Reader) -> Desi
 
 def describe(board: Design) -> str:
     """A board's design in words, without the tuning that it did not tell."""
-    words, tuning = show_design(board), board.description.tuning
+    tuning = board.description.tuning
     is_told = not tuning or any(f"{{{name}}}" in tuning.label for name in board.job.revealed)
-    return words if is_told else words.replace(f"{board.tuning}, ", "")
+    return board.describe(tuning=is_told, shown=abridge)
 
 
 def check_agrees(board: Design, fields: Mapping[str, Any]) -> None:

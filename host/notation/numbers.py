@@ -32,8 +32,7 @@ def show(value: int) -> str:
 
 def show_design(design: Design) -> str:
     """``design`` for a one-line message. A ring or a modulus may be thousands of letters."""
-    spelling = design.ring or str(design.modulus)
-    return str(design).replace(spelling, abridge(spelling))
+    return design.describe(shown=abridge)
 
 
 def quote(text: str) -> str:

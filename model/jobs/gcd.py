@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -33,10 +33,10 @@ class _Gcd(JobKind[Request, Result]):
         *(f"with_{name}" for name in _EXTRAS),
     )
 
-    def traits(self, design: Design) -> list[str]:
+    def traits(self, design: Design, shown: Callable[[str], str]) -> list[str]:
         outputs = "inverse only" if design.inverse_only else "both coefficients"
         if design.modulus:
-            outputs += f", modulo {design.modulus}"
+            outputs += f", modulo {shown(str(design.modulus))}"
         return [f"{design.width} bits", design.tuning, f"{design.timing} time", outputs]
 
     def stimulus(self, design: Design, random: Random, count: int) -> Iterator[Request]:

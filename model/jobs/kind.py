@@ -63,8 +63,8 @@ class JobKind(ABC, Generic[RequestT, ResultT]):
     progress: str | None = None
 
     @abstractmethod
-    def traits(self, design: Design) -> list[str]:
-        """What the description of ``design`` says after its engine."""
+    def traits(self, design: Design, shown: Callable[[str], str]) -> list[str]:
+        """What the description of ``design`` says after its engine. A spelling is ``shown``."""
 
     @abstractmethod
     def stimulus(self, design: Design, random: Random, count: int) -> Iterator[RequestT]:

@@ -30,8 +30,8 @@ class _Poly(JobKind[Iterable[int], PolyResult]):
     revealed = ("ring", "lanes")
     identifying = ("capabilities", "ring", "modulus")
 
-    def traits(self, design: Design) -> list[str]:
-        return [f"ring {design.ring}", design.tuning]
+    def traits(self, design: Design, shown: Callable[[str], str]) -> list[str]:
+        return [f"ring {shown(design.ring)}", design.tuning]
 
     def stimulus(self, design: Design, random: Random, count: int) -> Iterator[list[int]]:
         return polynomials(Ring.parse(design.ring), random)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -29,7 +29,7 @@ class _Vdf(JobKind[VdfRequest, VdfResult]):
     revealed = ("width",)
     progress = "progress"
 
-    def traits(self, design: Design) -> list[str]:
+    def traits(self, design: Design, shown: Callable[[str], str]) -> list[str]:
         return [f"{design.width}-bit discriminant"]
 
     def stimulus(self, design: Design, random: Random, count: int) -> Iterator[VdfRequest]:

@@ -35,6 +35,17 @@ _OTHER_FORMS = (
 )
 
 
+class UnmarkedHexError(NotationError):
+    """Some text may be hex. ``without_flag`` is the message for where ``--hex`` has no say."""
+
+    def __init__(self, without_flag: str) -> None:
+        super().__init__(without_flag)
+        self.without_flag = without_flag
+
+    def __str__(self) -> str:
+        return f"{self.without_flag} or --hex"
+
+
 def read_integer(
     text: str, *, hexadecimal: bool = False, expressions: bool = True, max_bits: int = MAX_BITS
 ) -> int:
@@ -71,9 +82,8 @@ def _literal(word: str, hexadecimal: bool, max_bits: int) -> int | None:
         return int("".join(word.split()), 16)
     if _DECIMAL.fullmatch(word):
         if word.startswith("0") and word != "0":
-            raise NotationError(
-                "has a leading zero, so it may not be decimal: "
-                "drop the zero, or mark hex with 0x or --hex"
+            raise UnmarkedHexError(
+                "has a leading zero, so it may not be decimal: drop the zero, or mark hex with 0x"
             )
         return _from_decimal(word, max_bits)
     if _PREFIXED_HEX.fullmatch(word):
@@ -108,9 +118,9 @@ def _from_verilog(literal: re.Match[str], max_bits: int) -> int:
 def _refuse_formatted(body: str) -> None:
     """Refuse a number that is formatted or damaged, before it can pass for arithmetic."""
     if _SCIENTIFIC.fullmatch(body):
-        raise NotationError(
+        raise UnmarkedHexError(
             "is in scientific notation, so a spreadsheet or JSON writer may have rounded it: "
-            "store every digit as text, or mark hex with 0x or --hex"
+            "store every digit as text, or mark hex with 0x"
         )
     if _PUNCTUATED.fullmatch(body):
         raise NotationError(
@@ -154,7 +164,7 @@ def _expression(text: str, hexadecimal: bool, max_bits: int) -> int:
 def _no_number(text: str, others: str = "") -> NotationError:
     """The error for ``text``. ``others`` says what else would be taken in its place."""
     if _BARE_HEX.fullmatch(text.lstrip("+-")):
-        others = ": mark hex with 0x or --hex"
+        return UnmarkedHexError("is not a decimal or 0x hex integer: mark hex with 0x")
     return NotationError(f"is not a decimal or 0x hex integer{others}")
 
 

@@ -4,7 +4,7 @@ from ..contract import MAX_WIDTH
 from ..moduli import MODULI
 from ..options import DesignError
 from .expressions import NotationError
-from .integers import abridge, read_integer
+from .integers import UnmarkedHexError, abridge, read_integer
 
 _NAMES = {modulus: name for name, modulus in MODULI.items()}
 _DECIMAL_BITS = 64
@@ -22,7 +22,7 @@ def spell_modulus(given: object) -> str:
         try:
             modulus = read_integer(given)
         except NotationError as error:
-            reason = str(error).replace(" or --hex", "")  # That flag is for a job's operands.
+            reason = error.without_flag if isinstance(error, UnmarkedHexError) else error
             raise DesignError(f"the modulus {abridge(given.strip())!r} {reason}") from None
     elif isinstance(given, int) and not isinstance(given, bool):
         modulus = int(given)
