@@ -7,7 +7,7 @@ from pathlib import Path
 from xgcd.host.flows.report import Report
 from xgcd.host.tools.files import whole_file
 from xgcd.model.limb import schedule
-from xgcd.rtl.peripheral.listings.markdown import markdown_table
+from xgcd.model.notation.markdown import markdown_table
 
 DOCS = Path(__file__).parents[1] / "docs"
 PAGE = DOCS / "reference/results.md"

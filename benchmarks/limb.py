@@ -20,8 +20,8 @@ from xgcd.host.flows.report import Report
 from xgcd.host.tools.installed import require_tool
 from xgcd.host.tools.processes import run_process, scratch_folder
 from xgcd.model import PRESETS, Design
+from xgcd.model.notation.markdown import markdown_table
 from xgcd.rtl import verilog
-from xgcd.rtl.peripheral.listings.markdown import markdown_table
 
 PRESET = PRESETS["limb4096"]
 

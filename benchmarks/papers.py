@@ -10,7 +10,7 @@ import gmpy2  # type: ignore[import-untyped]
 
 from xgcd.model import pm, reference, studies
 from xgcd.model.engines.pm import FACTORS
-from xgcd.rtl.peripheral.listings.markdown import markdown_table
+from xgcd.model.notation.markdown import markdown_table
 
 SEED = 1
 BITS = 1024

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from xgcd.model import MODULI
-from xgcd.rtl.peripheral.listings.markdown import markdown_table
+from xgcd.model.notation.markdown import markdown_table
 
 SEED = 1
 ROWS = (1000, 100_000)

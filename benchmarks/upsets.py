@@ -9,8 +9,8 @@ from random import Random
 from xgcd.formal.fault_injection import OTHER, RIGHT, VOID, WRONG_OK, Campaign, Flip
 from xgcd.host.sim.netlist import netlist
 from xgcd.model import MODULI, PRESETS, Design, Request
+from xgcd.model.notation.markdown import markdown_table
 from xgcd.rtl import make_engine
-from xgcd.rtl.peripheral.listings.markdown import markdown_table
 
 NARROW = Design(engine="jump", width=8, steps=2, carry_spacing=3)
 WIDE = PRESETS["inverse255"]

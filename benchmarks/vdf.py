@@ -8,8 +8,8 @@ from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from xgcd.model import Design, Status
+from xgcd.model.notation.markdown import markdown_table
 from xgcd.model.vdf import derive_discriminant
-from xgcd.rtl.peripheral.listings.markdown import markdown_table
 from xgcd.rtl.vdf.engine import VdfEngine
 from xgcd.tb.lib.units import open_unit
 

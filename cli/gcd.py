@@ -9,7 +9,7 @@ from .jobs import IntegerCommand, add_job_options, run_jobs
 
 SUMMARY = "compute an extended GCD on a simulated core or a board"
 
-GCD = IntegerCommand(
+COMMAND = IntegerCommand(
     operands={"a": "an integer", "b": "another"},
     defaults={"even": 8},
     check_design=check_gcd_design,
@@ -20,9 +20,9 @@ GCD = IntegerCommand(
 
 def define(parser: Parser) -> None:
     parser.description = "Find gcd(A, B), and the minimal x and y with A*x + B*y = gcd."
-    add_job_options(parser, GCD)
+    add_job_options(parser, COMMAND)
 
 
 def run(args: Namespace) -> int:
     """Run the jobs."""
-    return run_jobs(args, GCD)
+    return run_jobs(args, COMMAND)

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...host.errors import ToolError
+from ...host.tools.harness_build import compile_harness
 from ...host.tools.processes import describe_exit, scratch_folder
-from ...host.tools.verilate import compile_harness
 from .netlist import GateNetlist
 from .sdf import SdfDelays
 

@@ -5,9 +5,9 @@ from textwrap import wrap
 from ...model import Design
 from ...model import spi_protocol as spi
 from ...model.moduli import MODULI
+from ...model.notation.markdown import markdown_table
 from ...model.registers import GCD_MAP
 from ...rtl import Peripheral
-from ...rtl.peripheral.listings.markdown import markdown_table
 from .example import config_word, example_frames, example_modulus
 from .plan import TapeoutPlan
 from .template import filled

@@ -11,7 +11,7 @@ from board import FIRMWARE, HERE, Board
 from xgcd.host.errors import ToolError
 from xgcd.host.sim.netlist import generator_sources
 from xgcd.host.tools.cache import cached
-from xgcd.host.tools.verilate import compile_harness
+from xgcd.host.tools.harness_build import compile_harness
 from xgcd.model import Design
 
 TITLE = "VexRiscv (full, rv32im, cold caches) in LiteX"

@@ -6,7 +6,7 @@ from board import FIRMWARE, HERE, Board
 from peripheral import peripheral_verilog
 
 from xgcd.host.errors import ToolError
-from xgcd.host.tools.verilate import compile_harness
+from xgcd.host.tools.harness_build import compile_harness
 from xgcd.model import Design
 
 TITLE = "PicoRV32 (rv32im) on Wishbone"

@@ -68,7 +68,7 @@ def _loaded(timed: TimedCore, design: Design, line: Value) -> data.View:
     scale = core["request_scale"] if design.with_scale else jobs.sent == 0
     fields = {"f": core["request_b"], "g": core["request_a"], "e": scale}
     sent, loaded = jobs.earlier(jobs.sent, 1), Signal(numbers_layout(timed.shape), name="loaded")
-    is_here = sent.any() & (sent <= room) & (sent - 1 >> timed.shape.joining == line)
+    is_here = sent.any() & (sent <= room) & (sent - 1 >> timed.shape.lane_bits == line)
     for name, field in fields.items():
         held = [Signal(LIMB_BITS, name=f"sent_{name}{lane}") for lane in range(lanes)]
         timed.h.m.d.comb += loaded[name].eq(Cat(held))
@@ -82,6 +82,6 @@ def _loaded(timed: TimedCore, design: Design, line: Value) -> data.View:
         timed.lemma(f"{name}_dropped", assembled == 0, has_ended)
     timed.lemma("is_full", timed["loader.is_full"] == (sent > room))
     if lanes > 1:
-        one_hot = Const(1) << sent[: timed.shape.joining]
+        one_hot = Const(1) << sent[: timed.shape.lane_bits]
         timed.lemma("lane", timed["loader.lane"] == one_hot, sent <= room)
     return loaded

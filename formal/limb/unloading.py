@@ -26,7 +26,7 @@ def unloading(design: Design) -> Harness:
         return timed[f"unloader.{name}"]
 
     def is_here(place: Value) -> Value:
-        return place >> shape.joining == tracked.line
+        return place >> shape.lane_bits == tracked.line
 
     answering, holding = own("answering"), own("holding")
     timed.lemma("answered_place", own("answered_place") == moves - 1, answering)
@@ -36,13 +36,13 @@ def unloading(design: Design) -> Harness:
         is_held = own(name) == numbers[name][: len(own(name))]
         timed.lemma(f"holds_{name}", is_held, holding & is_here(moves - 2))
     if shape.lanes > 1:
-        timed.lemma("lane", own("lane") == (moves - 2)[: shape.joining], holding)
+        timed.lemma("lane", own("lane") == (moves - 2)[: shape.lane_bits], holding)
 
     valid, status, x = core["result_valid"], core["result_status"], core["result_x"]
     verdict = Mux(written.f_is_not_one, Status.NO_INVERSE, Status.OK)
     verdict = Mux(written.g_is_not_zero, Status.NOT_CONVERGED, verdict)
     line = Mux(written.d_is_negative, numbers.e, numbers.d).as_unsigned()
-    limb = line.word_select(time.given[: shape.joining], LIMB_BITS)
+    limb = line.word_select(time.given[: shape.lane_bits], LIMB_BITS)
     gives = valid & (status == Status.OK) & is_here(time.given)
     timed.claim("status", status == verdict, valid & (status != Status.BAD_OPERANDS))
     timed.claim("zeros", x == 0, valid & (status != Status.OK))

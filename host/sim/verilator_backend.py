@@ -12,8 +12,8 @@ from typing import IO
 from ...model.signed import to_signed
 from ..errors import InputError, ToolError
 from ..tools.files import cannot_write
+from ..tools.harness_build import compile_harness
 from ..tools.processes import describe_exit, keep_log
-from ..tools.verilate import compile_harness
 from .backend import Backend, Progress, Waveform, no_answer
 from .netlist import Netlist, PayloadField
 

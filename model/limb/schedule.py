@@ -65,9 +65,14 @@ class Arrangement:
         return self.summed + 2 + self.multiplying
 
     @property
+    def lane_bits(self) -> int:
+        """The low bits of a limb's place that name its lane."""
+        return self.lanes.bit_length() - 1
+
+    @property
     def joining(self) -> int:
         """The cycles that it takes to add up the lanes, in pairs."""
-        return self.lanes.bit_length() - 1
+        return self.lane_bits
 
     @property
     def written(self) -> int:

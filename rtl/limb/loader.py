@@ -77,7 +77,7 @@ class LimbLoader(wiring.Component):
         self._assemble(m, arrived, {"f": b, "g": a, "e": scale})
         m.d.comb += [
             self.writing.eq(present & ~is_full),
-            self.address.eq(self.last_limb >> self._shape.joining),
+            self.address.eq(self.last_limb >> self._shape.lane_bits),
             self.lowest_modulus.eq(b),
         ]
 

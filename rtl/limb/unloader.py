@@ -44,7 +44,7 @@ class LimbUnloader(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        lanes, lane_bits = self._shape.lanes, self._shape.joining
+        lanes, lane_bits = self._shape.lanes, self._shape.lane_bits
         moves = wire(m, "moves", self.ready | ~self.valid)
         asking = Signal()
         place = Signal.like(self.last_limb, name="place")

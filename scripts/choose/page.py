@@ -12,7 +12,7 @@ from xgcd.host.choice.accuracy import Accuracy, errors
 from xgcd.host.choice.estimator import Estimator
 from xgcd.host.choice.measurements import read_measurements
 from xgcd.host.choice.targets import TARGETS
-from xgcd.rtl.peripheral.listings.markdown import markdown_table
+from xgcd.model.notation.markdown import markdown_table
 
 PAGE = Path(__file__).parents[2] / "docs/getting-started/choose.md"
 

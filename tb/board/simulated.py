@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from ...fpga.system import System, system_verilog
-from ...host.tools.verilate import compile_harness
+from ...host.tools.harness_build import compile_harness
 from ...model import Design
 from ...model.serial_protocol import DEFAULT_BAUD
 

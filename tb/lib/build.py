@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cocotb_tools import config
 
-from ...host.tools.verilate import Recipe, compile_harness
+from ...host.tools.harness_build import Recipe, compile_harness
 from ...model.top_level import TOP
 from .verilog import Location
 

@@ -423,7 +423,7 @@ def test_bad_input_gets_status_2_one_line_and_no_output(xgcd, folder, line, caus
 def test_a_failed_tool_gets_status_3_and_the_path_of_its_log(xgcd, folder, monkeypatch):
     monkeypatch.setenv("XGCD_CACHE", str(folder))
     monkeypatch.setattr(
-        "xgcd.host.tools.verilate._MAKE",
+        "xgcd.host.tools.harness_build._MAKE",
         (
             "make",
             "CXX=absent-compiler",

@@ -104,9 +104,9 @@ def test_a_warm_start_runs_neither_the_generator_nor_the_compiler():
 import sys
 from xgcd.host import Core
 from xgcd.host.sim import netlist
-from xgcd.host.tools import verilate
+from xgcd.host.tools import harness_build
 from xgcd.model import Design
-netlist.run_tool = verilate.run_tool = None
+netlist.run_tool = harness_build.run_tool = None
 with Core({DESIGN!r}) as core:
     print(core.invert(3, 7).inverse, "amaranth" in sys.modules)
 """

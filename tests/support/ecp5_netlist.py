@@ -9,7 +9,7 @@ from unittest import mock
 from xgcd.fpga.ecp5.clocking import SETTLING_CYCLES
 from xgcd.fpga.ecp5.toolchain import Ecp5Tools
 from xgcd.host.board.session import BoardSession
-from xgcd.host.tools.verilate import compile_harness
+from xgcd.host.tools.harness_build import compile_harness
 from xgcd.model.jobs import GCD
 from xgcd.model.serial_protocol import DEFAULT_BAUD
 from xgcd.model.stimulus.requests import Requests

@@ -9,7 +9,7 @@ from device_cores import SHARED_OBJECT, load_master
 from device_library import READ, WAIT, WRITE, Port
 
 from xgcd.host.sim.declarations import declared
-from xgcd.host.tools.verilate import compile_harness
+from xgcd.host.tools.harness_build import compile_harness
 from xgcd.model import Design
 from xgcd.model import spi_protocol as spi
 from xgcd.model.registers import GCD_REGISTERS

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from peripheral import peripheral_verilog
 
-from xgcd.host.tools.verilate import compile_harness
+from xgcd.host.tools.harness_build import compile_harness
 from xgcd.model import Design
 from xgcd.model.registers import ADDRESS_BITS
 from xgcd.tb.peripheral.datasheet import longest_wait

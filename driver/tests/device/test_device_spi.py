@@ -15,7 +15,7 @@ from device_inverter import invert
 from device_library import Device, Port, Status
 from test_device_results import FUNCTIONS, expected_reason, pairs
 
-from xgcd.host.tools.verilate import compile_harness
+from xgcd.host.tools.harness_build import compile_harness
 from xgcd.model import Design
 from xgcd.model import spi_protocol as protocol
 from xgcd.model.poly import Ring

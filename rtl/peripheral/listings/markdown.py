@@ -1,7 +1,6 @@
 """A register map as tables for the manual."""
 
-from collections.abc import Sequence
-
+from ....model.notation.markdown import markdown_table
 from ....model.registers import GCD_MAP, Field, RegisterMap
 from .wording import field_meaning, is_listed_before, size_note
 
@@ -27,9 +26,3 @@ def markdown(register_map: RegisterMap = GCD_MAP) -> str:
 def _span(field: Field) -> str:
     top = f"{field.offset + field.width - 1}:" if field.width > 1 else ""
     return f"{top}{field.offset}"
-
-
-def markdown_table(rows: Sequence[Sequence[object]]) -> str:
-    """The first of ``rows`` has the titles."""
-    head, *body = (f"| {' | '.join(map(str, row))} |\n" for row in rows)
-    return "".join([head, "|---" * len(rows[0]) + "|\n", *body])
