@@ -20,7 +20,6 @@ def operators(width: int) -> Harness:
     equations = {
         "add": (a + b, []),
         "subtract": (a, b),
-        "negate": ([], a),
         "plus_word": (a + b[1:], []),
     }
     for name, (added, taken) in equations.items():
@@ -50,7 +49,6 @@ def _verilog(width: int) -> str:
     results = {
         "add": a + b,
         "subtract": a - b,
-        "negate": -a,
         "plus_word": a.plus_word("a_plus_word", b.carry, b.pending),
         "plus_or_minus": a.plus_or_minus(b, subtract),
         **{f"shift_{amount}": a >> amount for amount in _SHIFTS},

@@ -86,9 +86,6 @@ class CarrySave:
         """``−self − 1``, as for an ordinary integer."""
         return self._derive(f"not_{self.name}", ~self.sum, ~self.carry, ~self.pending)
 
-    def __neg__(self) -> CarrySave:
-        return (~self).plus_word(f"minus_{self.name}", Const(0, self.width), Const(1, 1))
-
     def __rshift__(self, amount: int) -> CarrySave:
         """The exact quotient by ``2**amount``, under the preconditions of :class:`Shift`."""
         name = f"{self.name}_over_{1 << amount}"

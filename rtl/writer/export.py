@@ -1,7 +1,5 @@
 """A core or a peripheral as a Verilog file."""
 
-from amaranth.lib.wiring import Component
-
 from ...model import Design, DesignError
 from ...model.top_level import TOP
 from ..engines import make_engine
@@ -43,9 +41,3 @@ def top_level(
     if debug:
         raise DesignError("the debug mode needs a bus, since registers control it")
     return TopLevel(make_engine(design), reset)
-
-
-def stream_verilog(unit: Component, top: str) -> str:
-    """The module ``top`` around any unit with an engine's two streams. It has no header."""
-    level = TopLevel(unit)
-    return to_verilog(level.elaborate(), top, level.signals)

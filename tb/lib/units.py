@@ -12,7 +12,8 @@ from ...host.sim.backend import Backend
 from ...host.sim.netlist import Netlist, PayloadField
 from ...host.sim.verilator_backend import open_verilator
 from ...model.top_level import TOP
-from ...rtl.writer.export import stream_verilog
+from ...rtl.writer.convert import to_verilog
+from ...rtl.writer.top import TopLevel
 
 
 def simulate(
@@ -41,9 +42,10 @@ def open_unit(unit: Component, *, max_cycles: int) -> Iterator[Backend]:
         )
         for stream in (unit.request, unit.result)
     )
+    level = TopLevel(unit)
     netlist = Netlist(
         title=type(unit).__name__,
-        verilog=stream_verilog(unit, TOP),
+        verilog=to_verilog(level.elaborate(), TOP, level.signals),
         request=request,
         result=result,
         max_cycles=max_cycles,
