@@ -10,7 +10,7 @@ from .jobs import IntegerCommand, add_job_options, run_jobs
 
 SUMMARY = "compute a modular inverse on a simulated core or a board"
 
-INVERT = IntegerCommand(
+COMMAND = IntegerCommand(
     operands={"x": "the integer to invert", "m": "the modulus, at least 1"},
     defaults=PRESETS["inverse255-fast"].options,
     check_design=check_scaling,
@@ -21,7 +21,7 @@ INVERT = IntegerCommand(
 
 def define(parser: Parser) -> None:
     parser.description = "Find the inverse of X modulo M. If a single job has none, exit with 1."
-    add_job_options(parser, INVERT)
+    add_job_options(parser, COMMAND)
     scaling = parser.add_mutually_exclusive_group()
     scaling.add_argument("--scale", metavar="S", help="give S times the inverse")
     scaling.add_argument(

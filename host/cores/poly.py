@@ -12,12 +12,11 @@ from functools import cached_property
 from ...model import Status
 from ...model.jobs import POLY
 from ...model.notation.integers import abridge
-from ...model.poly import Ring, schedule
+from ...model.poly import Ring
 from ...model.poly.core import PolyResult
 from ..errors import CoreError
 from ..notation.coefficients import check_length
 from ..sim.backend import Progress
-from ..sim.session import Simulator
 from .base import BaseCore
 from .poly_check import are_inverses, is_invertible
 
@@ -46,10 +45,7 @@ class PolyCore(BaseCore[Iterable[int], PolyResult]):
     @cached_property
     def cycles(self) -> int:
         """The clocks that every job takes."""
-        session = self._session
-        return (
-            schedule.cycles(self.design) if isinstance(session, Simulator) else session.max_cycles
-        )
+        return self._session.max_cycles
 
     def invert(
         self, coefficients: Iterable[int], *, progress: Progress | None = None

@@ -51,6 +51,8 @@ def provable_bytes(form: Form) -> bytes:
 
 
 def _coefficients(discriminant: int, form: FormInput) -> tuple[int, int]:
+    if isinstance(form, str):
+        raise TypeError("a form is a pair (a, b) or Chia's bytes: give hex to bytes.fromhex first")
     if not isinstance(form, bytes | bytearray | memoryview):
         a, b = map(operator.index, form)
         return a, b

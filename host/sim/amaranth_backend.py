@@ -29,6 +29,7 @@ class _Bench(Backend):
         self._job: tuple[Sequence[Mapping[str, int]], int] | None = None
         self._answer: tuple[list[dict[str, int]], int] | None = None
         self.request_widths = {name: field.width for name, field in engine.request.payload.shape()}
+        self.max_cycles = engine.max_cycles
         self.simulator = Simulator(engine)
         self.simulator.add_clock(_PERIOD)
         self.simulator.add_testbench(self._serve)
@@ -43,7 +44,7 @@ class _Bench(Backend):
             if progress and count is not None:
                 progress(count)
         if self._answer is None:
-            raise no_answer(self._engine.max_cycles)
+            raise no_answer(self.max_cycles)
         return self._answer
 
     def advance(self) -> None:
@@ -89,7 +90,7 @@ class _Bench(Backend):
         request = self._engine.request
         ctx.set(request.payload, dict(fields))
         ctx.set(request.valid, 1)
-        for _ in range(self._engine.max_cycles):
+        for _ in range(self.max_cycles):
             *_, accepted = await ctx.tick().sample(request.ready)
             if accepted:
                 ctx.set(request.valid, 0)
@@ -99,7 +100,7 @@ class _Bench(Backend):
 
     async def _receive(self, ctx: SimulatorContext) -> tuple[dict[str, int], int] | None:
         """The next result transfer, if it comes in time, and the cycles that it was waited for."""
-        result, allowed = self._engine.result, self._engine.max_cycles
+        result, allowed = self._engine.result, self.max_cycles
         cycles, deadline, seen = 0, allowed, ctx.get(self._counter)
         watched = (result.valid, result.payload.as_value(), self._counter)
         while cycles < deadline:

@@ -27,9 +27,11 @@ class Backend(ABC):
 
     Attributes:
         request_widths: The width in bits of each field of a request.
+        max_cycles: The core's own bound, which ``exchange_many`` holds it to.
     """
 
     request_widths: Mapping[str, int]
+    max_cycles: int
 
     @abstractmethod
     def exchange_many(

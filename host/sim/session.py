@@ -37,12 +37,13 @@ class Simulator(Generic[RequestT, ResultT]):
     Attributes:
         design: What the core is.
         backend: ``"verilator"`` or ``"amaranth"``.
+        max_cycles: The most that the core takes to answer, or to make progress.
     """
 
     def __init__(
         self, job: JobKind[RequestT, ResultT], design: Design, backend: str, core: Backend
     ) -> None:
-        self.design, self.backend = design, backend
+        self.design, self.backend, self.max_cycles = design, backend, core.max_cycles
         self._job, self._core = job, core
         self._turn = threading.Lock()
         self._unusable: str | None = None

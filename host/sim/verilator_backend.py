@@ -36,6 +36,7 @@ class _Harness(Backend):
         self._errors = errors
         self._abandoned = False
         self.request_widths = {field.name: field.width for field in netlist.request}
+        self.max_cycles = netlist.max_cycles
         try:
             self._process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors
@@ -77,7 +78,7 @@ class _Harness(Backend):
         """The fields of the next result transfer, and the cycles that it was waited for."""
         line = self._next_line(progress)
         if line == b"timeout\n":
-            raise no_answer(self._netlist.max_cycles)
+            raise no_answer(self.max_cycles)
         try:
             # A line without its end was cut short, perhaps within a number.
             cycles, *values = (int(word, 16) for word in line[: line.index(b"\n")].split())
@@ -93,7 +94,7 @@ class _Harness(Backend):
                 if progress:
                     progress(int(report[1], 16))
         except BaseException:
-            if self._netlist.has_progress or self._netlist.max_cycles > _BRIEF_CYCLES:
+            if self._netlist.has_progress or self.max_cycles > _BRIEF_CYCLES:
                 self._abandoned = True
                 self._process.kill()
             raise
