@@ -37,4 +37,4 @@ def run(args: Namespace) -> int:
     scaling: dict[str, int] = {"montgomery": True} if args.montgomery else {}
     if args.scale is not None:
         scaling["scale"] = operand("--scale", args.scale, hexadecimal=args.hex)
-    return run_jobs(args, INVERT, **scaling)
+    return run_jobs(args, COMMAND, **scaling)

@@ -107,6 +107,8 @@ def test_a_form_without_bytes_is_refused_before_any_squaring(core, runs):
         core.prove(-351, 5, form=(10, -23))
     with pytest.raises(InputError, match="100 bytes, not 1"):
         core.prove(D64, 5, form=bytearray(b"\x08"))
+    with pytest.raises(TypeError, match="fromhex"):
+        core.prove(D64, 5, form=chia.GENERATOR.hex())
     assert not runs
 
 
