@@ -139,7 +139,12 @@ class Design(AllOptions, _EngineName):
         return self.description.model(self, request)
 
     def describe(self, *, tuning: bool = True, shown: Callable[[str], str] = str) -> str:
-        """The design in words. Its ring or its modulus is passed through ``shown``."""
+        """The design in words.
+
+        Args:
+            tuning: Include the engine's own numbers.
+            shown: What its ring or its modulus is passed through.
+        """
         traits = (each for each in self.job.traits(self, shown) if tuning or each != self.tuning)
         thrown = (OPTIONS[name].noun for name in self.changes if type(vars(self)[name]) is bool)
         return ", ".join(filter(None, [f"{self.engine} engine", *traits, *thrown]))

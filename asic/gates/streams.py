@@ -13,7 +13,7 @@ class GateStreams(Backend):
     """It counts activity in a job's ``cycles``: from the last request to the first result."""
 
     def __init__(self, gates: GateSimulator, design: Design) -> None:
-        self._gates, self._max_cycles = gates, make_engine(design).max_cycles
+        self._gates, self.max_cycles = gates, make_engine(design).max_cycles
         outline = ports(design)
         self._has_progress = any(port.name == "progress" for port in outline)
         request, self._result = (
@@ -32,13 +32,13 @@ class GateStreams(Backend):
     ) -> tuple[list[dict[str, int]], int]:
         for request in requests:
             self._offer(request, valid=1)
-            self._gates.wait_for("request_ready", self._max_cycles)
+            self._gates.wait_for("request_ready", self.max_cycles)
         # The operands go with the valid flag, so a core that reads them late gives a wrong answer.
         self._offer(dict.fromkeys(self.request_widths, 0), valid=0)
         cycles = self._work()
         transfers = [self._fields()]
         while len(transfers) < results:
-            self._gates.wait_for("result_valid", self._max_cycles)
+            self._gates.wait_for("result_valid", self.max_cycles)
             transfers.append(self._fields())
         return transfers, cycles
 
@@ -51,11 +51,11 @@ class GateStreams(Backend):
         """The cycles until a result. Each change of ``progress`` gives the core its bound again."""
         gates, cycles, seen = self._gates, 0, set()
         while True:
-            cycles += gates.run(self._max_cycles, until="result_valid", counted=True)
+            cycles += gates.run(self.max_cycles, until="result_valid", counted=True)
             if gates["result_valid"]:
                 return cycles
             if not self._has_progress or gates["progress"] in seen:
-                raise no_answer(self._max_cycles)
+                raise no_answer(self.max_cycles)
             seen.add(gates["progress"])
 
     def _fields(self) -> dict[str, int]:

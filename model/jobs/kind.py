@@ -64,7 +64,7 @@ class JobKind(ABC, Generic[RequestT, ResultT]):
 
     @abstractmethod
     def traits(self, design: Design, shown: Callable[[str], str]) -> list[str]:
-        """What the description of ``design`` says after its engine. A spelling is ``shown``."""
+        """What the description of ``design`` says after its engine. See ``Design.describe``."""
 
     @abstractmethod
     def stimulus(self, design: Design, random: Random, count: int) -> Iterator[RequestT]:

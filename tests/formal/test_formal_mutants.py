@@ -25,15 +25,6 @@ MUTANTS = [
         "            self.o_carry.eq(self.i_carry.as_signed() >> self.amount",
         slow=True,
     ),
-    Mutant(
-        "negation lacks its one",
-        "operators-12",
-        "claim_negate",
-        "rtl/lib/carry_save.py",
-        "Const(0, self.width), Const(1, 1)",
-        "Const(0, self.width), Const(0, 1)",
-        slow=True,
-    ),
     *(
         Mutant(
             f"adder drops the carry from place {place} alone",

@@ -113,7 +113,7 @@ MUTANTS = [
     fault("modulus starts the job", "job-pm", "(one_request|done)", "calls",
           "is_final & (phase == Phase.NUMBER)", "is_final"),
     fault("window A is open to all", "call-pm", "re(sult|ceipt)_reads", "calls",
-          'REGISTERS["a"].offset\n', 'REGISTERS["b"].offset\n'),
+          'GCD_REGISTERS["a"].offset\n', 'GCD_REGISTERS["b"].offset\n'),
     fault("step count goes unnoticed", "call-jump", "re(sult|ceipt)_reads", "calls",
           ' | self._is_at("step_count")', ""),
     fault("second start goes unnoticed", "call-pm", "re(sult|ceipt)_reads", "calls",

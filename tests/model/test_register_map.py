@@ -68,7 +68,8 @@ def test_one_probe_and_one_wipe_serve_every_map(kind):
         assert registers[name].offset == GCD_REGISTERS[name].offset
         masks = {field.name: field.mask for field in GCD_REGISTERS[name].fields}
         assert all(masks.get(f.name, f.mask) == f.mask for f in registers[name].fields)
-    assert registers["status"].split(-1).keys() >= GCD_REGISTERS["status"].split(-1).keys()
+    for field in GCD_REGISTERS["status"].fields:
+        assert registers["status"][field.name].mask == field.mask
 
 
 @pytest.mark.parametrize("kind", sorted(MAPS.keys() - {"gcd"}))

@@ -17,9 +17,9 @@ from xgcd.model import Design
 from xgcd.model.registers import POLY_MAP
 from xgcd.tb.poly.jobs import expected, operands
 
-GCD_REGISTERS = POLY_MAP.registers
-VALID, LAST = (GCD_REGISTERS["result"][name].mask for name in ("valid", "last"))
-ACKNOWLEDGE = GCD_REGISTERS["command"]["acknowledge"].mask
+REGISTERS = POLY_MAP.registers
+VALID, LAST = (REGISTERS["result"][name].mask for name in ("valid", "last"))
+ACKNOWLEDGE = REGISTERS["command"]["acknowledge"].mask
 # It has an inverse in the ring "paged".
 UNIT = [3, 1, 4, 1, 5]
 
@@ -31,7 +31,7 @@ class Faulty(Bus):
     """
 
     def __init__(self, bench, fault):
-        super().__init__(bench.master, GCD_REGISTERS)
+        super().__init__(bench.master, REGISTERS)
         self.fault, self.count = fault, 0
 
     def _transfer(self, write, register, word, value):
@@ -103,7 +103,7 @@ def test_the_internal_call_gives_residues_and_a_mask(connect_inverter):
 @WAYS
 def test_the_bus_shows_the_same_for_all_operands(connect_inverter, name, interrupt):
     bench = connect_inverter(name, interrupt=interrupt)
-    secret = {"operand": ONES, "result": 0xFFFF, "error": GCD_REGISTERS["error"]["no_inverse"].mask}
+    secret = {"operand": ONES, "result": 0xFFFF, "error": REGISTERS["error"]["no_inverse"].mask}
 
     def footprint(operand):
         assert bench.invert(operand).reason is Status.OK
