@@ -101,6 +101,10 @@ def test_nothing_depends_on_a_secret(memcheck, compiler, level, limb):
     assert_clean(*memcheck(compiler, limb, level))
 
 
+def test_nor_in_a_debug_build(memcheck):
+    assert_clean(*memcheck("gcc", 64, "-O0", widths=[256]))
+
+
 @pytest.mark.slow
 def test_nor_in_the_portable_build(memcheck):
     assert_clean(*memcheck("clang", 64, "-O2", "-DXGCD_PORTABLE"))

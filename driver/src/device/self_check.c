@@ -49,7 +49,9 @@ static NOINLINE int agrees(const xgcd_device *device, const device_job *job, uin
         wrong |= sum_of(job->g, n) ^ port_read(port, XGCD_REG_GCD_SUM);
 
     const uint32_t writes = (uint32_t)n * (job->scale ? 3u : 2u) + (port->wait ? 3u : 2u);
-    const uint32_t summary = (~job->coprime & XGCD_ERROR_NO_INVERSE) | XGCD_SUMMARY_ANSWERED |
+    /* Without the barrier, GCC at -O0 chooses this bit with a branch. */
+    const uint32_t verdict = value_barrier(~job->coprime) & XGCD_ERROR_NO_INVERSE;
+    const uint32_t summary = verdict | XGCD_SUMMARY_ANSWERED |
                              (writes << XGCD_SUMMARY_WRITES_SHIFT & XGCD_SUMMARY_WRITES) |
                              job->cycles << XGCD_SUMMARY_CYCLES_SHIFT;
     wrong |= summary ^ port_read(port, XGCD_REG_SUMMARY);
