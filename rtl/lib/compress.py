@@ -27,10 +27,12 @@ def compress(
         (_, first), (early, second), (late, last), *waiting = waiting
         name, depth = f"{prefix}{len(words) - len(waiting) - 3}", max(early + 2, late + 1)
         odd = wire(m, f"{name}_odd", first ^ second)
-        carries = Cat(spare.pop() if spare else Const(0, 1), (first & second) | (odd & last))
+        majority = (first & second) | (odd & last)
+        carries = Cat(spare.pop() if spare else Const(0, 1), majority)
         waiting.append((depth, wire(m, f"{name}_carry", carries, len(odd))))
         waiting.append((depth, wire(m, f"{name}_sum", odd ^ last)))
-        tops.append(carries[-1])
+        # A slice of `carries` would nest the spare bit, ever deeper when tops feed another call.
+        tops.append(majority[-1])
     assert not spare
     return waiting[0][1], waiting[1][1], tops
 
