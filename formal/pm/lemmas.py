@@ -4,9 +4,11 @@ from enum import IntEnum
 
 from amaranth.hdl import Cat, Mux, Value
 
+from ...host.sim.netlist import netlist
 from ...model import Design
 from ...model.bounds import UNITS_PER_BIT
 from ..lib.harness import Copy
+from ..lib.verilog import flip_flops
 from ..ports.lemmas import Lemmas
 from .choice import steps
 
@@ -29,10 +31,8 @@ _TIMING = {
     PmPhase.ITERATE: r"counter\.(count|remaining)",
 }
 _DATA = {
-    PmPhase.LOAD: r"job_\w+",
+    PmPhase.IDLE: r"converged|take_[ab]|job_\w+|finisher\.(gcd|x|y)_(sum|carry|pending)",
     PmPhase.START: r"loop\.(ab|uy|mn)\.[ab]_(sum|carry|pending)|loop\.control\.delta",
-    PmPhase.ITERATE: r"loop\.control\.(selects_\w+|decision_\w+|offset)",
-    PmPhase.FINISH: r"converged|take_[ab]",
 }
 
 
@@ -104,12 +104,12 @@ class PmLemmas(Lemmas):
         return facts
 
     def same_job(self, left: Copy, right: Copy) -> dict[str, Value]:
-        row = r"engine\.finisher\.(gcd|x|y)_(sum|carry|pending)"
-        unused = left["engine.finisher.phase_state"] == 0
+        """By the first iteration, the pipelines that run while idle have caught up too."""
+        same = left.same_as(right, flip_flops(netlist(self.design).verilog))
         return {
             **_shared(left, right, "timing", _TIMING),
             **_shared(left, right, "data", _DATA),
-            "same_last_row": unused | (left.matching(row) == right.matching(row)),
+            "same_state": (left["engine.phase_state"] < PmPhase.ITERATE) | same,
         }
 
     def wide_logic(self) -> list[str]:
