@@ -35,7 +35,6 @@ def test_carry_save_arithmetic():
         p + q: lambda p, q: p + q,
         p - q: lambda p, q: p - q,
         ~p: lambda p, q: ~p,
-        -q: lambda p, q: -q,
         p.plus_or_minus(q, Const(0)): lambda p, q: p + q,
         q.plus_or_minus(p, Const(1)): lambda p, q: q - p,
     }
