@@ -7,7 +7,7 @@ from functools import cache
 from amaranth.hdl import Const, Shape, ShapeLike
 from amaranth.lib import data
 
-from ...host.sim.declarations import VerilogModule, declared, modules
+from ...host.sim.declarations import VerilogModule, modules
 from ...model.top_level import TOP
 
 _RESET = re.compile(r"always @\(posedge clk\)\n +if \(rst\)\s+(\w+) <=([^;]*);")
@@ -53,14 +53,14 @@ def flip_flops(verilog: str) -> dict[str, Const]:
     Raises:
         ValueError: There is a clocked block of another form, so the list would be incomplete.
     """
-    found = {}
+    found, blocks = {}, 0
     for module in modules(verilog):
+        blocks += sum(each.is_register or each.words > 0 for each in module.declarations)
         resets, labels = dict(_RESET.findall(module.body)), dict(_LABEL.findall(module.body))
         for each in () if _is_ram(module) else module.declarations:
             if each.is_register:
                 value, shape = resets.get(each.name, "1'b0").strip(), Shape(each.width, each.signed)
                 found[each.path] = Const(_number(labels.get(value, value)), shape)
-    blocks = sum(each.is_register or each.words > 0 for each in declared(verilog))
     edges = re.findall(r"\b(?:pos|neg)edge\b", verilog)
     if not blocks == verilog.count("always @(posedge clk)") == len(edges):
         raise ValueError("the design has a clocked block that is not one whole register")
