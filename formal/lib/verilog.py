@@ -7,8 +7,7 @@ from functools import cache
 from amaranth.hdl import Const, Shape, ShapeLike
 from amaranth.lib import data
 
-from ...host.sim.declarations import VerilogModule, modules
-from ...model.top_level import TOP
+from ...host.sim.declarations import VerilogModule, module_of, modules
 
 _RESET = re.compile(r"always @\(posedge clk\)\n +if \(rst\)\s+(\w+) <=([^;]*);")
 _LABEL = re.compile(r"(?m)^  localparam \S+ (\w+) = (.*);")
@@ -31,7 +30,7 @@ class Declarations:
 
 @cache
 def declarations(verilog: str) -> Declarations:
-    """The signals of the module ``TOP``, and of those below it."""
+    """The signals of the top module, and of those below it."""
     found = Declarations({}, {}, {})
     for module in modules(verilog):
         ports: dict[str, list[str]] = {"input": [], "output": []}
@@ -88,7 +87,7 @@ def field_paths(path: str, shape: ShapeLike) -> list[str]:
 
 def module_name(path: str) -> str:
     """The name of the Verilog module whose instance is at ``path``."""
-    return "__".join([TOP, *filter(None, path.split("."))])
+    return module_of(filter(None, path.split(".")))
 
 
 def _is_ram(module: VerilogModule) -> bool:

@@ -1,8 +1,10 @@
 """Reading the signals out of generated Verilog, for the benches and the proofs to reach."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+
+from ...model.top_level import TOP
 
 _MODULE = re.compile(r"(?ms)^module (\w+)(.*?)^endmodule")
 _SIGNAL = re.compile(
@@ -43,6 +45,11 @@ class VerilogModule:
     scope: tuple[str, ...]
     body: str
     declarations: tuple[Declaration, ...]
+
+
+def module_of(scope: Iterable[str]) -> str:
+    """The name of the module that these instances lead to from the top."""
+    return "__".join([TOP, *scope])
 
 
 def modules(verilog: str) -> Iterator[VerilogModule]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..jobs import POLY
 from ..options import Automatic, DesignError, check_number, option
 from ..poly import RingError, core
-from ..poly.ring import RingOutline, outline
+from ..poly.ring import RingOutline, needs_multipliers, outline
 from ..poly.schedule import Schedule
 from .description import Description, Tuning
 
@@ -48,7 +48,7 @@ def _settle(design: PolyOptions) -> dict[str, object]:
         ring = outline(design.ring)
     except RingError as error:
         raise DesignError(str(error)) from None
-    has_multipliers = _has_multipliers(ring)
+    has_multipliers = needs_multipliers(ring.prime)
     most = min(2 * ring.degree, MAX_MULTIPLIER_LANES if has_multipliers else MAX_LOGIC_LANES)
     if has_multipliers and design.pass_steps not in (0, 1):
         raise DesignError(f"steps share a pass only where the prime is 2 or 3, not {ring.prime}")
@@ -70,15 +70,11 @@ def _settle(design: PolyOptions) -> dict[str, object]:
     return {"ring": ring.name, "lanes": lanes, "pass_steps": steps, "constant_time": True}
 
 
-def _has_multipliers(ring: RingOutline) -> bool:
-    return ring.prime > 3
-
-
 def _with_usual_numbers(ring: RingOutline, lanes: int, steps: int) -> tuple[int, int]:
     whole_row = 2 * ring.degree
     if lanes:
         return lanes, steps or 1
-    if _has_multipliers(ring):
+    if needs_multipliers(ring.prime):
         return min(whole_row, 64), steps or 1
     if whole_row <= MAX_LOGIC_LANES and steps <= 1:
         return whole_row, 1
@@ -102,5 +98,5 @@ DESCRIPTION = Description(
     no_bound=None,
     model=core.run,
     has_ram=lambda design: not Schedule.of(design).is_flat,
-    has_multipliers=lambda design: _has_multipliers(outline(design.ring)),
+    has_multipliers=lambda design: needs_multipliers(outline(design.ring).prime),
 )

@@ -87,6 +87,11 @@ class Ring:
         return next((name for name, text in RINGS.items() if text == spelling), spelling)
 
 
+def needs_multipliers(prime: int) -> bool:
+    """Whether a product of coefficients is more than the few gates that it is modulo 2 or 3."""
+    return prime > 3
+
+
 class RingOutline(NamedTuple):
     """What a core's size depends on, and the ring's name or else its spelling."""
 

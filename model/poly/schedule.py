@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
-from .ring import Ring
+from .ring import Ring, needs_multipliers
 from .rows import step_count
 
 if TYPE_CHECKING:
@@ -16,8 +16,8 @@ CHAIN_START = 4
 
 
 def lane_latency(ring: Ring) -> int:
-    """The cycles of one b + factor·a. Modulo 2 or 3 that is a few gates, and takes none."""
-    return 0 if ring.prime <= 3 else 4
+    """The cycles of one b + factor·a."""
+    return 4 if needs_multipliers(ring.prime) else 0
 
 
 @dataclass(frozen=True)

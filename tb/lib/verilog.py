@@ -2,8 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ...host.sim.declarations import declared
-from ...model.top_level import TOP
+from ...host.sim.declarations import declared, module_of
 
 
 class Location(NamedTuple):
@@ -15,7 +14,7 @@ class Location(NamedTuple):
     @property
     def module(self) -> str:
         """The module that declares it. The generator writes one for each instance."""
-        return "__".join([TOP, *self.path])
+        return module_of(self.path)
 
     def within(self, dut: Any) -> Any:
         """Its cocotb handle, below the top's."""
