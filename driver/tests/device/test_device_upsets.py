@@ -17,6 +17,8 @@ from xgcd.rtl import BUSES
 
 M, BITS = 2**33 + 13, 34
 NUMBERS = (13**9, 3**21)
+# The edges from a flip until a read can show it.
+NOTICE = 2
 
 
 class Way(NamedTuple):
@@ -48,14 +50,16 @@ def strike_each(library, core, count, only="", kinds=None):
     """Checks a call for each of ``count`` flips, or for all, and yields their reports' reasons.
 
     The flip-flops are those that have ``only`` in their names. Each reason comes with one of them,
-    and with the part of a sound call that had passed.
+    and with whether the driver was watching. Its two wipes clear any report. The first follows the
+    reads of a built-in modulus, and the second is the last write, which follows the last check.
     """
-    master, rng, lengths = core.master, random.Random(1), {}
+    master, rng, lengths, last_checks = core.master, random.Random(1), {}, {}
     for way in kinds or ways():
         invert = way.set_up(library, core)
         start = master.cycles()
         assert invert().reason is Status.OK
         lengths[way] = master.cycles() - start
+        last_checks[way] = lengths[way] - master.since_last_read_before_a_write()
 
     chosen = [flop for flop in core.flip_flops if only in flop]
     longest = max(lengths.values())
@@ -75,18 +79,16 @@ def strike_each(library, core, count, only="", kinds=None):
         # Such a flip can spoil a frame, which may be the one that enables the interrupt.
         is_in_frame = core.bus == "spi" and not flop.startswith("bus.peripheral.")
         assert is_in_frame or not master.times_stuck(), where
-        yield flop, edge / lengths[way], outcome.reason
+        yield flop, lengths[way] / 5 < edge <= last_checks[way] - NOTICE, outcome.reason
 
 
 def check_campaign(library, core, count, only="", kinds=None):
     """Returns how often each reason came."""
     reasons = Counter()
-    for flop, passed, reason in strike_each(library, core, count, only, kinds):
+    for flop, is_watched, reason in strike_each(library, core, count, only, kinds):
         is_outvoted = flop.startswith(("bus.sck", "bus.cs_n", "bus.mosi"))
-        # The two wipes clear any report, and the first follows the reads of a built-in modulus.
-        is_within = 0.2 < passed < 0.85
         allowed = {Status.OK} if is_outvoted else {Status.DEVICE_FAULT}
-        assert reason in allowed or (reason is Status.OK and not is_within), (flop, passed, reason)
+        assert reason in allowed or (reason is Status.OK and not is_watched), (flop, reason)
         reasons[reason.name] += 1
     return reasons
 
