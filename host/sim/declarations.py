@@ -48,7 +48,7 @@ class VerilogModule:
 
 
 def module_of(scope: Iterable[str]) -> str:
-    """The name of the module that these instances lead to from the top."""
+    """The writer's name for the module that these instances lead to from the top."""
     return "__".join([TOP, *scope])
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from xgcd.model import Design
 from xgcd.model.poly import Ring, schedule
+from xgcd.model.poly.ring import needs_multipliers
 from xgcd.model.registers import POLY_MAP
 from xgcd.rtl import verilog
 from xgcd.tb.lib.marks import slow
@@ -20,7 +21,7 @@ EVERY_TUNING = [
     (ring, lanes, steps)
     for ring in RINGS
     for lanes in range(1, 2 * Ring.parse(ring).degree + 1)
-    for steps in range(1, lanes + 1 if Ring.parse(ring).prime <= 3 else 2)
+    for steps in range(1, 2 if needs_multipliers(Ring.parse(ring).prime) else lanes + 1)
     if lanes % steps == 0
 ]
 LONG_STEPS = [*(("5:x^23-x-1", lanes, 1) for lanes in (2, 6, 7)), ("32749:x^9+1", 1, 1)]

@@ -84,6 +84,7 @@ def _macros(design, bus):
         "SPI_WRITE": spi.WRITE,
         "SPI_OK": int(spi.SpiStatus.OK),
         "COMMAND": command.offset,
+        "RECEIPT": GCD_REGISTERS["receipt"].offset,
         "ACKNOWLEDGE": command["acknowledge"].mask,
         "MAX_CYCLES": adapter.peripheral.binding.max_cycles(),
     }

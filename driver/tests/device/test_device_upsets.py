@@ -49,9 +49,9 @@ def ways(moduli=(M, M + 1), preparing=(False, True)):
 def strike_each(library, core, count, only="", kinds=None):
     """Checks a call for each of ``count`` flips, or for all, and yields their reports' reasons.
 
-    The flip-flops are those that have ``only`` in their names. Each reason comes with one of them,
-    and with whether the driver was watching. Its two wipes clear any report. The first follows the
-    reads of a built-in modulus, and the second is the last write, which follows the last check.
+    The flip-flops are those that have ``only`` in their names. Each reason comes with the flip, and
+    with whether the driver was watching. It watches until its last check, but a wipe in the first
+    fifth of a job may clear a report.
     """
     master, rng, lengths, last_checks = core.master, random.Random(1), {}, {}
     for way in kinds or ways():
@@ -59,7 +59,7 @@ def strike_each(library, core, count, only="", kinds=None):
         start = master.cycles()
         assert invert().reason is Status.OK
         lengths[way] = master.cycles() - start
-        last_checks[way] = lengths[way] - master.since_last_read_before_a_write()
+        last_checks[way] = lengths[way] - master.since_last_check()
 
     chosen = [flop for flop in core.flip_flops if only in flop]
     longest = max(lengths.values())
@@ -79,16 +79,16 @@ def strike_each(library, core, count, only="", kinds=None):
         # Such a flip can spoil a frame, which may be the one that enables the interrupt.
         is_in_frame = core.bus == "spi" and not flop.startswith("bus.peripheral.")
         assert is_in_frame or not master.times_stuck(), where
-        yield flop, lengths[way] / 5 < edge <= last_checks[way] - NOTICE, outcome.reason
+        yield where, lengths[way] / 5 < edge <= last_checks[way] - NOTICE, outcome.reason
 
 
 def check_campaign(library, core, count, only="", kinds=None):
     """Returns how often each reason came."""
     reasons = Counter()
-    for flop, is_watched, reason in strike_each(library, core, count, only, kinds):
-        is_outvoted = flop.startswith(("bus.sck", "bus.cs_n", "bus.mosi"))
+    for flip, is_watched, reason in strike_each(library, core, count, only, kinds):
+        is_outvoted = flip.startswith(("bus.sck", "bus.cs_n", "bus.mosi"))
         allowed = {Status.OK} if is_outvoted else {Status.DEVICE_FAULT}
-        assert reason in allowed or (reason is Status.OK and not is_watched), (flop, reason)
+        assert reason in allowed or (reason is Status.OK and not is_watched), (flip, reason)
         reasons[reason.name] += 1
     return reasons
 

@@ -18,7 +18,7 @@ Vtop &top = *[] {
     return new Vtop{context};
 }();
 
-uint64_t now = 0, strike_at = 0, last_read = 0, read_before_write = 0;
+uint64_t now = 0, strike_at = 0, last_read = 0, last_check = 0;
 unsigned stuck = 0;
 
 void tick(int count = 1) {
@@ -122,18 +122,20 @@ EXPORT void strike(unsigned target, unsigned place, unsigned edges) {
 // How often since the reset a handshake or the interrupt has failed, or a callback was refused.
 EXPORT unsigned times_stuck() { return stuck; }
 
-// The cycles since the start of the last read that came before the latest write.
-EXPORT unsigned since_last_read_before_a_write() { return now - read_before_write; }
+// The cycles since the driver began its last check. In a call, that is the read of RECEIPT. In any
+// other job, it is the read before the last write, which wipes.
+EXPORT unsigned since_last_check() { return now - last_check; }
 
 EXPORT uint32_t port_read(void *, uint32_t offset) {
     last_read = now;
+    if (offset == RECEIPT) last_check = now;
     const int64_t answer = transfer(0, offset, 0);
     stuck += answer == kRefused;
     return static_cast<uint32_t>(answer);
 }
 
 EXPORT void port_write(void *, uint32_t offset, uint32_t value) {
-    read_before_write = last_read;
+    last_check = last_read;
     stuck += transfer(1, offset, value) == kRefused;
 }
 
