@@ -199,14 +199,15 @@ class RowProduct(wiring.Component):
         shares = slices(range(len(places)), _LOADS)
         lines = Mux(self.ignore_borrows, 0, Cat(self.next_row.corrections, Const(1, 1)))
         layers: list[list[Value]] = [[] for _ in range(-(-size // self.number.spacing))]
+        filled = [0] * len(layers)  # Amaranth is slow to find a width, so each is found once.
         for share, held in zip(shares, copied(m, "corrections", lines, len(shares)), strict=True):
             amounts = (*pieces(held[:-1], size), held[-1].shift_left(size - 1))
             for index in share:
                 first, second = self.first.borrows[index], self.second.borrows[index]
                 cases = (first & ~second, ~first & second, first & second, ~first & ~second)
-                layer = layers[index % len(layers)]
-                gap = Const(0, places[index] - sum(map(len, layer)))
-                layer += [gap, one_hot(zip(cases, amounts, strict=True))]
+                layer, amount = index % len(layers), one_hot(zip(cases, amounts, strict=True))
+                layers[layer] += [Const(0, places[index] - filled[layer]), amount]
+                filled[layer] = places[index] + len(amount)
         return [
             wire(m, f"corrections{index}", Cat(layer), self._width)
             for index, layer in enumerate(layers)
